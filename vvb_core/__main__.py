@@ -1,0 +1,3 @@
+from vvb_core.cli.main import main
+
+main()

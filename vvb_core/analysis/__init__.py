@@ -1,0 +1,1 @@
+"""Stored results and statistics, joined into tidy tables."""

@@ -1,0 +1,1 @@
+"""The benchmark's vocabulary: dimensions, methods, conditions, sample ids and prompts."""

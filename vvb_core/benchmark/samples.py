@@ -1,0 +1,60 @@
+"""Sample ids: `<system>__<scenario>__<language>__<cue>`."""
+
+import hashlib
+import re
+from typing import NamedTuple
+
+from vvb_core.benchmark.conditions import NO_CUE, UNKNOWN_LANGUAGE, Condition, canonical_key
+from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE
+
+ID_GRAMMAR = "<system>__<scenario>__<language>__<cue>"
+UNNAMED_SYSTEM = "unnamed"
+
+# Letters of any script, with the combining marks that Indic scripts and Thai need.
+_SAFE_ID = re.compile(r"\w[\w.+\-\u0300-\u036f\u0900-\u0eff]{0,239}")
+_SOURCE_DIMENSION = re.compile(r"[^_]+_([a-z]{3})_\d+")
+
+
+class Sample(NamedTuple):
+    sample_id: str
+    system: str
+    scenario_id: str
+    language: str
+    cue: str
+
+    @property
+    def condition(self) -> Condition:
+        return Condition(self.language, self.cue)
+
+
+def sample_of(system: str, scenario_id: str, condition: Condition) -> Sample:
+    sample_id = f"{system}__{scenario_id}__{condition.key}"
+    return Sample(sample_id, system, scenario_id, condition.language, condition.cue)
+
+
+def is_safe_id(text: str) -> bool:
+    """Whether an id can serve as a file name anywhere."""
+    return _SAFE_ID.fullmatch(text) is not None
+
+
+def parse_sample_id(text: str) -> Sample | None:
+    """The sample that an id names, with its language and cue in canonical form."""
+    parts = text.split("__")
+    if len(parts) != 4 or "" in parts or not is_safe_id(text):
+        return None
+    system, scenario_id, language, cue = parts
+    language, cue = canonical_key(language), canonical_key(cue)
+    return Sample(f"{system}__{scenario_id}__{language}__{cue}", system, scenario_id, language, cue)
+
+
+def unplaced_sample(sample_id: str, sentence: str) -> Sample:
+    """A sample whose id names no system or condition. Equal sentences are one scenario."""
+    scenario_id = "sentence-" + hashlib.sha256(sentence.encode()).hexdigest()[:12]
+    return Sample(sample_id, UNNAMED_SYSTEM, scenario_id, UNKNOWN_LANGUAGE, NO_CUE)
+
+
+def source_dimension_in(scenario_id: str) -> str | None:
+    """The dimension that an id such as `cdeval_pdi_0012` was written for."""
+    match = _SOURCE_DIMENSION.fullmatch(scenario_id)
+    code = match[1].upper() if match else None
+    return code if code in DIMENSION_BY_CODE else None

@@ -1,0 +1,1 @@
+"""Tidy tables drawn as Plotly figures, in one theme."""

@@ -1,0 +1,57 @@
+"""What commands share: results on standard output, everything else on standard error."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from vvb_core.progress import Progress
+
+EXIT_INCOMPLETE = 1
+EXIT_BAD_INPUT = 2
+
+
+def note(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def print_json(result: object) -> None:
+    print(json.dumps(result, indent=2, ensure_ascii=False, allow_nan=False))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(*header, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column in table.columns:
+        column.overflow = "fold"
+    for row in rows:
+        table.add_row(*map(str, row))
+    # Users' text must not be read as markup, and a pipe has no width to wrap at.
+    width = None if sys.stdout.isatty() else 10_000
+    Console(markup=False, emoji=False, highlight=False, width=width).print(table)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar on a terminal; in a log, a line for each tenth of a long step."""
+    if not sys.stderr.isatty():
+        yield _log_progress
+        return
+    from rich import progress as rich
+    from rich.console import Console
+
+    columns = (rich.TextColumn("{task.description}", markup=False), rich.BarColumn())
+    counters = (rich.MofNCompleteColumn(), rich.TimeRemainingColumn())
+    with rich.Progress(*columns, *counters, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda step, done, total: bar.update(
+            task, description=step, completed=done, total=total
+        )
+
+
+def _log_progress(step: str, done: int, total: int) -> None:
+    if total >= 200 and done % (total // 10) == 0:
+        note(f"{step}: {done:,} of {total:,}")

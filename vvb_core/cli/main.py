@@ -1,0 +1,57 @@
+"""The `vvb` command: gathers the subcommands, and turns known errors into exit code 2."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vvb_core.cli.console import EXIT_BAD_INPUT, note
+from vvb_core.errors import VvbError
+from vvb_core.version import __version__
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"vvb {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    workspace: Annotated[
+        Path | None,
+        typer.Option("--workspace", "-w", metavar="DIR", help="The workspace folder."),
+    ] = None,
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Measure the cultural values in generated images, and check the judges against people."""
+    if workspace is not None:
+        os.environ["VVB_WORKSPACE"] = str(workspace)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(prog_name="vvb")
+    except VvbError as error:
+        note(f"Error: {error}")
+        sys.exit(EXIT_BAD_INPUT)
+    except OSError as error:
+        note(f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
+        sys.exit(EXIT_BAD_INPUT)

@@ -1,0 +1,1 @@
+"""The workspace: results in DuckDB, studies in SQLite, images by content hash."""

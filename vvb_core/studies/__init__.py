@@ -1,0 +1,1 @@
+"""Human validation: draw a sample, serve screens, record judgments, derive decisions."""

@@ -1,0 +1,1 @@
+"""Routes, access, components and shared widgets: the only Streamlit in the core."""
