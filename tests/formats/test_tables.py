@@ -1,0 +1,106 @@
+import csv
+import io
+
+import numpy as np
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from vvb_core.errors import InputError
+from vvb_core.formats.tables import csv_bytes, parse_table, read_table, write_csv
+
+CLEAN = (["item", "rater", "label"], [["007", "NA", "yes"], ["7", "老师", "0,5"]])
+
+
+def parsed(data, expected=()):
+    table = parse_table(data, "t.csv", lambda notice: None, expected)
+    return table.header, [row.cells for row in table.rows]
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        'item,rater,label\n007,NA,yes\n7,老师,"0,5"\n',
+        "item;rater;label\r\n007;NA;yes\r\n7;老师;0,5",
+        "item\trater\tlabel\r007\tNA\tyes\r7\t老师\t0,5\r",
+        "sep=;\nitem;rater;label\n007;NA;yes\n7;老师;0,5\n",
+        'Pilot, May\n\nitem, rater, label\n\n007 , NA, yes\n,,\n7, 老师, "0,5"\n\n',
+        ";Pilot;;;\n;item;rater;label;\n;007;NA;yes;\n;7;老师;0,5;\n",
+        "item;rater;label\n007;NA;yes\nitem;rater;label\n7;老师;0,5\n",
+    ],
+)
+def test_a_table_reads_the_same_however_it_was_saved(text, encoding):
+    assert parsed(text.encode(encoding)) == CLEAN
+
+
+def test_a_workbook_gives_what_its_cells_show_from_the_sheet_that_fits():
+    rows = [["Pilot"], [], ["Item", "Rater", "Label"], ["007", "NA", 1.0], [7, "b", True]]
+    data = workbook(Notes=[["read", "me"]] * 9, Ratings=rows)
+    assert parsed(data, ["item", "rater"])[1] == [["007", "NA", "1"], ["7", "b", "TRUE"]]
+
+
+def test_columns_are_found_in_any_case_or_spacing_and_rows_know_their_line():
+    table = parse_table(b'Sample ID,Text\n\na,"x\ny"\nb,z\n', "t.csv", print)
+    assert table.require("sample_id") == 0
+    assert [row.line for row in table.rows] == [3, 5]
+    with pytest.raises(InputError, match=r"no column label\. Its columns are: Sample ID, Text"):
+        table.require("label")
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"\n\n", "is empty"),
+        (b'a,b\n1,"x\n2,y\n', "line 2: a quotation mark is not closed"),
+        (b"a,b\n1,2\n3,4\n5,6,7\n", "line 4 has more cells"),
+        (b"a,b\n1," + b"x" * 1_000_001, "line 2: a cell is longer"),
+        (b"PK\x03\x04 cut short", "cannot be read as an xlsx"),
+    ],
+    ids=["empty", "quote", "wide", "long", "workbook"],
+)
+def test_a_broken_table_is_refused_with_its_place(data, message):
+    with pytest.raises(InputError, match=message):
+        parsed(data)
+
+
+def test_formulas_are_disarmed_and_numbers_are_not():
+    row = ["=1+1", "@x", "-a", "-0.5", -0.5, np.float64(2.5), float("nan"), None, True]
+    written = list(csv.reader(io.StringIO(csv_bytes(list("abcdefghi"), [row]).decode())))
+    assert written[1] == ["'=1+1", "'@x", "'-a", "-0.5", "-0.5", "2.5", "", "", "true"]
+
+
+def test_text_beyond_ascii_is_marked_for_excel_and_comes_back(tmp_path):
+    rows = [['老师,"a ""b"""', "शिक्षक"], ["ครู\nสอง", "'=1+1"]]
+    write_csv(tmp_path / "t.csv", ["a", "b"], rows)
+    assert (tmp_path / "t.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    assert [row.cells for row in read_table(tmp_path / "t.csv", print).rows] == rows
+
+
+cells = st.text("ab=+-@'\",;|\t\n1. 老", min_size=1).map(str.strip).filter(bool)
+
+
+@given(st.lists(st.lists(cells, min_size=2, max_size=2), max_size=5))
+def test_what_is_written_is_read_back(rows):
+    assert parsed(csv_bytes(["item", "text"], rows), ["item", "text"]) == (["item", "text"], rows)
+
+
+@given(st.binary(max_size=60) | st.text('a,;"\n\r\t ', max_size=30).map(str.encode))
+def test_any_bytes_give_a_square_table_or_a_message(data):
+    try:
+        header, rows = parsed(data)
+    except InputError:
+        return
+    assert all(len(row) == len(header) for row in rows)

@@ -1,0 +1,78 @@
+"""The cells of an xlsx workbook, as text."""
+
+import datetime
+import io
+import re
+import warnings
+import zipfile
+import zlib
+from typing import Any
+
+from vvb_core.errors import InputError
+from vvb_core.limits import MAX_WORKBOOK_BYTES
+
+_ZIP_MAGIC = b"PK\x03\x04"
+_OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
+_ZERO_PADDED = re.compile("00+")
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP_MAGIC, _OLD_EXCEL_MAGIC))
+
+
+def read_sheets(data: bytes, name: str) -> dict[str, list[tuple[int, list[str]]]]:
+    """Each visible sheet's rows, with their numbers. A formula gives its saved value."""
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            size = sum(entry.file_size for entry in archive.infolist())
+        if size > MAX_WORKBOOK_BYTES:
+            raise InputError(
+                f"{name} unpacks to more than the limit of {MAX_WORKBOOK_BYTES / 1e6:g} MB "
+                "for a workbook. Save it as CSV."
+            )
+        # openpyxl warns of styles and extensions that it drops, which are not read here anyway.
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            return {sheet.title: _rows(sheet) for sheet in visible}
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        LookupError,
+        OSError,
+        RuntimeError,
+        SyntaxError,
+        TypeError,
+        ValueError,
+    ) as error:
+        raise InputError(
+            f"{name} cannot be read as an xlsx workbook: it is damaged, has a password, or is "
+            "of another kind, such as xls or ods. Save it as xlsx or CSV (UTF-8)."
+        ) from error
+
+
+def _rows(sheet: Any) -> list[tuple[int, list[str]]]:
+    sheet.reset_dimensions()  # Some writers declare a size that is too small.
+    return [
+        (number, [_text(cell.value, cell.number_format) for cell in cells])
+        for number, cells in enumerate(sheet.iter_rows(), start=1)
+        if cells
+    ]
+
+
+def _text(value: object, number_format: str | None) -> str:
+    """What the person saw in the cell: `1` and not `1.0`, `007` where it was formatted so."""
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, int | float):
+        padded = number_format and _ZERO_PADDED.fullmatch(number_format)
+        digits = str(value) if isinstance(value, int) else f"{value:.15g}"
+        return digits.zfill(len(padded[0])) if padded else digits
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return value.date().isoformat()
+    return str(value)
