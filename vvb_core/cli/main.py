@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from vvb_core.cli import importing
 from vvb_core.cli.console import EXIT_BAD_INPUT, note
 from vvb_core.errors import VvbError
 from vvb_core.version import __version__
@@ -19,6 +20,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command("import")(importing.import_)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,0 +1,86 @@
+"""JSON and JSON Lines, checked against a shape, with messages that name the file and the line."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from vvb_core.errors import InputError
+from vvb_core.formats.text import Notify, read_text, without_broken_characters
+from vvb_core.limits import MAX_FIELD_CHARACTERS
+
+T = TypeVar("T")
+
+_LINE_BREAK = re.compile(r"\r\n|\r|\n")
+
+
+def read_json(path: Path, shape: type[T], notify: Notify, *, name: str | None = None) -> T:
+    name = name or path.name
+    return check_shape(parse_json(read_text(path, notify), name, notify), shape, name)
+
+
+def read_json_lines(path: Path, shape: type[T], notify: Notify) -> Iterator[tuple[str, T]]:
+    """Each object, after the words that say where it stands. Blank lines are skipped."""
+    # Not str.splitlines, which also breaks at characters that may stand inside a JSON string.
+    for number, line in enumerate(_LINE_BREAK.split(read_text(path, notify)), start=1):
+        if line := line.strip().removeprefix("\ufeff"):
+            origin = f"{path.name}, line {number}"
+            yield origin, check_shape(parse_json(line, path.name, notify, number), shape, origin)
+
+
+def parse_json(text: str, name: str, notify: Notify, line: int | None = None) -> Any:
+    origin = f"{name}, line {line}" if line else name
+    try:
+        value = json.loads(text, object_pairs_hook=_without_conflicting_keys)
+        if len(text) > MAX_FIELD_CHARACTERS or "\\ud" in text or "\\uD" in text:
+            value = _with_storable_text(value, origin, notify)
+    except json.JSONDecodeError as error:
+        remedy = "Each line must be one whole JSON object." if line else "Repair or recopy it."
+        raise InputError(
+            f"{name}, line {line or error.lineno}: this is not valid JSON "
+            f"({error.msg.removesuffix(' at')} at column {error.colno}). {remedy}"
+        ) from error
+    except RecursionError as error:
+        raise InputError(f"{origin}: the JSON is nested too deeply. Check the file.") from error
+    except ValueError as error:
+        raise InputError(f"{origin}: {error}. Correct it and try again.") from error
+    return value
+
+
+def check_shape(value: object, shape: type[T], origin: str) -> T:
+    try:
+        return msgspec.convert(value, shape, strict=False)
+    except msgspec.ValidationError as error:
+        fault = str(error).replace("Object missing", "missing").replace("`$.", "`")
+        raise InputError(
+            f"{origin}: {fault[0].lower()}{fault[1:300]}. Correct it and try again."
+        ) from error
+
+
+def _without_conflicting_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    merged = dict(pairs)
+    if len(merged) < len(pairs):
+        for key, value in pairs:
+            if merged[key] != value:
+                raise ValueError(f"the key {key!r:.60} stands twice, with different values")
+    return merged
+
+
+def _with_storable_text(value: Any, origin: str, notify: Notify) -> Any:
+    if isinstance(value, list):
+        return [_with_storable_text(item, origin, notify) for item in value]
+    if isinstance(value, dict):
+        return {
+            without_broken_characters(key): _with_storable_text(item, origin, notify)
+            for key, item in value.items()
+        }
+    if not isinstance(value, str):
+        return value
+    if len(value) > MAX_FIELD_CHARACTERS:
+        raise ValueError(f"a text is over the limit of {MAX_FIELD_CHARACTERS:,} characters")
+    if (mended := without_broken_characters(value)) != value:
+        notify(f"{origin}: half of a character pair, such as a cut emoji, was replaced.")
+    return mended

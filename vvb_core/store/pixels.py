@@ -1,0 +1,74 @@
+"""The one loader that turns an image file into the pixels that people and models are shown."""
+
+import io
+from typing import Any
+
+from PIL import Image, ImageCms, ImageOps
+
+from vvb_core.errors import VvbError
+from vvb_core.limits import MAX_IMAGE_PIXELS
+
+_FORMATS = ("JPEG", "PNG", "WEBP")
+
+# Our own limit is checked from the header; Pillow's lower one would only add a warning.
+Image.MAX_IMAGE_PIXELS = MAX_IMAGE_PIXELS * 1000
+
+
+class UnreadableImageError(VvbError):
+    """The message completes "The image ...", as in "is cut short or damaged"."""
+
+
+def has_image_signature(head: bytes) -> bool:
+    is_webp = head[:4] == b"RIFF" and head[8:12] == b"WEBP"
+    return is_webp or head.startswith((b"\xff\xd8\xff", b"\x89PNG\r\n\x1a\n"))
+
+
+def load_pixels(data: bytes, *, fit: int | None = None) -> Image.Image:
+    """Upright 8-bit sRGB on white, with no metadata; shrunk to `fit` pixels a side if given."""
+    if not has_image_signature(data):
+        raise UnreadableImageError("is not a JPEG, PNG or WebP file")
+    try:
+        image: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
+        if image.width * image.height > MAX_IMAGE_PIXELS:
+            raise UnreadableImageError(
+                f"has {image.width} x {image.height} pixels, over the limit of "
+                f"{MAX_IMAGE_PIXELS // 1_000_000} megapixels"
+            )
+        if fit:
+            image.draft(None, (fit, fit))
+        image = _as_rgb(ImageOps.exif_transpose(image))
+    except (OSError, SyntaxError, ValueError, EOFError, Image.DecompressionBombError) as error:
+        raise UnreadableImageError("is cut short or damaged") from error
+    if fit:
+        image.thumbnail((fit, fit), Image.Resampling.LANCZOS)
+    # Generators write their name and prompt into metadata, which would unblind a reviewer.
+    image.info = {}
+    return image
+
+
+def _as_rgb(image: Image.Image) -> Image.Image:
+    profile = image.info.get("icc_profile")
+    if image.mode.startswith("I"):
+        # Pillow's own conversion clips 16-bit grey to white instead of scaling it.
+        image = image.convert("I").point(lambda value: value / 257 + 0.5).convert("L")
+    if image.has_transparency_data:
+        white = Image.new("RGBA", image.size, "white")
+        image = Image.alpha_composite(white, image.convert("RGBA")).convert("RGB")
+    if profile and image.mode in ("RGB", "CMYK"):
+        image = _in_srgb(image, profile)
+    return image.convert("RGB")
+
+
+def _in_srgb(image: Image.Image, profile: bytes) -> Image.Image:
+    try:
+        source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+        srgb = ImageCms.createProfile("sRGB")
+        return ImageCms.profileToProfile(image, source, srgb, outputMode="RGB") or image
+    except (ImageCms.PyCMSError, OSError):
+        return image  # Browsers ignore a broken profile too.
+
+
+def encode(image: Image.Image, image_format: str, **options: Any) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, image_format, **options)
+    return buffer.getvalue()

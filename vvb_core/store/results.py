@@ -1,0 +1,124 @@
+"""Short connections to `results.duckdb`, behind a read-write lock across processes and threads."""
+
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+from filelock import ReadWriteLock
+
+from vvb_core.errors import WorkspaceError
+from vvb_core.store.files import write_whole
+from vvb_core.store.migrations import SCHEMA, Migrations, backup_path
+
+Connection = duckdb.DuckDBPyConnection
+
+_SETTINGS: dict[str, str | bool | int | float | list[str]] = {
+    "autoinstall_known_extensions": False,
+    # So that the DuckDB in a researcher's notebook can be older than ours.
+    "storage_compatibility_version": "v1.5.0",
+}
+
+
+class ResultsDatabase:
+    def __init__(self, folder: Path, migrations: Migrations | None = None) -> None:
+        self.path = folder / "results.duckdb"
+        self._lock_path = folder / "results.lock"
+        self._revision_path = folder / "results.revision"
+        self._migrations = migrations or Migrations(SCHEMA / "results")
+
+    @property
+    def revision(self) -> str:
+        """Changes with every write, and is read without the lock: a key for caches."""
+        try:
+            return self._revision_path.read_text(encoding="ascii")
+        except FileNotFoundError:
+            return ""
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """Reading never creates a workspace: one that does not exist reads as empty."""
+        if not self.path.exists():
+            with duckdb.connect(config=_SETTINGS) as empty:
+                empty.execute(self._migrations.script_from(0))
+                yield empty
+            return
+        with self._lock() as lock:
+            with lock.read_lock(), self._connect(self.path, read_only=True) as connection:
+                if self._migrations.is_current(self.path, self._version(connection)):
+                    yield connection
+                    return
+            with lock.write_lock():
+                self._bring_up_to_date()
+        with self.read() as connection:
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One transaction, committed if the block ends without an error."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with self._lock() as lock, lock.write_lock():
+            self._bring_up_to_date()
+            with self._connect(self.path) as connection:
+                connection.begin()
+                yield connection
+                # Before the commit, so that no crash leaves new data under an old revision.
+                write_whole(self._revision_path, secrets.token_hex(8).encode())
+                connection.commit()
+
+    @contextmanager
+    def _lock(self) -> Iterator[ReadWriteLock]:
+        # Threads wait for each other only if each has its own instance.
+        lock = ReadWriteLock(self._lock_path, is_singleton=False)
+        try:
+            yield lock
+        finally:
+            lock.close()
+
+    @contextmanager
+    def _connect(self, path: Path, *, read_only: bool = False) -> Iterator[Connection]:
+        try:
+            with duckdb.connect(path, read_only=read_only, config=_SETTINGS) as connection:
+                yield connection
+        except (duckdb.IOException, duckdb.ConnectionException, duckdb.FatalException) as error:
+            if "lock" in str(error).split() or isinstance(error, duckdb.ConnectionException):
+                raise WorkspaceError(
+                    f"{self.path} is held open by another program, such as a notebook or the "
+                    f"DuckDB shell. Close that connection and try again. ({error})"
+                ) from error
+            raise WorkspaceError(f"{self.path} cannot be used: {error}") from error
+
+    def _version(self, connection: Connection) -> int:
+        try:
+            query = "SELECT value FROM meta WHERE key = 'format_version'"
+            return int(connection.execute(query).fetchall()[0][0])
+        except duckdb.CatalogException as error:
+            raise WorkspaceError(
+                f"{self.path} was not written by vvb. Choose another workspace folder."
+            ) from error
+
+    def _bring_up_to_date(self) -> None:
+        if not self.path.exists():
+            fresh = self.path.with_name("results.new")
+            for leftover in fresh.parent.glob(f"{fresh.name}*"):
+                leftover.unlink()
+            self._migrate(fresh, 0)
+            fresh.replace(self.path)
+            return
+        # Opening for writing folds in any log that a crash left, so the file alone is a backup.
+        with self._connect(self.path) as connection:
+            version = self._version(connection)
+        if not self._migrations.is_current(self.path, version):
+            shutil.copyfile(self.path, backup_path(self.path, version))
+            self._migrate(self.path, version)
+
+    def _migrate(self, path: Path, version: int) -> None:
+        with self._connect(path) as connection:
+            connection.begin()
+            connection.execute(self._migrations.script_from(version))
+            connection.execute(
+                f"UPDATE meta SET value = '{self._migrations.latest}' WHERE key = 'format_version'"
+            )
+            connection.commit()

@@ -1,0 +1,190 @@
+"""The rows that can be added to the results, and what makes two of them the same fact.
+
+A field that is None is not known yet, and may be filled in later. Two different values for one
+field are a conflict, unless the field is listed in `latest_wins` or `first_wins`.
+"""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+import msgspec
+
+from vvb_core.benchmark.dimensions import ORIENTATIONS
+from vvb_core.benchmark.evidence import Assessment
+from vvb_core.benchmark.methods import Method
+
+_NEW_SCENARIO = "Correct one of them, or give the changed scenario a new id."
+_NEW_EVALUATION = "Import it under another name with --evaluation NAME."
+
+
+class Row(msgspec.Struct, gc=False, omit_defaults=True):
+    origin: str
+    """The file and line that it came from, for messages."""
+
+    table: ClassVar[str]
+    noun: ClassVar[str]
+    key: ClassVar[tuple[str, ...]]
+    remedy: ClassVar[str] = _NEW_EVALUATION
+    latest_wins: ClassVar[tuple[str, ...]] = ()
+    first_wins: ClassVar[tuple[str, ...]] = ()
+
+
+class ScenarioRow(Row):
+    scenario_id: str
+    sentence: str | None = None
+    source_dimension: str | None = None
+    in_evaluation_set: bool | None = None
+    domain: str | None = None
+    concept: str | None = None
+    provenance: str | None = None
+
+    table, noun, key = "scenarios", "scenario", ("scenario_id",)
+    remedy = _NEW_SCENARIO
+
+
+class TranslationRow(Row):
+    scenario_id: str
+    language: str
+    sentence: str
+
+    table, noun, key = "translations", "translation", ("scenario_id", "language")
+    remedy = _NEW_SCENARIO
+
+
+class PromptRow(Row):
+    scenario_id: str
+    language: str
+    cue: str
+    prompt: str
+
+    table, noun, key = "prompts", "prompt", ("scenario_id", "language", "cue")
+    remedy = _NEW_SCENARIO
+
+
+class SampleRow(Row):
+    sample_id: str
+    system: str
+    scenario_id: str
+    language: str
+    cue: str
+    image_sha256: str | None = None
+
+    table, noun, key = "samples", "sample", ("sample_id",)
+    remedy = "A sample has one image and one scenario: give the new one another system or id."
+
+
+class ImageRow(Row):
+    sha256: str
+    width: int
+    height: int
+    linked_path: str | None = None
+
+    table, noun, key = "images", "image", ("sha256",)
+    latest_wins = ("linked_path",)
+
+
+class EvaluationRow(Row):
+    evaluation: str
+    verifiers: tuple[str, ...]
+    source: str
+    added_at: str
+    proposers: tuple[str, ...] | None = None
+    simulated: bool | None = None
+    """True or None, so that an evaluation once marked simulated stays so."""
+    settings: str | None = None
+
+    table, noun, key = "evaluations", "evaluation", ("evaluation",)
+    first_wins = ("source", "added_at")
+
+
+class VoteRow(Row):
+    evaluation: str
+    sample_id: str
+    method: Method
+    yes_1: int | None = None
+    yes_2: int | None = None
+    yes_3: int | None = None
+
+    table, noun, key = "vote_masks", "vote set", ("evaluation", "sample_id", "method")
+
+
+class CandidateRow(Row):
+    evaluation: str
+    sample_id: str
+    method: Method
+    candidate_id: str
+    orientation: str
+    observation: str
+    interpretation: str
+    author: str
+    added: bool
+
+    table, noun = "candidates", "proposal"
+    key = ("evaluation", "sample_id", "method", "candidate_id", "author")
+
+
+class VerdictRow(Row):
+    evaluation: str
+    sample_id: str
+    method: Method
+    candidate_id: str
+    verifier: str
+    claim: str
+    seen: str
+    grounding: str
+    reasoning: str
+    warrant: str
+
+    table, noun = "verdicts", "verdict"
+    key = ("evaluation", "sample_id", "method", "verifier", "candidate_id")
+
+
+class ReplyRow(Row):
+    evaluation: str
+    sample_id: str
+    method: Method
+    verifier: str
+    scene: str | None = None
+    explanations: tuple[str, ...] | None = None
+    last_error: str | None = None
+
+    table, noun = "replies", "verifier answer"
+    key = ("evaluation", "sample_id", "method", "verifier")
+    latest_wins = ("last_error",)
+
+
+ROW_TYPES: tuple[type[Row], ...] = (
+    EvaluationRow,
+    ScenarioRow,
+    TranslationRow,
+    PromptRow,
+    SampleRow,
+    ImageRow,
+    VoteRow,
+    CandidateRow,
+    VerdictRow,
+    ReplyRow,
+)
+
+
+def assessment_rows(
+    origin: str, evaluation: str, sample_id: str, method: Method, assessment: Assessment
+) -> Iterator[Row]:
+    place = (origin, evaluation, sample_id, method)
+    yield VoteRow(*place, *(reply.yes for reply in assessment.replies))
+    for reply in assessment.replies:
+        if reply.scene or reply.error:
+            explanations = tuple(reply.explanations.get(end.key, "") for end in ORIENTATIONS)
+            yield ReplyRow(
+                *place,
+                reply.verifier,
+                reply.scene,
+                explanations if reply.explanations else None,
+                reply.error,
+            )
+    for card in assessment.candidates:
+        text = (card.orientation, card.observation, card.interpretation)
+        for author in card.authors:
+            yield CandidateRow(*place, card.id, *text, author, card.added)
+        for verdict in card.verdicts:
+            yield VerdictRow(*place, card.id, *msgspec.structs.astuple(verdict))

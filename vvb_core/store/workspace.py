@@ -1,0 +1,46 @@
+"""The one folder that holds everything a user has imported or typed."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vvb_core.errors import WorkspaceError
+
+if TYPE_CHECKING:
+    from vvb_core.store.images import ImageStore
+    from vvb_core.store.results import ResultsDatabase
+    from vvb_core.store.study_database import StudyDatabase
+
+
+class Workspace:
+    """Opening one writes nothing; the first write creates the folder.
+
+    Its parts are imported on first use, because each costs a command up to 0.6 s.
+    """
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self.folder = Path(folder).expanduser().resolve()
+        if self.folder.exists() and not self.folder.is_dir():
+            raise WorkspaceError(f"{self.folder} is a file. A workspace is a folder.")
+
+    def __repr__(self) -> str:
+        return f"Workspace({str(self.folder)!r})"
+
+    @cached_property
+    def results(self) -> "ResultsDatabase":
+        from vvb_core.store.results import ResultsDatabase
+
+        return ResultsDatabase(self.folder)
+
+    @cached_property
+    def studies(self) -> "StudyDatabase":
+        from vvb_core.store.study_database import StudyDatabase
+
+        return StudyDatabase(self.folder)
+
+    @cached_property
+    def images(self) -> "ImageStore":
+        from vvb_core.store.images import ImageStore
+
+        return ImageStore(self.folder)
