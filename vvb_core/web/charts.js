@@ -1,0 +1,112 @@
+// Draws one chart with plotly.js, follows the page's theme, and makes the downloads.
+
+const CONFIG = { displayModeBar: false, showTips: false, typesetMath: false };
+const PNG_SCALE = 3;
+
+const FRAME = `
+  <div class="vvb-scroll"><div class="vvb-plot" role="img"></div></div>
+  <figcaption>
+    <p></p>
+    <button type="button" data-format="svg" title="Download as SVG">↓ SVG</button>
+    <button type="button" data-format="png" title="Download as PNG">↓ PNG</button>
+    <button type="button" data-format="csv" title="Download the data as CSV">↓ Data</button>
+  </figcaption>`;
+
+function loadPlotly(url) {
+  window.vvbPlotly ??= new Promise((resolve, reject) => {
+    const script = Object.assign(document.createElement("script"), { src: url });
+    script.onload = () => resolve(window.Plotly);
+    script.onerror = () => {
+      delete window.vvbPlotly;
+      reject(new Error("The chart library did not load. Reload the page."));
+    };
+    document.head.append(script);
+  });
+  return window.vvbPlotly;
+}
+
+function onDarkPage(element) {
+  const [red, green, blue] = getComputedStyle(element).color.match(/[\d.]+/g).map(Number);
+  return red + green + blue > 384;
+}
+
+function themed(data, dark) {
+  return JSON.parse(data.spec, (key, value) =>
+    dark && typeof value === "string" && Object.hasOwn(data.dark, value) ? data.dark[value] : value,
+  );
+}
+
+async function download(data, format) {
+  const link = Object.assign(document.createElement("a"), { download: `${data.name}.${format}` });
+  if (format === "csv") {
+    link.href = URL.createObjectURL(new Blob([data.csv], { type: "text/csv" }));
+  } else {
+    const Plotly = await loadPlotly(data.plotlyUrl);
+    const size = { width: data.exportWidth, height: data.height };
+    const scale = format === "png" ? PNG_SCALE : 1;
+    link.href = await Plotly.toImage(themed(data, false), { format, scale, ...size });
+  }
+  link.click();
+}
+
+function linkOf(figure, event) {
+  const query = event.points?.[0]?.customdata;
+  return figure.state.data.links && typeof query === "string" ? query : "";
+}
+
+async function draw(figure) {
+  const plot = figure.querySelector(".vvb-plot");
+  const Plotly = await loadPlotly(figure.state.data.plotlyUrl);
+  const { data } = figure.state;
+  const dark = onDarkPage(figure);
+  const wanted = `${dark} ${plot.clientWidth} ${data.spec}`;
+  if (!plot.clientWidth || figure.drawn === wanted) return;
+  const first = !figure.drawn;
+  figure.drawn = wanted;
+  const spec = themed(data, dark);
+  await Plotly.react(plot, spec.data, { ...spec.layout, width: plot.clientWidth }, CONFIG);
+  if (first) {
+    plot.on("plotly_click", (event) => {
+      const query = linkOf(figure, event);
+      if (query) figure.state.setTriggerValue("open", query);
+    });
+    plot.on("plotly_hover", (event) => plot.classList.toggle("vvb-linked", !!linkOf(figure, event)));
+    plot.on("plotly_unhover", () => plot.classList.remove("vvb-linked"));
+  }
+  figure.dataset.drawn = data.name;
+}
+
+function redraw(figure) {
+  draw(figure).catch((error) => {
+    figure.querySelector("figcaption p").textContent = error.message;
+  });
+}
+
+function create(parent) {
+  const figure = Object.assign(document.createElement("figure"), { className: "vvb-chart" });
+  figure.dataset.testid = "vvb-chart";
+  figure.innerHTML = FRAME;
+  for (const button of figure.querySelectorAll("button")) {
+    button.onclick = () => download(figure.state.data, button.dataset.format);
+  }
+  parent.append(figure);
+  return figure;
+}
+
+export default function ({ parentElement, data, setTriggerValue }) {
+  const figure = parentElement.querySelector(".vvb-chart") ?? create(parentElement);
+  figure.state = { data, setTriggerValue };
+  const plot = figure.querySelector(".vvb-plot");
+  plot.style.height = `${data.height}px`;
+  plot.setAttribute("aria-label", data.title);
+  figure.querySelector("figcaption p").textContent = data.caption;
+  redraw(figure);
+
+  figure.observer?.disconnect();
+  figure.observer = new ResizeObserver(() => redraw(figure));
+  figure.observer.observe(figure);
+  return () => {
+    figure.observer.disconnect();
+    if (!figure.isConnected) window.Plotly?.purge(plot);
+  };
+}

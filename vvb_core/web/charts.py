@@ -1,0 +1,58 @@
+"""Showing one chart, with its caption and its SVG, PNG and data downloads.
+
+`st.plotly_chart` reports no clicks on radars or heat maps and offers one download format, so the
+chart is a component of our own. Images are made in the reader's browser: the server needs none.
+"""
+
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+from urllib.parse import parse_qs
+
+import msgspec
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import FileResponse
+from starlette.routing import Route
+
+from vvb_core.charts.chart import EXPORT_WIDTH, Chart
+from vvb_core.charts.theme import DARK
+
+_PLOTLY_URL = f"/vvb/plotly-{version('plotly')}.js"
+_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+_STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+
+
+def _plotly_script(request: Request) -> FileResponse:
+    path = files("plotly") / "package_data" / "plotly.min.js"
+    return FileResponse(str(path), headers={"Cache-Control": "public, max-age=31536000, immutable"})
+
+
+PLOTLY_ROUTE = Route(_PLOTLY_URL, _plotly_script)
+"""Serves the library that ships with Plotly. It holds nothing of the workspace."""
+
+
+def show_chart(chart: Chart, *, key: str | None = None, links: bool = True) -> None:
+    """`key` tells apart two charts of one name on a page. `links`: a click opens the grid."""
+    # Registered on each run, because the registry belongs to the running Streamlit server.
+    component = st.components.v2.component(
+        "vvb_chart", js=_SCRIPT, css=_STYLE, isolate_styles=False
+    )
+    result = component(
+        key=f"chart-{key or chart.name}".replace("__", "-"),
+        data={
+            "name": chart.name,
+            "title": chart.title,
+            "caption": chart.caption,
+            "spec": msgspec.json.encode(chart.spec, enc_hook=lambda array: array.tolist()).decode(),
+            "height": chart.layout["height"],
+            "csv": chart.csv().decode(),
+            "dark": DARK,
+            "exportWidth": EXPORT_WIDTH,
+            "plotlyUrl": _PLOTLY_URL,
+            "links": links,
+        },
+        on_open_change=lambda: None,
+    )
+    if links and result.open:
+        st.switch_page("pages/grid.py", query_params=parse_qs(str(result.open)))
