@@ -1,0 +1,1 @@
+"""One module a dimension, each with two scenes and the groups of people that act them."""
