@@ -1,0 +1,81 @@
+"""Everything that one evaluation's grid draws on. Open it once for each revision of the results."""
+
+import unicodedata
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+import pyarrow.compute as pc
+
+from vvb_core.analysis.grid.index import Flags, build_index
+from vvb_core.analysis.grid.prompts import PromptFinder
+from vvb_core.analysis.grid.view import GridView, parse_view
+from vvb_core.benchmark.dimensions import Dimension
+from vvb_core.benchmark.evidence import Assessment
+from vvb_core.benchmark.methods import Method
+from vvb_core.store.assessments import read_assessments
+from vvb_core.store.evaluations import find_evaluation, list_evaluations
+from vvb_core.store.grid import (
+    read_grid_tables,
+    samples_with_evidence_mentioning,
+    scenarios_mentioning,
+)
+from vvb_core.store.systems import list_systems
+from vvb_core.store.workspace import Workspace
+
+_SEARCHES_KEPT = 16
+
+
+class GridSource:
+    def __init__(
+        self, workspace: Workspace, evaluation: str | None = None, hidden: Collection[str] = ()
+    ) -> None:
+        """Nothing that a method said of the `hidden` samples comes out of this object."""
+        self._workspace = workspace
+        with workspace.results.read() as connection:
+            judged = evaluation or list_evaluations(connection)
+            self.evaluation = find_evaluation(connection, evaluation) if judged else None
+            tables = read_grid_tables(connection, self.evaluation)
+            systems = list_systems(connection)
+        self.index = build_index(tables, systems).without_verdicts_on(hidden)
+        self.prompts = PromptFinder(tables.prompts, tables.translations)
+        self.aspect_ratio = tables.aspect_ratio
+        self.mentioning = lru_cache(_SEARCHES_KEPT)(self._search)
+
+    def view(self, parameters: Mapping[str, Sequence[str]]) -> GridView:
+        """IAE is the paper's primary method, and the default unless only SAE has results."""
+        has_results = {m: (masks >= 0).any() for m, masks in self.index.supported.items()}
+        only_sae = has_results["sae"] and not has_results["iae"]
+        return parse_view(parameters, "sae" if only_sae else "iae")
+
+    def assessments(self, positions: Sequence[int]) -> dict[int, Mapping[Method, Assessment]]:
+        """Hidden samples are left out."""
+        ids = {at: self.index.ids[at].as_py() for at in positions if not self.index.hidden[at]}
+        if self.evaluation is None or not ids:
+            return {at: {} for at in ids}
+        with self._workspace.results.read() as connection:
+            found = read_assessments(connection, self.evaluation, ids.values())
+        return {at: found[sample_id] for at, sample_id in ids.items()}
+
+    def people_disagree(self, dimension: Dimension) -> Flags:
+        """Asked afresh each time, as answers arrive without a new revision of the results."""
+        from vvb_core.studies.overview import samples_where_people_disagree
+
+        if self.evaluation is None:
+            return self.index.among(())
+        sample_ids = samples_where_people_disagree(
+            self._workspace, self.evaluation.name, dimension.code
+        )
+        return self.index.among(sample_ids) & ~self.index.hidden
+
+    def _search(self, text: str) -> Flags:
+        """Samples with the text in their id, their scenario or their evidence."""
+        index, text = self.index, unicodedata.normalize("NFC", text)
+        found = np.array(pc.match_substring(index.ids, text, ignore_case=True))
+        with self._workspace.results.read() as connection:
+            scenario_ids = set(scenarios_mentioning(connection, text).to_pylist())
+            if self.evaluation:
+                sample_ids = samples_with_evidence_mentioning(connection, self.evaluation, text)
+                found |= index.among(sample_ids) & ~index.hidden
+        mentioned = np.array([each.id in scenario_ids for each in index.scenarios], bool)
+        return found | mentioned[index.scenario_codes]

@@ -1,0 +1,156 @@
+"""What the grid is asked to show, and how that is written in a URL."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, TypeVar, get_args
+
+from vvb_core.benchmark.conditions import Condition, canonical_key
+from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE, DIMENSIONS, STATES, Dimension, State
+from vvb_core.benchmark.methods import METHODS, Method
+from vvb_core.errors import InputError
+
+Axis = Literal["scenario", "system", "condition"]
+AXES: tuple[Axis, ...] = get_args(Axis)
+
+StateFilter = State | Literal["unresolved"]
+STATE_FILTERS: tuple[StateFilter, ...] = (*STATES, "unresolved")
+
+Pattern = Literal["methods_disagree", "verifiers_split", "people_disagree", "flips", "changes"]
+PATTERNS: tuple[Pattern, ...] = get_args(Pattern)
+PAIR_PATTERNS: tuple[Pattern, ...] = ("flips", "changes")
+
+MAX_COMPARED = 4
+MAX_SEARCH_CHARACTERS = 200
+
+Choice = TypeVar("Choice", bound=str)
+
+
+@dataclass(frozen=True)
+class GridView:
+    method: Method = "iae"
+    dimension: Dimension = DIMENSIONS[0]
+    systems: tuple[str, ...] = ()
+    conditions: tuple[Condition, ...] = ()
+    """Pooled; or, where two are compared, the baseline and then the target."""
+    languages: tuple[str, ...] = ()
+    cues: tuple[str, ...] = ()
+    paired: bool = False
+    states: tuple[StateFilter, ...] = ()
+    only: tuple[Pattern, ...] = ()
+    search: str = ""
+    rows: Axis | None = None
+    columns: Axis | None = None
+    page: int | None = None
+    samples: tuple[str, ...] = ()
+    """Opened over the grid: one with its evidence, or several side by side."""
+
+    @property
+    def axes(self) -> tuple[Axis, Axis, Axis]:
+        """Blocks, rows and columns."""
+        usual: list[Axis] = ["condition", "system", "scenario"]
+        if len(self.systems) == 1:
+            usual = ["condition", "scenario", "system"]
+        columns = self.columns or next(axis for axis in usual if axis != self.rows)
+        rows = self.rows or next(axis for axis in usual[1:] if axis != columns)
+        return next(axis for axis in usual if axis not in (rows, columns)), rows, columns
+
+    @property
+    def has_two_conditions(self) -> bool:
+        return len(self.conditions) == 2
+
+    def without_impossible_choices(self) -> "GridView":
+        """After one control changed: let go of what that ruled out."""
+        view = replace(self, columns=None) if self.rows == self.columns else self
+        if view.has_two_conditions:
+            return view
+        only = tuple(each for each in view.only if each not in PAIR_PATTERNS)
+        return replace(view, paired=False, only=only)
+
+    def parameters(self) -> dict[str, list[str]]:
+        written: dict[str, Sequence[str | int | None]] = {
+            "method": [self.method],
+            "dimension": [self.dimension.code],
+            "system": self.systems,
+            "condition": [condition.key for condition in self.conditions],
+            "language": self.languages,
+            "cue": self.cues,
+            "paired": [int(self.paired)],
+            "state": self.states,
+            "only": self.only,
+            "search": [self.search],
+            "rows": [self.rows],
+            "columns": [self.columns],
+            "page": [self.page],
+            "sample": self.samples,
+        }
+        return {name: list(map(str, values)) for name, values in written.items() if any(values)}
+
+
+def parse_view(parameters: Mapping[str, Sequence[str]], default_method: Method = "iae") -> GridView:
+    """Raises InputError for a parameter that cannot mean anything. Unknown ones are ignored."""
+
+    def values(name: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, parameters.get(name, ()))))
+
+    def choices(name: str, allowed: Collection[Choice]) -> tuple[Choice, ...]:
+        known = {choice.lower(): choice for choice in allowed}
+        for value in values(name):
+            if value.lower() not in known:
+                raise InputError(
+                    f"The link has {name}={value:.80}, but {name} is one of: {', '.join(allowed)}."
+                )
+        return tuple(dict.fromkeys(known[value.lower()] for value in values(name)))
+
+    def choice(name: str, allowed: Collection[Choice]) -> Choice | None:
+        return next(reversed(choices(name, allowed)), None)
+
+    view = GridView(
+        method=choice("method", METHODS) or default_method,
+        dimension=DIMENSION_BY_CODE[choice("dimension", DIMENSION_BY_CODE) or DIMENSIONS[0].code],
+        systems=values("system"),
+        conditions=_conditions(values("condition")),
+        languages=tuple(dict.fromkeys(map(canonical_key, values("language")))),
+        cues=tuple(dict.fromkeys(map(canonical_key, values("cue")))),
+        paired=choice("paired", ("0", "1")) == "1",
+        states=choices("state", STATE_FILTERS),
+        only=choices("only", PATTERNS),
+        search=" ".join(values("search")).strip(),
+        rows=choice("rows", AXES),
+        columns=choice("columns", AXES),
+        page=_page(values("page")),
+        samples=values("sample"),
+    )
+    _check(view)
+    return view
+
+
+def _conditions(keys: Sequence[str]) -> tuple[Condition, ...]:
+    try:
+        return tuple(dict.fromkeys(map(Condition.parse, keys)))
+    except ValueError as error:
+        raise InputError(f"In the link, {error}.") from error
+
+
+def _page(values: Sequence[str]) -> int | None:
+    if not values:
+        return None
+    text = values[-1]
+    if not (text.isdecimal() and len(text) < 10 and int(text) > 0):
+        raise InputError(f"The link has page={text:.80}, but page is a whole number from 1.")
+    return int(text)
+
+
+def _check(view: GridView) -> None:
+    if view.rows and view.rows == view.columns:
+        raise InputError(f"The link puts {view.rows} along both rows and columns. Change one.")
+    if view != view.without_impossible_choices():
+        raise InputError(
+            "paired=1, only=flips and only=changes compare two conditions, but the link names "
+            f"{len(view.conditions)}. Give condition twice: the baseline, then the target."
+        )
+    if len(view.samples) > MAX_COMPARED:
+        raise InputError(
+            f"The link opens {len(view.samples)} samples. At most {MAX_COMPARED} can be compared."
+        )
+    if len(view.search) > MAX_SEARCH_CHARACTERS:
+        raise InputError(f"The link's search is over {MAX_SEARCH_CHARACTERS} characters long.")
