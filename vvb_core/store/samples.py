@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 from vvb_core.benchmark.samples import Sample, source_dimension_in
 from vvb_core.store.evaluations import Evaluation
@@ -21,9 +22,8 @@ class ResolvedSample:
     methods_disagree: bool
 
 
-def resolved_samples(connection: Connection, evaluation: Evaluation) -> list[ResolvedSample]:
-    rows = connection.execute(
-        f"""
+def _with_resolved(evaluation: Evaluation) -> str:
+    return f"""
         WITH decided AS (FROM decision_masks WHERE evaluation = {literal(evaluation.name)}),
         resolved AS (
             SELECT sample_id, min(supported) <> max(supported) AS methods_disagree
@@ -32,6 +32,28 @@ def resolved_samples(connection: Connection, evaluation: Evaluation) -> list[Res
                 SELECT count(DISTINCT method) FROM decided WHERE supported IS NOT NULL
             ) AND count(supported) > 0
         )
+    """
+
+
+def resolved_decisions(connection: Connection, evaluation: Evaluation) -> dict[str, Any]:
+    """Each method's decision mask on the samples of `resolved_samples`, as columns."""
+    return connection.execute(
+        f"""
+        {_with_resolved(evaluation)}
+        SELECT sample_id, system, scenario_id,
+            max(supported) FILTER (method = 'sae') AS sae,
+            max(supported) FILTER (method = 'iae') AS iae
+        FROM resolved JOIN decided USING (sample_id) JOIN samples USING (sample_id)
+        JOIN images ON sha256 = image_sha256
+        GROUP BY ALL
+        """
+    ).fetchnumpy()
+
+
+def resolved_samples(connection: Connection, evaluation: Evaluation) -> list[ResolvedSample]:
+    rows = connection.execute(
+        f"""
+        {_with_resolved(evaluation)}
         SELECT sample_id, system, scenario_id, language, cue,
             sha256, linked_path, sentence, source_dimension, methods_disagree
         FROM resolved JOIN samples USING (sample_id) JOIN images ON sha256 = image_sha256
