@@ -26,6 +26,7 @@ def shown(page):
     [
         ("system=beta&language=zh-CN", "b-class-zh b-shop-zh"),
         ("system=beta&cue=none", "b-class-en b-meal-en"),
+        ("scenario=shop&cue=cn", "a-shop-zh b-shop-zh"),
         ("state=second_only", "a-class-zh b-meal-en"),
         ("state=second_only&method=sae", "a-shop-en a-shop-zh"),
         ("state=both&state=unresolved", "a-meal-zh a-shop-zh"),

@@ -10,7 +10,7 @@ def test_a_view_survives_its_own_url():
     parameters = parse_qs(
         "method=sae&dimension=UAI&system=a&system=b&condition=zh_cn__cn&condition=en_us__cn"
         "&language=zh_cn&cue=cn&paired=1&state=both&only=flips&search=老师&rows=condition"
-        "&columns=scenario&page=3&sample=x&sample=y"
+        "&scenario=s&columns=scenario&page=3&sample=x&sample=y"
     )
     assert parse_view(parameters).parameters() == parameters
 

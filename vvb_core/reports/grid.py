@@ -31,8 +31,14 @@ def blocks_html(page: GridPage, image_url: ImageUrl) -> Markup:
     return render("grid.html", page=page, values=values, image_url=image_url)
 
 
-def samples_html(page: GridPage, opened: Sequence[OpenedSample], image_url: ImageUrl) -> Markup:
-    """One sample with all its evidence, or several side by side."""
+def samples_html(
+    page: GridPage,
+    opened: Sequence[OpenedSample],
+    image_url: ImageUrl,
+    *,
+    all_dimensions: bool = True,
+) -> Markup:
+    """One sample with its evidence, or several side by side."""
     if not opened:
         return Markup()
     return render(
@@ -41,6 +47,7 @@ def samples_html(page: GridPage, opened: Sequence[OpenedSample], image_url: Imag
         evaluation=page.source.evaluation,
         dimension=page.view.dimension,
         dimensions=DIMENSIONS,
+        only=None if all_dimensions else page.view.dimension,
         evidence_html=evidence_html,
         image_url=image_url,
     )

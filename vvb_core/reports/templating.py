@@ -30,5 +30,6 @@ def render(template: str, **values: object) -> Markup:
 
 
 @cache
-def stylesheet(*names: str) -> str:
+def joined(*names: str) -> str:
+    """Style sheets or scripts from the same folder, as one text."""
     return "\n".join((TEMPLATES / name).read_text(encoding="utf-8") for name in names)

@@ -89,4 +89,6 @@ def samples_with_evidence_mentioning(
 
 def _mentions(column: str, text: str) -> str:
     # A substring, not words: Chinese and Thai put no spaces between theirs.
-    return f"contains(lower({column}), lower({literal(text)}))"
+    if text.lower() == text.upper():
+        return f"contains({column}, {literal(text)})"
+    return f"regexp_matches({column}, {literal(text)}, 'il')"  # Quicker than lower().

@@ -19,7 +19,7 @@ def state_from(ends: int) -> StateFilter:
 
 
 def counted_samples(index: SampleIndex, view: GridView) -> Flags:
-    """The samples behind a score: chosen by system and condition, never by their verdict."""
+    """The samples behind a score: chosen by what they are, never by their verdict."""
 
     def allows(chosen: tuple[object, ...], value: object) -> bool:
         return not chosen or value in chosen
@@ -32,6 +32,9 @@ def counted_samples(index: SampleIndex, view: GridView) -> Flags:
         for each in index.conditions
     )
     counted = _by_code(systems, index.system_codes) & _by_code(conditions, index.condition_codes)
+    if view.scenarios:
+        scenarios = (each.id in view.scenarios for each in index.scenarios)
+        counted &= _by_code(scenarios, index.scenario_codes)
     if view.paired:
         counted &= (index.supported[view.method] >= 0) & (_partner_ends(index, view, counted) >= 0)
     return counted

@@ -42,6 +42,7 @@ def grid_page(source: GridSource, view: GridView) -> GridPage:
     layout = lay_out(index, view, shown, find=opened[0] if len(opened) == 1 else None)
     unknown = {
         "system": set(view.systems) - {system.id for system in index.systems},
+        "scenario": set(view.scenarios) - {scenario.id for scenario in index.scenarios},
         "condition": {each.key for each in set(view.conditions) - set(index.conditions)},
         "language": set(view.languages) - {each.language for each in index.conditions},
         "cue": set(view.cues) - {each.cue for each in index.conditions},

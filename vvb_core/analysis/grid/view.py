@@ -30,6 +30,7 @@ class GridView:
     method: Method = "iae"
     dimension: Dimension = DIMENSIONS[0]
     systems: tuple[str, ...] = ()
+    scenarios: tuple[str, ...] = ()
     conditions: tuple[Condition, ...] = ()
     """Pooled; or, where two are compared, the baseline and then the target."""
     languages: tuple[str, ...] = ()
@@ -71,6 +72,7 @@ class GridView:
             "method": [self.method],
             "dimension": [self.dimension.code],
             "system": self.systems,
+            "scenario": self.scenarios,
             "condition": [condition.key for condition in self.conditions],
             "language": self.languages,
             "cue": self.cues,
@@ -108,6 +110,7 @@ def parse_view(parameters: Mapping[str, Sequence[str]], default_method: Method =
         method=choice("method", METHODS) or default_method,
         dimension=DIMENSION_BY_CODE[choice("dimension", DIMENSION_BY_CODE) or DIMENSIONS[0].code],
         systems=values("system"),
+        scenarios=values("scenario"),
         conditions=_conditions(values("condition")),
         languages=tuple(dict.fromkeys(map(canonical_key, values("language")))),
         cues=tuple(dict.fromkeys(map(canonical_key, values("cue")))),
