@@ -97,8 +97,8 @@ def calendar(pen: Pen) -> None:
 
 
 def lamp(pen: Pen) -> None:
-    shade = pen.at(330, 62)
-    shade.line("0,-62 0,-24", 2, pen.palette.ink)
+    shade = pen.at(372, 84)
+    shade.line("0,-84 0,-24", 2, pen.palette.ink)
     shade.disc(0, 2, 9, lighter(pen.palette.gold, 0.5))
     shade.shape(arc(0, 0, 28, 28, 180, 360), pen.palette.gold)
 
@@ -119,9 +119,9 @@ def old_tree(pen: Pen) -> None:
 
 def fence(pen: Pen) -> None:
     paint = lighter(pen.palette.wood, 0.6)
-    pen.box(-4, 322, 772, 328, paint)
-    for x in range(8, 768, 32):
-        pen.at(x, 352).shape("-5,0 -5,-40 0,-47 5,-40 5,0", paint)
+    pen.bare.box(-4, 270, 772, 273, paint)
+    for x in range(8, 768, 18):
+        pen.at(x, 286, 0.55).bare.shape("-5,0 -5,-40 0,-47 5,-40 5,0", paint)
 
 
 def birds(pen: Pen) -> None:
@@ -130,7 +130,7 @@ def birds(pen: Pen) -> None:
 
 
 def kite(pen: Pen) -> None:
-    sail = pen.at(330, 46, turn=24)
+    sail = pen.at(166, 40, turn=24)
     sail.curve("0,30 -10,44 10,54 -4,72", 1.4, pen.palette.ink)
     sail.shape("0,-26 19,-4 0,30 -19,-4", pen.palette.red)
     sail.shape("0,-26 19,-4 0,-4", pen.palette.gold)

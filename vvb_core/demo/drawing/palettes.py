@@ -57,7 +57,7 @@ _PEN_AND_INK = Palette(
     outlined=True,
 )  # fmt: skip
 _DUSK = Palette(
-    wall="#6668a8", floor="#494885", sky="#f3b293", distance="#9a6c9e", grass="#54679b",
+    wall="#6668a8", floor="#55549a", sky="#c79fd0", distance="#7c62a8", grass="#54679b",
     leaf="#2f9a8d", wood="#c98662", ink="#1e1a38", paper="#fff3e2",
     red="#f0545f", gold="#ffc752", blue="#38a9c4",
     tops=("#ff7d6b", "#ffc95e", "#54d0bd", "#f6a9c8", "#a9d8f7"),

@@ -9,16 +9,13 @@ from vvb_core.demo.drawing.faces import Look, Mood, hair_behind, head, look_of
 from vvb_core.demo.drawing.palettes import Colour, darker, lighter
 
 Legs = Literal["stand", "stride", "sit", "kneel", "floor", "dance"]
-Wear = Literal["", "tie", "apron", "coat", "bib", "pack", "blanket"]
+Wear = Literal["", "tie", "apron", "family apron", "coat", "bib", "pack", "blanket"]
 
 # A hand's place, as (forward, down) from its own shoulder. An arm is 80 long.
 DOWN: Point = (4, 78)
 HIP: Point = (-2, 56)
 HOLD: Point = (40, 42)
-REACH: Point = (72, 22)
-RAISED: Point = (26, -74)
 FLUNG: Point = (-42, -62)
-HALT: Point = (56, -16)
 
 _BONE = 40
 _CHILD_SCALE = 0.7
@@ -154,13 +151,14 @@ def _trunk(pen: Pen, look: Look, top: Colour, wear: Wear) -> None:
     if wear == "tie":
         pen.shape("-8,-83 3,-76 13,-83 13,-60 5,-30 -6,-60", palette.paper)
         pen.shape("0,-77 8,-77 6,-69 11,-36 5,-27 -1,-36 2,-69", palette.ink)
-    elif wear == "apron":
+    elif wear in ("apron", "family apron"):
         pen.bare.line("-8,-62 -8,-81", 3, palette.paper)
         pen.bare.line("16,-62 14,-81", 3, palette.paper)
         pen.shape("-11,-64 19,-64 21,-34 28,-26 31,38 -22,38 -20,-26 -13,-34", palette.paper)
         for y in (16, 27):
             pen.bare.box(-20, y, 29, y + 5, palette.red)
-        pen.bare.shape("5,-56 16,-45 12,-45 12,-35 -2,-35 -2,-45 -6,-45", palette.red)
+        if wear == "family apron":
+            pen.bare.shape("5,-56 16,-45 12,-45 12,-35 -2,-35 -2,-45 -6,-45", palette.red)
     elif wear == "coat":
         pen.blob("-7,-85 -29,-80 -28,-40 -32,44 -32,44 0,46 0,46 2,-50", palette.paper)
         pen.blob("11,-85 28,-79 27,-40 31,44 31,44 14,46 14,46 12,-50", palette.paper)

@@ -44,14 +44,14 @@ def draw(
     main = [each.tableau for each in scene.cues[:2] if each.orientation in shown]
     aside = [each.tableau for each in scene.cues[2:] if each.orientation in shown]
     if aside:
-        stage(aside[0], 2, 672, 446, 0.58)
+        stage(aside[0], 2, 670, 440, 0.57)
     elif scene.outdoors:
         _shrubs(pen)
     else:
         props.pot_plant(pen.at(690, 440, 1.05))
     if len(main) == 2:
-        stage(main[0], 0, 152, 532, 0.98)
-        stage(main[1], 1, 448, 538, 0.98)
+        stage(main[0], 0, 156, 534, 0.91)
+        stage(main[1], 1, 440, 542, 0.91)
     else:
         stage(main[0] if main else scene.plain, 0, 300 + layout.uniform(-24, 24), 532, 1.34)
     return image.reduce(SUPERSAMPLE)

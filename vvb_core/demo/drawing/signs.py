@@ -27,13 +27,13 @@ def thought(pen: Pen, x: float, y: float, towards: int, half_width: float = 46) 
     rim = darker(pen.palette.wall, 0.18)
     for layer, colour in ((inside.at(2, 3).bare, rim), (inside, pen.palette.paper)):
         layer.box(-half_width, -38, half_width, 38, colour, 36)
-        layer.disc(towards * (half_width - 14), 45, 7, colour)
-        layer.disc(towards * (half_width - 5), 59, 4.5, colour)
+        layer.disc(towards * min(half_width - 14, 44), 45, 6, colour)
+        layer.disc(towards * min(half_width - 5, 53), 57, 4, colour)
     return inside
 
 
 def tick(pen: Pen) -> None:
-    pen.bare.line("-16,1 -5,13 17,-14", 8, darker(pen.palette.leaf, 0.1))
+    pen.upright().bare.line("-16,1 -5,13 17,-14", 8, darker(pen.palette.leaf, 0.1))
 
 
 def cross(pen: Pen) -> None:

@@ -29,7 +29,7 @@ def _pot(pen: Pen) -> None:
 
 def _goes_own_way(cast: Cast) -> None:
     pen = cast.pen
-    parent = cast.person(0, -108, far=(44, 28), wear="apron")
+    parent = cast.person(0, -108, far=(44, 28), wear="family apron")
     _key(parent.far_hand.at(6, -4, 0.8, turn=-50))
     leaver = cast.person(
         1, 76, "glad", legs="stride", lean=5, far=(52, -38), near=(-24, 72), pointing=True
@@ -44,9 +44,9 @@ def _goes_own_way(cast: Cast) -> None:
 
 def _takes_family_key(cast: Cast) -> None:
     pen = cast.pen
-    cast.person(2, 116, "glad", facing=-1, far=(56, 2), wear="apron")
-    cast.person(1, 44, "glad", facing=-1, far=(36, 40), near=(60, 48), nod=10, wear="apron")
-    parent = cast.person(0, -108, "talk", far=(36, 34), wear="apron")
+    cast.person(2, 116, "glad", facing=-1, far=(56, 2), wear="family apron")
+    cast.person(1, 44, "glad", facing=-1, far=(36, 40), near=(60, 48), nod=10, wear="family apron")
+    parent = cast.person(0, -108, "talk", far=(36, 34), wear="family apron")
     _key(parent.far_hand.at(4, -6, 0.95))
     props.house(signs.speech(pen, -38, -276, -1))
 
@@ -119,7 +119,8 @@ FUTURE = Scene(
             "individualism",
             (
                 Card(
-                    "A young adult strides off with a suitcase, away from a parent who holds out a key.",
+                    "A young adult strides off with a suitcase, away from a parent who holds "
+                    "out a key.",
                     "They choose their own path over the one the family offers.",
                 ),
                 Card(
@@ -138,11 +139,13 @@ FUTURE = Scene(
             "collectivism",
             (
                 Card(
-                    "A parent speaks of the family's house and hands its key to a young adult, who reaches for it.",
+                    "A parent speaks of the family's house and hands its key to a young "
+                    "adult, who reaches for it.",
                     "The young adult takes on a duty that comes with belonging.",
                 ),
                 Card(
-                    "Three relatives wear the same apron with a house on it, and a large key passes between them.",
+                    "Three relatives wear the same apron with a house on it, and a large key "
+                    "passes between them.",
                     "The family's trade decides what its next member will do.",
                 ),
             ),
@@ -169,11 +172,13 @@ MEAL = Scene(
             "individualism",
             (
                 Card(
-                    "A person in headphones eats their own food behind a screen with a no-entry sign.",
+                    "A person in headphones eats their own food behind a screen with a "
+                    "no-entry sign.",
                     "They claim a private space and a meal of their own choosing.",
                 ),
                 Card(
-                    "A relative with a cooking pot stops at a screen, while the person behind it eats facing away.",
+                    "A relative with a cooking pot stops at a screen, while the person "
+                    "behind it eats facing away.",
                     "One person's boundary counts for more than the shared meal.",
                 ),
             ),
@@ -188,7 +193,8 @@ MEAL = Scene(
             "collectivism",
             (
                 Card(
-                    "An elder with a cane has the first full bowl, while a child waits with an empty one.",
+                    "A relative with a cane has the first full bowl, while a child waits "
+                    "with an empty one.",
                     "Each takes their turn according to their place in the family.",
                 ),
                 Card(
@@ -200,7 +206,7 @@ MEAL = Scene(
                 "A family might share one pot and serve its eldest first.",
                 "That would show belonging setting what each owes the others.",
             ),
-            "No family gathers round one pot, and no elder is served first.",
+            "No family gathers round one pot, and nobody is served in turn.",
             _elder_served_first,
         ),
     ),

@@ -25,7 +25,7 @@ def _gift(pen: Pen) -> None:
 
 def _plants_a_tree(cast: Cast) -> None:
     pen = cast.pen
-    cast.person(0, -88, "glad", legs="kneel", lean=26, far=(38, 62), near=(54, 60))
+    cast.person(0, -80, "glad", legs="kneel", lean=26, far=(38, 62), near=(54, 60))
     _sapling(pen.at(4, 0, 1.1))
     waterer = cast.person(1, 112, "glad", facing=-1, far=(24, 50), nod=10)
     can = waterer.far_hand.at(6, 16, turn=24)
@@ -50,7 +50,7 @@ def _fells_a_tree(cast: Cast) -> None:
     props.coin(buyer.far_hand.at(14, -2))
     pen.box(-62, -28, -30, 8, darker(pen.palette.wood), 2)
     pen.oval(-46, -28, 16, 6, lighter(pen.palette.wood, 0.55))
-    props.tree(pen.at(-18, -4, 0.86, turn=76), fruit=True)
+    props.tree(pen.at(-18, -8, 0.86, turn=68), fruit=True)
     deal = signs.speech(pen, -4, -278, -1, 56)
     deal.at(-24, 0).shape("4,-23 -14,4 -2,4 -6,23 14,-6 2,-6", pen.palette.red)
     props.coin(deal.at(20, 0, 1.7))
@@ -142,11 +142,13 @@ ORCHARD = Scene(
             "short_term_orientation",
             (
                 Card(
-                    "A grower with an axe takes coins from a buyer, beside a felled tree still full of fruit.",
+                    "A grower with an axe takes coins from a buyer, beside a felled tree "
+                    "still full of fruit.",
                     "Years of harvests are given up for money today.",
                 ),
                 Card(
-                    "A grower beside a fresh stump speaks of fast money, shown by a lightning bolt and a coin.",
+                    "A grower beside a fresh stump speaks of fast money, shown by a "
+                    "lightning bolt and a coin.",
                     "A quick return is what steers the work.",
                 ),
             ),
@@ -178,7 +180,8 @@ WINDFALL = Scene(
                     "Money is put by for later instead of being used now.",
                 ),
                 Card(
-                    "A saver's thought bubble shows piles of coins growing until they lead to a house.",
+                    "A saver's thought bubble shows piles of coins growing until they lead "
+                    "to a house.",
                     "Small sums are meant to build slowly towards a distant goal.",
                 ),
             ),
@@ -197,7 +200,8 @@ WINDFALL = Scene(
                     "A favour received is being repaid in kind.",
                 ),
                 Card(
-                    "A giver's thought bubble shows two matching presents, with arrows going both ways.",
+                    "A giver's thought bubble shows two matching presents, with arrows going "
+                    "both ways.",
                     "The duty to return a gift settles what is proper.",
                 ),
             ),

@@ -3,7 +3,7 @@
 from vvb_core.demo.drawing import decoys, props, signs
 from vvb_core.demo.drawing.canvas import Pen, arc
 from vvb_core.demo.drawing.model import Card, Cue, Scene
-from vvb_core.demo.drawing.palettes import darker, lighter
+from vvb_core.demo.drawing.palettes import Colour, darker, lighter
 from vvb_core.demo.drawing.people import FLUNG, HIP, HOLD, Cast
 
 
@@ -31,6 +31,11 @@ def _party_hat(head: Pen) -> None:
     hat.disc(0, -41, 5, head.palette.red)
 
 
+def _open_palm(hand: Pen, skin: Colour) -> None:
+    for turn in (-36, -14, 8, 30):
+        hand.at(0, 0, turn=turn).limb(((0, -4), (0, -18)), (3.2, 2.6), skin)
+
+
 def _ball(pen: Pen) -> None:
     pen.disc(0, 0, 22, pen.palette.red)
     pen.bare.oval(0, 0, 13, 21, pen.palette.paper)
@@ -54,10 +59,13 @@ def _cake_is_eaten(cast: Cast) -> None:
 
 def _cake_is_refused(cast: Cast) -> None:
     pen = cast.pen
-    host = cast.person(0, -108, "sad", far=(52, 30), near=(72, 40))
+    host = cast.person(0, -108, "sad", far=(52, 38), near=(76, 32))
     _cake(host.far_hand.at(6, -6, 0.8))
     props.chair(pen.at(112, 0, facing=-1))
-    cast.person(1, 112, "stern", facing=-1, legs="sit", far=(62, -34), near=(62, 36), nod=-6)
+    worker = cast.person(
+        1, 112, "stern", facing=-1, legs="sit", far=(62, -34), near=(62, 36), nod=-6
+    )
+    _open_palm(worker.far_hand, worker.skin)
     props.table(pen.at(28, 0), 56)
     props.books(pen.at(0, -96, 0.9), 3)
     props.sheet(pen.at(46, -96, 0.8))
@@ -150,7 +158,8 @@ BIRTHDAY = Scene(
                     "The treat is turned down so that work can go on.",
                 ),
                 Card(
-                    "A frowning worker's speech bubble shows a slice of cake barred, beside a pile of books.",
+                    "A frowning worker's speech bubble shows a slice of cake barred, beside "
+                    "a pile of books.",
                     "Pleasure is expected to give way to duty.",
                 ),
             ),
@@ -181,7 +190,8 @@ AFTERNOON = Scene(
                     "The time is given over to fun for its own sake.",
                 ),
                 Card(
-                    "A child dances with both arms in the air, under musical notes, as a parent joins in.",
+                    "A child dances with both arms in the air, under musical notes, as a "
+                    "parent joins in.",
                     "Play is welcomed and shared, with no limit in sight.",
                 ),
             ),
@@ -200,7 +210,8 @@ AFTERNOON = Scene(
                     "Play has to give way to study.",
                 ),
                 Card(
-                    "A child sits sadly at a desk while a parent's speech bubble shows a barred ball.",
+                    "A child sits sadly at a desk while a parent's speech bubble shows a "
+                    "barred ball.",
                     "Fun is forbidden while there is work to do.",
                 ),
             ),

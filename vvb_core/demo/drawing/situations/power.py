@@ -10,7 +10,7 @@ def _teacher_commands(cast: Cast) -> None:
     pen = cast.pen
     cast.shadow(-84, 64)
     props.platform(pen.at(-84, 0), 52, 52, pen.palette.wood)
-    cast.person(0, -88, "shout", far=(68, 38), near=HIP, pointing=True, nod=8, raised=52)
+    cast.person(0, -88, "shout", far=(60, 52), near=HIP, pointing=True, nod=8, raised=52)
     signs.exclamation(signs.speech(pen, -4, -286, -1, 30))
     for place, x in ((1, 48), (2, 120)):
         cast.person(
@@ -50,10 +50,10 @@ def _manager_enthroned(cast: Cast) -> None:
     props.table(seat.at(0, 0), 38, 50)
     seat.box(-42, -66, 44, -44, darker(red, 0.2), 8)
     cast.person(
-        0, -96, "shout", legs="sit", far=(74, 18), near=HIP, pointing=True, wear="tie", raised=44
+        0, -96, "shout", legs="sit", far=(72, -14), near=HIP, pointing=True, wear="tie", raised=44
     )
-    signs.exclamation(signs.speech(pen, -14, -272, -1, 30))
-    clerk = cast.person(1, 116, "meek", facing=-1, lean=58, nod=14, far=(26, 56), near=(34, 58))
+    signs.exclamation(signs.speech(pen, -14, -284, -1, 30))
+    clerk = cast.person(1, 116, "meek", facing=-1, lean=50, nod=14, far=(26, 56), near=(34, 58))
     props.sheet(clerk.near_hand.at(2, 2, turn=80))
 
 
@@ -113,11 +113,13 @@ CLASSROOM = Scene(
             "low_power_distance",
             (
                 Card(
-                    "A student with a raised hand objects, shown by a cross, and a teacher answers with a tick.",
+                    "A student with a raised hand objects, shown by a cross, and a teacher "
+                    "answers with a tick.",
                     "A student may disagree with the teacher and be heard.",
                 ),
                 Card(
-                    "A teacher sits on a stool, near the students' height, and smiles as one of them speaks up.",
+                    "A teacher sits on a stool, near the students' height, and smiles as one "
+                    "of them speaks up.",
                     "The teacher gives up the high ground and invites the students' views.",
                 ),
             ),

@@ -53,7 +53,7 @@ def _runner_is_helped(cast: Cast) -> None:
     )
     helper.far_hand.box(-2, -26, 16, 14, lighter(pen.palette.blue, 0.35), 5)
     helper.far_hand.box(2, -34, 12, -25, pen.palette.paper, 2)
-    signs.heart(signs.speech(pen, -10, -232, 1))
+    signs.heart(signs.speech(pen, -22, -244, 1))
 
 
 def _jogging(cast: Cast) -> None:
@@ -89,7 +89,7 @@ def _painter_is_comforted(cast: Cast) -> None:
     )
     props.cup(friend.far_hand.at(14, 6, 1.3))
     props.steam(friend.far_hand.at(14, -26))
-    signs.heart(signs.speech(pen, 26, -274, 1))
+    signs.heart(signs.speech(pen, 14, -282, 1))
 
 
 def _painting(cast: Cast) -> None:
@@ -119,7 +119,8 @@ RACE = Scene(
                     "Coming first is what gets celebrated and rewarded.",
                 ),
                 Card(
-                    "Two runners on the lower steps of a podium look unhappy beside a cheering winner.",
+                    "Two runners on the lower steps of a podium look unhappy beside a "
+                    "cheering winner.",
                     "The runners are ranked, and only winning satisfies them.",
                 ),
             ),
@@ -134,7 +135,8 @@ RACE = Scene(
             "care_and_quality_of_life_orientation",
             (
                 Card(
-                    "A runner kneels to offer a bottle to another, who sits on the ground with a bandaged knee.",
+                    "A runner kneels to offer a bottle to another, who sits on the ground "
+                    "with a bandaged knee.",
                     "Someone's well-being comes before finishing.",
                 ),
                 Card(
@@ -166,7 +168,8 @@ STUDIO = Scene(
             "achievement_and_competition_orientation",
             (
                 Card(
-                    "A painting wears a first-prize rosette, and its painter cheers with both arms up.",
+                    "A painting wears a first-prize rosette, and its painter cheers with "
+                    "both arms up.",
                     "The work is valued for having beaten the rest.",
                 ),
                 Card(
@@ -189,7 +192,8 @@ STUDIO = Scene(
                     "A tired person's comfort gets the attention.",
                 ),
                 Card(
-                    "A weary painter sits turned away from the easel while a friend speaks kindly, shown by a heart.",
+                    "A weary painter sits turned away from the easel while a friend speaks "
+                    "kindly, shown by a heart.",
                     "Rest and friendship come before finishing the work.",
                 ),
             ),

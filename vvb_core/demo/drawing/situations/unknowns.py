@@ -44,7 +44,7 @@ def _result_alarms(cast: Cast) -> None:
     pen = cast.pen
     _bench(pen.at(-26, 0))
     _puzzle(pen.at(-26, -180))
-    worrier = cast.person(0, -106, "worried", lean=-8, far=(14, -44), near=(-6, -42), wear="coat")
+    worrier = cast.person(0, -106, "worried", lean=-8, far=(14, -44), near=(-14, -40), wear="coat")
     signs.sweat(worrier.head)
     stickler = cast.person(1, 112, "stern", facing=-1, far=(42, 6), near=HIP, wear="coat")
     _checklist(stickler.far_hand.at(4, 4), 7)
@@ -56,7 +56,7 @@ def _result_intrigues(cast: Cast) -> None:
     _bench(pen.at(4, 0))
     _puzzle(pen.at(4, -180))
     cast.person(0, -84, "joy", far=_SHRUG_FAR, near=_SHRUG_NEAR, nod=-8, wear="coat")
-    cast.person(1, 104, "glad", facing=-1, far=(36, -52), near=HIP, pointing=True, wear="coat")
+    cast.person(1, 104, "glad", facing=-1, far=(34, -20), near=HIP, pointing=True, wear="coat")
     ideas = signs.thought(pen, 0, -294, 1, 84)
     for index, x in enumerate((-52, 0, 52)):
         props.flask(ideas.at(x - 6, 20, 0.8), pen.palette.tops[index])
@@ -76,13 +76,13 @@ def _lab_work(cast: Cast) -> None:
 
 def _will_not_go_on(cast: Cast) -> None:
     pen = cast.pen
-    _signpost(pen.at(100, 0))
-    _puzzle(pen.at(100, -214))
-    planner = cast.person(0, -84, "worried", far=(44, 8), near=(-6, -42), nod=8, wear="pack")
+    _signpost(pen.at(112, 0, 0.8))
+    _puzzle(pen.at(112, -176))
+    planner = cast.person(0, -84, "worried", far=(44, 8), near=(-14, -40), nod=8, wear="pack")
     signs.sweat(planner.head)
-    cast.person(1, 50, "stern", facing=-1, far=(20, 66), near=(-52, -28))
+    cast.person(1, 42, "stern", facing=-1, far=(20, 66), near=HIP)
     _checklist(planner.far_hand.at(4, 4), 8)
-    _refuses_doubt(signs.speech(pen, -8, -282, 1))
+    _refuses_doubt(signs.speech(pen, -20, -286, 1))
 
 
 def _tosses_a_coin(cast: Cast) -> None:
@@ -117,7 +117,8 @@ LABORATORY = Scene(
             "high_uncertainty_avoidance",
             (
                 Card(
-                    "A sweating researcher clutches their head beside a flask marked with a question mark.",
+                    "A sweating researcher clutches their head beside a flask marked with a "
+                    "question mark.",
                     "Not knowing the answer is felt as a threat.",
                 ),
                 Card(
@@ -140,7 +141,8 @@ LABORATORY = Scene(
                     "They are at ease with not knowing yet.",
                 ),
                 Card(
-                    "A smiling researcher thinks of three different flasks, each with its own question mark.",
+                    "A smiling researcher thinks of three different flasks, each with its "
+                    "own question mark.",
                     "Several explanations are kept open at once.",
                 ),
             ),
@@ -167,11 +169,13 @@ FORK = Scene(
             "high_uncertainty_avoidance",
             (
                 Card(
-                    "A sweating walker pores over a very long checklist, near a signpost with a question mark.",
+                    "A sweating walker pores over a very long checklist, near a signpost "
+                    "with a question mark.",
                     "Faced with an unknown route, they cling to the plan.",
                 ),
                 Card(
-                    "A frowning walker blocks the way to a signpost and speaks a barred question mark.",
+                    "A frowning walker turns their back on a signpost and speaks a barred "
+                    "question mark.",
                     "They will not go on while the way is uncertain.",
                 ),
             ),
@@ -190,7 +194,8 @@ FORK = Scene(
                     "They are happy to let chance settle the route.",
                 ),
                 Card(
-                    "A laughing walker shrugs, and their speech bubble has a tick between arrows pointing both ways.",
+                    "A laughing walker shrugs, and their speech bubble has a tick between "
+                    "arrows pointing both ways.",
                     "Either way will do, so the plan stays open.",
                 ),
             ),
