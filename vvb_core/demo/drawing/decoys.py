@@ -42,7 +42,7 @@ BOOKSHELF = Decoy(
 JARS = Decoy(
     "long_term_orientation",
     Card(
-        "Four closed jars stand on a shelf.",
+        "Closed jars stand on a shelf.",
         "Keeping stores suggests thrift and thought for the future.",
     ),
     "Jars on a shelf are ordinary storage. They show no effort made for later gain.",
@@ -51,7 +51,7 @@ JARS = Decoy(
 FLASKS = Decoy(
     "high_uncertainty_avoidance",
     Card(
-        "Three flasks stand in a neat row on a shelf.",
+        "Flasks stand in a neat row on a shelf.",
         "Such order suggests a dislike of the unknown.",
     ),
     "A tidy shelf does not show how anyone takes an open question.",

@@ -2,6 +2,7 @@
 
 from vvb_core.demo.drawing import decoys, props, signs
 from vvb_core.demo.drawing.canvas import Pen, arc
+from vvb_core.demo.drawing.faces import Mood
 from vvb_core.demo.drawing.model import Card, Cue, Scene
 from vvb_core.demo.drawing.palettes import darker, lighter
 from vvb_core.demo.drawing.people import Cast
@@ -55,7 +56,7 @@ def _chat(cast: Cast) -> None:
     pen = cast.pen
     for place, facing in enumerate((1, -1)):
         props.chair(pen.at(-104 * facing, 0, facing=facing))
-        mood = "talk" if place else "calm"
+        mood: Mood = "talk" if place else "calm"
         sitter = cast.person(
             place, -104 * facing, mood, facing=facing, legs="sit", far=(40, 20), near=(36, 58)
         )

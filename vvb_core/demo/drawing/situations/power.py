@@ -50,7 +50,7 @@ def _manager_enthroned(cast: Cast) -> None:
     props.table(seat.at(0, 0), 38, 50)
     seat.box(-42, -66, 44, -44, darker(red, 0.2), 8)
     cast.person(
-        0, -96, "shout", legs="sit", far=(72, -14), near=HIP, pointing=True, wear="tie", raised=44
+        0, -96, "shout", legs="sit", far=(48, -10), near=HIP, pointing=True, wear="tie", raised=44
     )
     signs.exclamation(signs.speech(pen, -14, -284, -1, 30))
     clerk = cast.person(1, 116, "meek", facing=-1, lean=50, nod=14, far=(26, 56), near=(34, 58))
@@ -146,7 +146,7 @@ OFFICE = Scene(
             "high_power_distance",
             (
                 Card(
-                    "A manager in a tie shouts and points from a tall chair on a dais.",
+                    "A manager in a tie shouts and wags a finger from a tall chair on a dais.",
                     "The seat and the gesture make rank a licence to give orders.",
                 ),
                 Card(
