@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from vvb_core.cli import importing
+from vvb_core.cli import agreement, analysis, importing, systems
 from vvb_core.cli.console import EXIT_BAD_INPUT, note
 from vvb_core.errors import VvbError
 from vvb_core.version import __version__
@@ -21,6 +21,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command("import")(importing.import_)
+app.command()(analysis.analyze)
+app.command()(analysis.findings)
+app.command()(agreement.agreement)
+app.add_typer(systems.app, name="systems")
 
 
 def _print_version(asked: bool) -> None:

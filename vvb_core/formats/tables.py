@@ -15,6 +15,7 @@ from vvb_core.errors import InputError, some_of
 from vvb_core.formats.text import Notify, decode, read_bytes
 from vvb_core.formats.workbooks import is_workbook, read_sheets
 from vvb_core.limits import MAX_FIELD_CHARACTERS
+from vvb_core.store.files import write_whole
 
 _DELIMITERS = ",\t;|"
 _TOP_ROWS = 50
@@ -36,6 +37,8 @@ class Table:
     name: str
     header: list[str]
     rows: list[Row]
+    unit: str = "line"
+    """What a row's number counts."""
 
     def find(self, *names: str) -> int | None:
         """The column of the first of these names that the header has, in any case or spacing."""
@@ -58,7 +61,7 @@ class Table:
         return place
 
     def where(self, row: Row) -> str:
-        return f"{self.name}, line {row.line}"
+        return f"{self.name}, {self.unit} {row.line}"
 
 
 def column_key(title: str) -> str:
@@ -200,21 +203,10 @@ def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    write_whole(path, csv_bytes(header, rows))
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Leaves the old file or the new one, never half of one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
     if path.exists() and not path.is_file():
-        path.write_bytes(content)  # A pipe or a device cannot be replaced.
-        return
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+        path.write_bytes(csv_bytes(header, rows))  # A pipe or a device must not be replaced.
+    else:
+        write_whole(path, csv_bytes(header, rows))
 
 
 def _cell(value: object) -> object:

@@ -1,0 +1,212 @@
+import itertools
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from statsmodels.stats.contingency_tables import mcnemar
+from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.power import TTestPower
+
+from vvb_core.stats.agreement import confusion, planning
+from vvb_core.stats.agreement.alt_test import NOT_ENOUGH_DATA, alt_test
+from vvb_core.stats.agreement.bootstrap import Resampler, expanded_tail
+from vvb_core.stats.agreement.multiplicity import benjamini_yekutieli_rejections, holm
+from vvb_core.stats.agreement.paired import mcnemar_p, sign_flip_p, swap_p
+from vvb_core.stats.agreement.ppi import corrected_mean, corrected_score
+from vvb_core.stats.agreement.ratings import Ratings
+from vvb_core.stats.agreement.undefined import Undefined, divide
+
+
+def share(totals):
+    return divide(totals[..., 0], totals[..., 1])
+
+
+def interval(right, items):
+    return Resampler().resample(np.array([right, items], dtype=float).T).interval(share)
+
+
+@pytest.mark.parametrize(
+    ("differences", "expected"),
+    [([3, 2, 2, 1, -1, 0, 2, 1], 0.0625), ([1] * 6, 0.03125), ([0, 0], 1), ([2, -2], 1)],
+)
+def test_sign_flip_worked_examples(differences, expected):
+    assert sign_flip_p(np.array(differences)) == expected
+
+
+@given(st.lists(st.integers(-6, 6), min_size=1, max_size=9))
+def test_sign_flip_equals_trying_every_pattern(differences):
+    sums = np.array(list(itertools.product((1, -1), repeat=len(differences)))) @ differences
+    assert sign_flip_p(np.array(differences)) == pytest.approx(
+        (abs(sums) >= abs(sum(differences))).mean()
+    )
+
+
+@given(st.integers(0, 300), st.integers(0, 300))
+def test_with_one_item_a_cluster_both_tests_are_mcnemars(first, second):
+    expected = mcnemar([[0, first], [second, 0]], exact=True).pvalue
+    assert mcnemar_p(first, second) == pytest.approx(expected, rel=1e-8)
+    assert sign_flip_p(np.repeat([1, -1], [first, second])) == pytest.approx(expected, rel=1e-8)
+
+
+def test_swapping_judges_approaches_the_exact_test_on_accuracy():
+    lead = np.array([3, 2, 2, 1, -1, 0, 2, 1])
+    cluster, place = np.divmod(np.arange(80), 10)
+    truth = np.zeros(80, dtype=int)
+    first, second = (
+        confusion.tallies((place < wrong[cluster]).astype(int), truth, 2, cluster)
+        for wrong in (4 - lead, np.full(8, 4))
+    )
+    swapped = Resampler().swapped(first, second)
+    assert swap_p(confusion.accuracy, 10 / 80, swapped) == pytest.approx(0.0625, abs=0.008)
+
+
+@given(st.lists(st.floats(0.0001, 0.2), min_size=1, max_size=8))
+def test_benjamini_yekutieli_matches_statsmodels(p_values):
+    p_values = np.array(p_values)
+    rejected = multipletests(p_values, 0.05, "fdr_by")[0].sum()
+    assert benjamini_yekutieli_rejections(p_values, 0.05) == rejected
+
+
+def test_holm_steps_down_and_never_falls():
+    # 0.01 x 4; 0.03 x 3; 0.04 x 2 = 0.08, raised to the 0.09 before it; 0.6 x 1.
+    assert holm(np.array([0.04, 0.01, 0.6, 0.03])) == pytest.approx([0.09, 0.04, 0.6, 0.09])
+
+
+def test_the_interval_is_scipys_percentile_interval_at_the_expanded_level():
+    assert expanded_tail(20) == pytest.approx(0.01588, abs=1e-5)
+    right = np.random.default_rng(1).integers(3, 13, 20)
+    expected = stats.bootstrap(
+        (right / 12,), np.mean, confidence_level=1 - 2 * 0.01588, method="percentile", rng=2
+    ).confidence_interval
+    found = interval(right, [12] * 20)
+    assert (found.low, found.high) == pytest.approx(tuple(expected), abs=0.009)
+    assert found.caveat is None
+
+
+def test_empty_clusters_do_not_pass_for_evidence():
+    assert interval([1, 2, 4, 0, 0], [4, 4, 4, 0, 0]) == interval([1, 2, 4], [4, 4, 4])
+    assert "only 3 clusters" in interval([1, 2, 4], [4, 4, 4]).caveat
+
+
+def test_there_is_no_interval_from_one_cluster_or_from_equal_draws():
+    assert "two clusters" in interval([3], [4]).reason
+    assert "same value" in interval([3, 6], [4, 8]).reason
+
+
+def test_undefined_draws_are_counted_and_mark_the_interval():
+    # Two of 20 clusters give a denominator, so 0.9 ** 20 = 12% of draws have none.
+    terms = np.array([[1, 2, 1], [2, 2, 1]] + [[0, 0, 1]] * 18, dtype=float)
+    caveat = Resampler().resample(terms).interval(share).caveat
+    assert caveat.startswith("unreliable: undefined in 1,")
+
+
+def run_alt_test(labels, judge, cluster=None, **options):
+    ratings = Ratings.from_matrix(labels, 3)
+    cluster = np.arange(len(judge)) if cluster is None else cluster
+    return alt_test(
+        ratings, judge, reviewers="abcde"[: ratings.reviewers], cluster=cluster, **options
+    )
+
+
+def test_always_saying_no_passes_the_alt_test_on_a_rare_label():
+    labels = np.repeat(np.arange(100) < 5, 5).reshape(100, 5).astype(int)
+    found = run_alt_test(labels, np.zeros(100, dtype=int))
+    assert (found.winning_rate, found.advantage_probability) == pytest.approx((1.0, 0.95))
+    outcomes = [1] * 5 + [0] * 95
+    assert found.p_values["a"] == pytest.approx(
+        stats.ttest_1samp(outcomes, 0.15, alternative="less")[1]
+    )
+
+
+def test_the_alt_test_does_not_survive_errors_that_all_lie_in_one_cluster():
+    labels = np.repeat(np.arange(240) < 18, 3).reshape(240, 3).astype(int)
+    cluster = np.arange(240) // 24
+    found = run_alt_test(labels, np.zeros(240, dtype=int), cluster)
+    robust = sm.OLS(labels[:, 0] - 0.15, np.ones(240)).fit(
+        cov_type="cluster", cov_kwds={"groups": cluster}, use_t=True
+    )
+    assert robust.pvalues[0] / 2 > 0.05
+    assert (found.winning_rate, found.clustered_winning_rate) == (1, 0)
+
+
+def test_the_alt_test_without_spread_or_without_data():
+    same = np.zeros((30, 3), dtype=int)
+    assert set(run_alt_test(same, same[:, 0]).p_values.values()) == {0}
+    assert set(run_alt_test(same, same[:, 0] + 1).p_values.values()) == {1}
+    assert run_alt_test(same[:29], same[:29, 0]).passes == NOT_ENOUGH_DATA
+
+
+def test_on_numbers_the_alt_test_rewards_being_close():
+    # Against two others who say 0 and 2, a 1 matches neither, but is closest.
+    labels, judge = np.tile([0, 0, 2], (30, 1)), np.ones(30, dtype=int)
+    assert run_alt_test(labels, judge).p_values["a"] == 1
+    assert run_alt_test(labels, judge, values=[0, 1, 2]).p_values["a"] == 0
+
+
+def test_planning_worked_examples():
+    # (2.80 x 0.22 / 0.05)^2 + 2 = 153.8
+    assert planning.images_for_difference(0.05, 0.22) == 154
+    # (2.093 + 0.861) x 0.22 / sqrt(20)
+    assert planning.detectable_difference(20, 0.22) == pytest.approx(0.1453, abs=1e-4)
+    # 1.96^2 x 0.83 x 0.17 x (1 + 11 x 0.14) / (12 x 0.05^2) = 45.9
+    assert (
+        planning.images_for_width(0.05, accuracy=0.83, items_per_image=12, correlation=0.14) == 46
+    )
+    for images in (5, 20, 120):
+        expected = TTestPower().power(0.05 / 0.22, images, 0.05)
+        assert planning.power(images, 0.05, 0.22) == pytest.approx(expected)
+    assert planning.power(100_000, 0.5, 0.01) == 1
+
+
+def test_a_pilot_gives_the_spread_and_the_correlation():
+    first, second, items = np.array([[2, 2, 2, 0], [4, 2, 0, 0], [4, 4, 4, 0]], dtype=float)
+    pilot = planning.pilot_of(first, second, items)
+    assert (pilot.clusters, pilot.accuracy, pilot.difference_sd) == (3, 0.5, 0.5)
+    # Mean squares: 1 between, 1/9 within. (1 - 1/9) / (1 + 3/9).
+    assert pilot.correlation == pytest.approx(2 / 3)
+
+
+@pytest.mark.parametrize("elsewhere", [[1.0, 1.0], []], ids=["constant judge", "nothing else"])
+def test_ppi_falls_back_on_the_human_mean(elsewhere):
+    human = np.array([1.0, 0, 0, 1, 1])
+    found = corrected_mean(human, np.ones(5), np.array(elsewhere))
+    assert (found.estimate, found.reliance) == (pytest.approx(0.6), 0)
+    expected = stats.ttest_1samp(human, 0).confidence_interval()
+    assert (found.interval.low, found.interval.high) == pytest.approx(tuple(expected))
+
+
+def score(human, judge, elsewhere, inclusion=None):
+    return corrected_score(
+        np.array(human),
+        np.array(judge),
+        cluster=np.arange(len(human)),
+        inclusion=np.array(inclusion or [0.1] * len(human)),
+        elsewhere=np.array(elsewhere, dtype=float).reshape(-1, 4),
+        resamplers=(Resampler(500, 1), Resampler(500, 2)),
+    )
+
+
+def test_a_corrected_score_is_the_ratio_of_two_corrected_means():
+    random = np.random.default_rng(3)
+    human, elsewhere = random.integers(0, 4, 40), random.integers(0, 3, 300)
+    judge = np.where(random.random(40) < 0.7, human, 0)
+    lean, support = (
+        corrected_mean(value[human], value[judge], value[elsewhere])
+        for value in np.array([[1.0, -1, 0, 0], [1, 1, 1, 0]])
+    )
+    found = score(human, judge, np.eye(4)[elsewhere])
+    assert min(lean.reliance, support.reliance) > 0
+    assert found.estimate == pytest.approx(lean.estimate / support.estimate)
+    assert found.interval.low < found.estimate < found.interval.high
+
+
+def test_an_image_that_was_less_likely_to_be_drawn_counts_for_more():
+    # The judge is constant, so this is (3 - 1) / (3 + 1) in weights; unweighted it would be 0.
+    assert score([0, 1], [3, 3], [0, 0, 0, 9], inclusion=[0.1, 0.3]).estimate == pytest.approx(0.5)
+
+
+def test_no_evidence_gives_no_corrected_score():
+    assert isinstance(score([3] * 5, [3] * 5, [1, 1, 1, 9]).estimate, Undefined)

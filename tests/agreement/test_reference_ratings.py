@@ -1,0 +1,101 @@
+"""Real ratings, against values from krippendorff, statsmodels, irrCAC, crowd-kit and ppi-python."""
+
+import csv
+import json
+
+import numpy as np
+import pytest
+
+from vvb_core.analysis.agreement.ratings_report import ratings_report
+from vvb_core.formats.tables import write_csv
+from vvb_core.stats.agreement.ppi import corrected_mean
+
+FILE = "imagenhub_t2i.csv"
+
+
+@pytest.fixture(scope="module")
+def expected(reference):
+    return json.loads((reference / "ratings" / "expected.json").read_text())[FILE]
+
+
+@pytest.fixture(scope="module")
+def rows(reference):
+    with (reference / "ratings" / FILE).open() as file:
+        return list(csv.reader(file))[1:]
+
+
+def prompt(item):
+    return int(item[1:4])
+
+
+def binary(rows):
+    return [(item, rater, "yes" if label == "1" else "no") for item, rater, label in rows]
+
+
+def is_gap(item, rater, label):
+    return (rater, prompt(item) % 3) == ("h3", 0) or (rater, prompt(item) % 15) == ("h2", 0)
+
+
+VIEWS = {
+    "three_level": list,
+    "binary": binary,
+    "binary_first_20_prompts": lambda rows: [row for row in binary(rows) if prompt(row[0]) < 20],
+    "binary_with_gaps": lambda rows: [row for row in binary(rows) if not is_gap(*row)],
+}
+
+
+def assert_holds(found, expected, items, path=""):
+    if isinstance(expected, dict):
+        for key, value in expected.items():
+            assert_holds(found[key], value, items, f"{path}/{key}")
+    elif "bootstrap" in path:
+        assert found == pytest.approx(expected, abs=0.02), path
+    elif "dawid_skene" in path:
+        assert found == pytest.approx(expected, abs=0.01 * items), path
+    elif path.endswith("_p") or "p_values" in path:
+        assert found == pytest.approx(expected, rel=1e-5, abs=0), path
+    else:
+        assert found == (
+            pytest.approx(expected, abs=1e-6) if isinstance(expected, float) else expected
+        ), path
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_the_command_matches_every_value_of_a_view(vvb, tmp_path, rows, expected, view):
+    write_csv(tmp_path / "view.csv", ["item", "rater", "label"], VIEWS[view](rows))
+    done = vvb("agreement", "view.csv", "--models", "m1,m2", "--cluster-separator", "/", "--json")
+    assert_holds(json.loads(done.stdout), expected[view], expected[view]["humans"]["items"])
+    assert not (tmp_path / "vvb-workspace").exists()
+
+
+def test_a_system_column_reproduces_imagenhubs_published_figures(tmp_path, rows, expected):
+    with_systems = [(*row, row[0].split("/")[1]) for row in rows]
+    write_csv(tmp_path / "r.csv", ["item", "rater", "label", "system"], with_systems)
+    systems = ratings_report(tmp_path / "r.csv", models=["m1", "m2"]).agreement.by["system"]
+    assert systems.keys() == expected["per_system"].keys()
+    for system, values in expected["per_system"].items():
+        for key, value in values.items():
+            found = getattr(systems[system].humans, key.removeprefix("published_"))
+            assert found == pytest.approx(
+                value, abs=0.005 if key.startswith("published_") else 1e-6
+            )
+
+
+@pytest.mark.parametrize(("key", "reliance"), [("lambda_1", 1.0), ("lambda_tuned", None)])
+def test_ppi_matches_ppi_python(rows, expected, key, reliance):
+    yes = {(item, rater): label == "1" for item, rater, label in rows}
+    items = [item for item, rater in yes if rater == "m1" and item.endswith("/SDXL")]
+    judge = np.array([yes[item, "m1"] for item in items], dtype=float)
+    human = np.array([sum(yes[item, f"h{n}"] for n in (1, 2, 3)) >= 2 for item in items], float)
+    sampled = np.array([prompt(item) % 5 == 0 for item in items])
+    assert (sampled.sum(), (~sampled).sum()) == (expected["ppi"]["n"], expected["ppi"]["N"])
+
+    found = corrected_mean(
+        human[sampled], judge[sampled], judge[~sampled], reliance=reliance, quantiles="normal"
+    )
+    wanted = expected["ppi"][key]
+    assert found.estimate == pytest.approx(wanted["estimate"], abs=1e-6)
+    assert [found.interval.low, found.interval.high] == pytest.approx(
+        wanted["normal_ci_95"], abs=1e-6
+    )
+    assert found.reliance == pytest.approx(wanted.get("lambda", 1), abs=1e-6)

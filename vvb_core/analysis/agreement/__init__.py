@@ -1,0 +1,1 @@
+"""From ratings, or a study, to the agreement report."""

@@ -1,0 +1,63 @@
+"""The one shape that every agreement analysis starts from."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from vvb_core.formats.ratings_labels import Scale
+from vvb_core.stats.agreement.ratings import Ratings
+from vvb_core.stats.agreement.undefined import Integers, Mask
+
+
+@dataclass(frozen=True)
+class Grouping:
+    names: tuple[str, ...]
+    of_item: Integers
+
+    @classmethod
+    def of(cls, values: Sequence[str], order: Callable[[str], Any] | None = None) -> "Grouping":
+        """Sorted, so that the order of the input changes no draw and no table."""
+        names = tuple(sorted(set(values), key=order))
+        place = {name: index for index, name in enumerate(names)}
+        return cls(names, np.array([place[value] for value in values], dtype=np.int64))
+
+
+@dataclass(frozen=True)
+class RatedItems:
+    """Every array has one entry for each item."""
+
+    scale: Scale
+    reviewers: tuple[str, ...]
+    ratings: Ratings
+    reference: Integers
+    """What judges are scored against: as a rule, the majority."""
+    judges: Mapping[str, Integers]
+    cluster: Integers
+    assigned: Integers | None = None
+    """How many reviewers were asked, where that is known."""
+    image: Integers | None = None
+    groups: Mapping[str, Grouping] = field(default_factory=dict)
+    titles: Mapping[str, str] = field(default_factory=dict)
+    """Judges' names for people, where they differ from their keys."""
+
+    def title(self, judge: str) -> str:
+        return self.titles.get(judge, judge)
+
+    def subset(self, kept: Mask) -> "RatedItems":
+        old, at = self.ratings, kept[self.ratings.item]
+        item = (np.cumsum(kept) - 1)[old.item[at]]
+        ratings = replace(
+            old, item=item, reviewer=old.reviewer[at], label=old.label[at], items=int(kept.sum())
+        )
+        return replace(
+            self,
+            ratings=ratings,
+            reference=self.reference[kept],
+            judges={name: labels[kept] for name, labels in self.judges.items()},
+            cluster=self.cluster[kept],
+            assigned=None if self.assigned is None else self.assigned[kept],
+            image=None if self.image is None else self.image[kept],
+            groups={},
+        )

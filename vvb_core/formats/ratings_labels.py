@@ -1,0 +1,78 @@
+"""Labels as people type them: `Yes` and `yes` are one, as are `1.0` and `1`, `0,5` and `0.5`."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from vvb_core.errors import InputError
+
+NO_ANSWER = frozenset({"", ".", "-", "na", "n/a", "#n/a", "nan", "null", "skip", "skipped"})
+
+_NUMBER = re.compile(r"[+-]?(\d{1,15}([.,]\d{0,20})?|[.,]\d{1,20})(e[+-]?\d{1,2})?", re.ASCII)
+_THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_NEGATIVE_THEN_POSITIVE = (
+    ("no", "yes"),
+    ("false", "true"),
+    ("n", "y"),
+    ("not supported", "supported"),
+    ("not_supported", "supported"),
+    ("reject", "accept"),
+    ("fail", "pass"),
+    ("incorrect", "correct"),
+    ("否", "是"),
+)
+
+
+@dataclass(frozen=True)
+class Scale:
+    labels: tuple[str, ...]
+    """Lowest first. Of two, the second is the positive one."""
+    ordered: bool = False
+    values: tuple[float, ...] | None = None
+    """The labels as numbers, if all are."""
+
+
+YES_OR_NO = Scale(("no", "yes"))
+
+
+def label_key(text: str) -> str:
+    """The same for every way of writing one label."""
+    key = " ".join(text.casefold().replace("−", "-").split())
+    if not _NUMBER.fullmatch(key) or _THOUSANDS_OR_DECIMAL.fullmatch(key):
+        return key
+    return f"{Decimal(key.replace(',', '.')).normalize() + 0:f}"
+
+
+def declared_scale(labels: Sequence[str]) -> Scale:
+    keys = [label_key(label) for label in labels]
+    if len(keys) < 2 or "" in keys or len(set(keys)) < len(keys):
+        raise InputError(
+            f"The labels {', '.join(labels)} must be two or more, each given once, lowest first."
+        )
+    return Scale(tuple(labels), ordered=len(keys) > 2, values=_values(keys))
+
+
+def scale_of(spellings: Iterable[str]) -> Scale:
+    """The scale that the labels in a file suggest."""
+    spelled: dict[str, set[str]] = {}
+    for text in spellings:
+        spelled.setdefault(label_key(text), set()).add(text)
+    for pair in _NEGATIVE_THEN_POSITIVE:
+        if spelled.keys() <= set(pair):
+            return Scale(pair)
+    if _values(list(spelled)):
+        keys = sorted(spelled, key=float)
+        return Scale(tuple(keys), ordered=True, values=_values(keys))
+    shown = (min(texts) if len(texts) == 1 else key for key, texts in sorted(spelled.items()))
+    return Scale(tuple(shown))
+
+
+def _values(keys: list[str]) -> tuple[float, ...] | None:
+    numeric = all(_NUMBER.fullmatch(key) and "," not in key for key in keys)
+    return tuple(map(float, keys)) if numeric else None
+
+
+def listed(text: str) -> list[str]:
+    """The names in `a, b`."""
+    return [name.strip() for name in text.split(",") if name.strip()]

@@ -1,0 +1,43 @@
+"""The report as HTML: pieces for the page, and one file that needs nothing else."""
+
+from markupsafe import Markup
+
+from vvb_core.reports.agreement.document import Document
+from vvb_core.reports.agreement.table import Footnotes, Table
+from vvb_core.reports.templating import joined, render
+from vvb_core.stats.agreement.undefined import Undefined
+
+AGREEMENT_STYLE = "agreement.css"
+
+
+def table_html(table: Table, source: str) -> Markup:
+    return render(
+        "agreement_table.html",
+        table=table,
+        grid=table.grid,
+        source=source,
+        footnotes=Footnotes(),
+        is_undefined=lambda entry: isinstance(entry.value, Undefined),
+    )
+
+
+def opening_html(document: Document) -> Markup:
+    return render("agreement_opening.html", document=document)
+
+
+def methods_html(document: Document) -> Markup:
+    return render("agreement_methods.html", document=document)
+
+
+def report_html(document: Document) -> str:
+    sections: dict[str, list[Markup]] = {}
+    for table in document.tables:
+        sections.setdefault(table.reference, []).append(table_html(table, document.source))
+    return render(
+        "agreement_report.html",
+        document=document,
+        style=Markup(joined(AGREEMENT_STYLE)),
+        opening=opening_html(document),
+        methods=methods_html(document),
+        sections=sections,
+    )
