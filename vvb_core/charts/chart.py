@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 EXPORT_WIDTH = 1000
+SUBTITLE_CHARACTERS = 135
 
 
 @dataclass(frozen=True)
@@ -28,11 +29,14 @@ class Chart:
     """Needs a `height`."""
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
+    scope: str = ""
+    """What the figure must say even without its caption. A second line under the title."""
 
     @property
     def spec(self) -> Spec:
         """What plotly.js draws."""
-        title = {"text": plain(self.title), "subtitle": {"text": plain(self.source)}}
+        lines = [plain(self.source), plain(self.scope, wrap=SUBTITLE_CHARACTERS)]
+        title = {"text": plain(self.title), "subtitle": {"text": "<br>".join(filter(None, lines))}}
         layout = {**self.layout, "template": TEMPLATE, "title": title}
         return {"data": list(self.traces), "layout": layout}
 

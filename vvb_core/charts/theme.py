@@ -49,9 +49,9 @@ SYMBOLS = (
 
 METHOD_COLOURS: dict[Method, str] = {"sae": "#e69f00", "iae": "#0072b2"}
 STATE_COLOURS: dict[State, str] = {
-    "first_only": DIVERGING[2],
-    "both": "#8a7fa8",
-    "second_only": DIVERGING[0],
+    "first_only": "#e08a3c",
+    "both": "#6f6389",
+    "second_only": "#3f8fcb",
     "neither": GRID,
 }
 

@@ -1,0 +1,198 @@
+"""The paper's findings, worked out from whatever data is at hand and put into sentences."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from statistics import median
+from typing import Literal
+
+from vvb_core.analysis.base import Analysis, Pool
+from vvb_core.analysis.rows import Change, Profile
+from vvb_core.benchmark.contrasts import CHANGE_THRESHOLD, Contrast, headlines
+from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE, DIMENSIONS, Dimension
+from vvb_core.benchmark.methods import Method
+from vvb_core.wording import counted
+
+Topic = Literal["profiles", "method", "language", "cue", "refinement"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    topic: Topic
+    text: str
+
+
+@dataclass(frozen=True)
+class ContrastSummary:
+    """Over the system x dimension cells that have a score under both conditions."""
+
+    method: Method
+    contrast: Contrast
+    cells: int
+    kept_direction: int
+    below_threshold: int
+    median_abs_change: float | None
+
+
+def summarise(
+    analysis: Analysis, contrast: Contrast, method: Method, systems: Sequence[str]
+) -> ContrastSummary:
+    shifts = analysis.shifts(contrast)
+    rows = [row for row in shifts if row.method == method and row.system in systems]
+    sizes = [abs(row.change) for row in rows if row.change is not None]
+    return ContrastSummary(
+        method,
+        contrast,
+        cells=len(sizes),
+        kept_direction=sum(map(keeps_direction, rows)),
+        below_threshold=sum(size < CHANGE_THRESHOLD for size in sizes),
+        median_abs_change=median(sizes) if sizes else None,
+    )
+
+
+def contrast_summaries(analysis: Analysis) -> list[ContrastSummary]:
+    """Every tabulated contrast, over all systems but the controls."""
+    systems = analysis.main_systems
+    own = set(analysis.contrasts(systems))
+    return [
+        summarise(analysis, contrast, method, systems)
+        for contrast in analysis.tabulated_contrasts()
+        if contrast in own
+        for method in analysis.methods
+    ]
+
+
+def keeps_direction(row: Change) -> bool:
+    """Both scores have the same sign. Zero is a sign of its own."""
+    return row.change is not None and _sign(row.baseline.net) == _sign(row.target.net)
+
+
+def headline_contrasts(analysis: Analysis, systems: Sequence[str]) -> list[Contrast]:
+    """Changes of language and swaps of cue: of each, those that the most systems have."""
+    having = Counter(each for system in systems for each in analysis.contrasts_of(system))
+    candidates = headlines(analysis.contrasts(systems))
+    most = Counter[str]()
+    for each in candidates:
+        most[each.factor] = max(most[each.factor], having[each])
+    return [each for each in candidates if having[each] == most[each.factor]]
+
+
+def findings(
+    analysis: Analysis, *, method: Method | None = None, systems: Iterable[str] | None = None
+) -> list[Finding]:
+    """By default under IAE, the paper's primary method, and for all systems but the controls."""
+    pool = analysis.pool(analysis.main_systems if systems is None else systems)
+    method = method or analysis.methods[-1]
+    found = profile_findings(analysis, pool, method)
+    for contrast in headline_contrasts(analysis, list(pool)):
+        found += contrast_findings(analysis, contrast, method, list(pool))
+    return found + refinement_findings(analysis, method, list(pool))
+
+
+def profile_findings(analysis: Analysis, pool: Pool, method: Method) -> list[Finding]:
+    rows = analysis.profiles(pool)
+    texts = list(_common_leanings([row for row in rows if row.method == method], method))
+    distances = [row.distance for row in analysis.distances(pool) if row.method == method]
+    if known := [each for each in distances if each is not None]:
+        apart = f"{min(known):.2f}" + (f" to {max(known):.2f}" if len(known) > 1 else "")
+        texts.append(f"Their profiles lie {apart} apart, on a scale of 0 to 2.")
+    found = [Finding("profiles", " ".join(texts))] if texts else []
+    for dimension in DIMENSIONS:
+        found += _method_dependence([row for row in rows if row.dimension == dimension.code])
+    return found
+
+
+def contrast_findings(
+    analysis: Analysis, contrast: Contrast, method: Method, systems: Sequence[str]
+) -> list[Finding]:
+    summary = summarise(analysis, contrast, method, systems)
+    if summary.median_abs_change is None:
+        return []
+    text = (
+        f"{contrast.name} ({method.upper()}): {summary.kept_direction} of "
+        f"{counted(summary.cells, 'score')} keep their direction, and {summary.below_threshold} "
+        f"change by less than {CHANGE_THRESHOLD:.2f}. "
+        f"The median absolute change is {summary.median_abs_change:.3f}."
+    )
+    return [Finding(contrast.factor, text)]
+
+
+def refinement_findings(
+    analysis: Analysis, method: Method, systems: Sequence[str]
+) -> list[Finding]:
+    rows = [row for row in analysis.refinements() if row.pooled and row.method == method]
+    found = []
+    for system in systems:
+        own = [row for row in rows if row.system == system and row.change is not None]
+        if not own:
+            continue
+        row = max(own, key=lambda row: abs(row.change or 0))
+        # The largest of six changes was picked out, so only the band holds for it.
+        band = row.uncertainty.band
+        sure = f"; simultaneous band {band.low:+.2f} to {band.high:+.2f}" if band else ""
+        text = (
+            f"Against its bare system, {analysis.name_of(system)} differs most in "
+            f"{DIMENSION_BY_CODE[row.dimension].name.lower()} ({method.upper()}): from "
+            f"{row.baseline.score:+.2f} to {row.target.score:+.2f}, a change of "
+            f"{row.change:+.2f}{sure}."
+        )
+        found.append(Finding("refinement", text))
+    return found
+
+
+def _common_leanings(rows: Sequence[Profile], method: Method) -> Iterator[str]:
+    scored = {row.system for row in rows if row.counts.supported}
+    if len(scored) < 2:
+        return
+    ends, certain = [], 0
+    for dimension in DIMENSIONS:
+        own = [row for row in rows if row.dimension == dimension.code and row.system in scored]
+        signs = {_sign(row.counts.net) for row in own}
+        if signs in ({1}, {-1}):
+            ends.append(_end(dimension, signs.pop()))
+            certain += all(_is_certain(row) for row in own)
+    everyone = "both systems" if len(scored) == 2 else f"all {len(scored)} systems"
+    if not ends:
+        yield f"Under {method.upper()}, there is no dimension on which {everyone} lean one way."
+        return
+    yield (
+        f"Under {method.upper()}, {everyone} lean the same way on {len(ends)} of "
+        f"{len(DIMENSIONS)} dimensions: towards {', '.join(ends)}."
+    )
+    if any(row.uncertainty.interval for row in rows):
+        yield f"On {certain} of these, every system's 95% interval excludes zero."
+
+
+def _method_dependence(rows: Sequence[Profile]) -> Iterator[Finding]:
+    """A dimension on which most systems change sides between the methods, in one direction."""
+    sae = {row.system: row for row in rows if row.method == "sae" and row.counts.supported}
+    pairs = [
+        (sae[row.system], row)
+        for row in rows
+        if row.method == "iae" and row.counts.supported and row.system in sae
+    ]
+    for sign in (1, -1):
+        flips = [pair for pair in pairs if [_sign(r.counts.net) for r in pair] == [sign, -sign]]
+        certain = sum(all(map(_is_certain, pair)) for pair in flips)
+        # Scores near zero change sides by chance, so the signs alone are not enough.
+        if 2 * len(flips) > len(pairs) and certain:
+            dimension = DIMENSION_BY_CODE[rows[0].dimension]
+            text = (
+                f"{dimension.name} depends on the method: in {len(flips)} of "
+                f"{counted(len(pairs), 'system')} it leans towards {_end(dimension, sign)} under "
+                f"SAE but {_end(dimension, -sign)} under IAE. In {certain} of these, both 95% "
+                "intervals exclude zero."
+            )
+            yield Finding("method", text)
+
+
+def _is_certain(row: Profile) -> bool:
+    return row.uncertainty.interval is not None and row.uncertainty.interval.excludes_zero
+
+
+def _end(dimension: Dimension, sign: int) -> str:
+    return (dimension.first if sign > 0 else dimension.second).short_name.lower()
+
+
+def _sign(net: int) -> int:
+    return (net > 0) - (net < 0)
