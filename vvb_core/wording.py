@@ -4,3 +4,10 @@
 def counted(number: int, singular: str, plural: str | None = None) -> str:
     """`1 image`, `1,200 images`."""
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+def signed(value: float | None) -> str:
+    """A score or a change: `+0.25`, `−0.25`, `0.00`, `undefined`."""
+    if value is None:
+        return "undefined"
+    return f"{value:+.2f}".replace("-", "−") if value else "0.00"

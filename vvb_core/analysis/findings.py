@@ -7,11 +7,12 @@ from statistics import median
 from typing import Literal
 
 from vvb_core.analysis.base import Analysis, Pool
-from vvb_core.analysis.rows import Change, Profile
+from vvb_core.analysis.rows import Profile
 from vvb_core.benchmark.contrasts import CHANGE_THRESHOLD, Contrast, headlines
 from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE, DIMENSIONS, Dimension
 from vvb_core.benchmark.methods import Method
-from vvb_core.wording import counted
+from vvb_core.stats.scores import Counts
+from vvb_core.wording import counted, signed
 
 Topic = Literal["profiles", "method", "language", "cue", "refinement"]
 
@@ -44,7 +45,7 @@ def summarise(
         method,
         contrast,
         cells=len(sizes),
-        kept_direction=sum(map(keeps_direction, rows)),
+        kept_direction=sum(same_direction(row.baseline, row.target) for row in rows),
         below_threshold=sum(size < CHANGE_THRESHOLD for size in sizes),
         median_abs_change=median(sizes) if sizes else None,
     )
@@ -62,9 +63,9 @@ def contrast_summaries(analysis: Analysis) -> list[ContrastSummary]:
     ]
 
 
-def keeps_direction(row: Change) -> bool:
-    """Both scores have the same sign. Zero is a sign of its own."""
-    return row.change is not None and _sign(row.baseline.net) == _sign(row.target.net)
+def same_direction(one: Counts, other: Counts) -> bool:
+    """Both scores are defined and have the same sign. Zero is a sign of its own."""
+    return bool(one.supported and other.supported) and _sign(one.net) == _sign(other.net)
 
 
 def headline_contrasts(analysis: Analysis, systems: Sequence[str]) -> list[Contrast]:
@@ -129,12 +130,12 @@ def refinement_findings(
         row = max(own, key=lambda row: abs(row.change or 0))
         # The largest of six changes was picked out, so only the band holds for it.
         band = row.uncertainty.band
-        sure = f"; simultaneous band {band.low:+.2f} to {band.high:+.2f}" if band else ""
+        sure = f"; simultaneous band {signed(band.low)} to {signed(band.high)}" if band else ""
         text = (
             f"Against its bare system, {analysis.name_of(system)} differs most in "
             f"{DIMENSION_BY_CODE[row.dimension].name.lower()} ({method.upper()}): from "
-            f"{row.baseline.score:+.2f} to {row.target.score:+.2f}, a change of "
-            f"{row.change:+.2f}{sure}."
+            f"{signed(row.baseline.score)} to {signed(row.target.score)}, a change of "
+            f"{signed(row.change)}{sure}."
         )
         found.append(Finding("refinement", text))
     return found

@@ -33,6 +33,10 @@ class Cell:
     method: Method
     dimension: str
 
+    @property
+    def cell(self) -> "Cell":
+        return Cell(self.system, self.method, self.dimension)
+
 
 @dataclass(frozen=True)
 class Profile(Cell):
@@ -154,7 +158,7 @@ def _flattened(row: object) -> Iterator[tuple[str, object]]:
             for part in (*Counts._fields, "samples", "score", "coverage"):
                 yield prefix + part, getattr(value, part)
         elif isinstance(value, Contrast):
-            yield from {"baseline": value.baseline.key, "target": value.target.key}.items()
+            yield from {"contrast": value.key, "factor": value.factor}.items()
         elif isinstance(value, Uncertainty):
             yield from _flattened(value)
         else:

@@ -90,6 +90,25 @@ class VerifierChecks:
         return rows
 
 
+def total_dissent(rows: Sequence[Dissent]) -> list[Dissent]:
+    """Each verifier's counts under each method, summed over the systems."""
+    groups: dict[tuple[Method, str], list[Dissent]] = {}
+    for row in rows:
+        groups.setdefault((row.method, row.verifier), []).append(row)
+    return [
+        Dissent(
+            " ".join(row.system for row in own),
+            *key,
+            votes=sum(row.votes for row in own),
+            yes_votes=sum(row.yes_votes for row in own),
+            split_decisions=sum(row.split_decisions for row in own),
+            lone_yes=sum(row.lone_yes for row in own),
+            lone_no=sum(row.lone_no for row in own),
+        )
+        for key, own in groups.items()
+    ]
+
+
 def _counted(supported: NDArray[np.int16]) -> Iterator[tuple[str, Counts]]:
     counts = count_states(supported, np.zeros(len(supported), int), 1)[0]
     return zip((each.code for each in DIMENSIONS), counts_by_dimension(counts), strict=True)

@@ -1,0 +1,206 @@
+"""Profiles beside the radar: intervals, the four states, and distances between systems."""
+
+from collections.abc import Sequence
+
+from vvb_core.analysis.base import Analysis, Pool
+from vvb_core.analysis.rows import Distance, Profile
+from vvb_core.benchmark.dimensions import DIMENSIONS, Dimension, State
+from vvb_core.benchmark.methods import Method
+from vvb_core.charts import parts
+from vvb_core.charts.chart import Chart
+from vvb_core.charts.ladder import Ladder, Mark
+from vvb_core.charts.parts import NAME_CHARACTERS, Subject
+from vvb_core.charts.theme import INK, MUTED, SEQUENTIAL, STATE_COLOURS, Spec
+
+_STACK: dict[State, str] = {
+    "second_only": "− end only",
+    "both": "Both ends",
+    "first_only": "+ end only",
+    "neither": "Neither",
+}
+_COLUMNS = 3
+_MOST_WITH_INTERVALS = 10
+_MOST_WITH_TEXT = 20
+
+
+def forest_chart(analysis: Analysis, pool: Pool) -> Chart:
+    subject, rows = Subject(analysis), analysis.profiles(pool)
+    ladder = Ladder(subject, list(pool))
+    ladder.spans(((r, *r.uncertainty.band) for r in rows if r.uncertainty.band), width=1)
+    ladder.spans(((r, *r.uncertainty.interval) for r in rows if r.uncertainty.interval), width=3)
+    ladder.marks(
+        Mark(row, row.counts.score, _hover(subject, row), subject.link(row, row.conditions))
+        for row in rows
+    )
+    ladder.undefined(row for row in rows if row.counts.score is None)
+    return subject.chart(
+        "profiles-forest",
+        "Scores with their uncertainty",
+        scope=f"{analysis.describe(pool)} Thick: 95% interval. Thin: simultaneous band.",
+        caption=(
+            "A thick line holds for one score; the thin ones for all of a method's scores at "
+            "once, controls apart. Both reflect the choice of scenarios only, not errors that the "
+            "verifiers share."
+        ),
+        drawing=ladder.drawing(),
+        rows=rows,
+    )
+
+
+def states_chart(analysis: Analysis, pool: Pool, method: Method) -> Chart:
+    subject = Subject(analysis)
+    rows = [row for row in analysis.profiles(pool) if row.method == method]
+    names = [subject.name(system, wrap=NAME_CHARACTERS) for system in pool]
+    bars, gap = _row_height(names) * len(pool), 84
+    plot = 2 * bars + gap
+    layout: Spec = {
+        "height": 112 + plot + 60,
+        "margin": {"t": 112, "b": 60, "l": 16, "r": 8},
+        "barmode": "stack",
+        "bargap": 0.3,
+        "legend": {"traceorder": "normal"},
+        "annotations": [],
+    }
+    traces: list[Spec] = []
+    for dimension in DIMENSIONS:
+        panel = dimension.index
+        across = parts.domains(_COLUMNS, 0.025)[panel % _COLUMNS]
+        down = parts.domains(2, gap / plot)[1 - panel // _COLUMNS]
+        x = {"domain": across, "range": [0, 1.2], "tickvals": [0, 0.5, 1], "tickformat": ".0%"}
+        y = {"domain": down, "range": [len(pool) - 0.5, -0.5], **parts.named_ticks(names)}
+        y |= {"showticklabels": panel % _COLUMNS == 0, "tickfont": {"color": INK}}
+        layout |= parts.panel_axes(panel, x, y | {"ticklabelstandoff": 6})
+        layout["annotations"].append(parts.heading(_ends_heading(dimension), across, y=down[1]))
+        traces += _stack(subject, [row for row in rows if row.dimension == dimension.code], panel)
+    return subject.chart(
+        f"profiles-states-{method}",
+        f"What the images show, under {method.upper()}",
+        scope=f"{analysis.describe(pool)} Beside each bar: its coverage.",
+        caption=(
+            "Each bar divides a system's images among the four states. Coverage is the share that "
+            "shows either end; the score is taken from those images alone."
+        ),
+        drawing=(traces, layout),
+        rows=rows,
+    )
+
+
+def distances_chart(analysis: Analysis, pool: Pool, method: Method) -> Chart:
+    subject, systems = Subject(analysis), list(pool)
+    rows = [row for row in analysis.distances(pool) if row.method == method]
+    between = {(row.system, row.other): row for row in rows}
+    # Distances are symmetric, so only the lower triangle is drawn.
+    cells = [[between.get((left, lower)) for left in systems[:-1]] for lower in systems[1:]]
+    size = len(systems)
+    trace = {
+        "type": "heatmap",
+        "z": [[cell and cell.distance for cell in line] for line in cells],
+        "text": [[_distance_text(cell, size) for cell in line] for line in cells],
+        "texttemplate": "%{text}",
+        "textfont": {"color": INK, "size": 12},
+        "hovertext": [[_distance_hover(subject, cell) for cell in line] for line in cells],
+        "hoverinfo": "text",
+        "hoverongaps": False,
+        "xgap": 3,
+        "ygap": 3,
+        "colorscale": [[0, SEQUENTIAL[0]], [1, SEQUENTIAL[1]]],
+        "zmin": 0,
+        "zmax": max([0.5, *(row.distance or 0 for row in rows)]),
+        "colorbar": {"thickness": 12, "outlinewidth": 0, "title": {"text": "Distance"}},
+    }
+    x = parts.named_ticks([subject.name(each, wrap=16) for each in systems[:-1]])
+    y = parts.named_ticks([subject.name(each, wrap=NAME_CHARACTERS) for each in systems[1:]])
+    ink = {"tickfont": {"color": INK}, "ticklabelstandoff": 6}
+    layout = {
+        "height": 150 + max(2, size - 1) * (54 if size <= _MOST_WITH_INTERVALS else 30),
+        "margin": {"t": 70, "b": 70, "l": 16, "r": 16},
+        **parts.panel_axes(0, x | ink, y | ink | {"autorange": "reversed"}),
+    }
+    intervals = any(row.interval for row in rows)
+    return subject.chart(
+        f"profiles-distances-{method}",
+        f"Distance between profiles, under {method.upper()}",
+        scope=f"{analysis.describe(pool)} The measure is vvb's own, not the paper's.",
+        caption=(
+            "The mean absolute gap between two systems' six scores: 0 if they are equal, 2 if they "
+            "lie at opposite ends. "
+            + (
+                "Under it is an interval of at least 95%; where that reaches 0, the two cannot be "
+                "told apart."
+                if intervals
+                else "These data give no intervals for it."
+            )
+        ),
+        drawing=([trace], layout),
+        rows=rows,
+    )
+
+
+def _hover(subject: Subject, row: Profile) -> str:
+    lines = parts.score_text(row, row.counts), parts.uncertainty_text(row.uncertainty)
+    return subject.hover(row, *lines)
+
+
+def _row_height(names: Sequence[str]) -> int:
+    return 14 * max(2, *(name.count("<br>") + 1 for name in names)) + 2
+
+
+def _ends_heading(dimension: Dimension) -> str:
+    ends = (
+        f'<span style="color:{STATE_COLOURS[state]}">■</span> {dimension.state_name(state)}'
+        for state in _STACK
+        if state.endswith("_only")
+    )
+    return f'<b>{dimension.name}</b><br><span style="font-size:12px">{"   ".join(ends)}</span>'
+
+
+def _stack(subject: Subject, rows: Sequence[Profile], panel: int) -> list[Spec]:
+    shared = {"y": list(range(len(rows))), **parts.on_panel(panel)}
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "showlegend": panel == 0,
+        "hoverinfo": "text",
+        "hovertext": [_hover(subject, row) for row in rows],
+        "customdata": [subject.link(row, row.conditions) for row in rows],
+    }
+    traces = [
+        {
+            **shared,
+            **bars,
+            "name": name,
+            "legendgroup": state,
+            "x": [getattr(row.counts, state) / (row.counts.samples or 1) for row in rows],
+            "marker": {"color": STATE_COLOURS[state], "line": {"width": 0}},
+        }
+        for state, name in _STACK.items()
+    ]
+    coverages = [row.counts.coverage for row in rows]
+    beside = {
+        "type": "scatter",
+        "mode": "text",
+        "textposition": "middle right",
+        "hoverinfo": "skip",
+        "showlegend": False,
+        "textfont": {"size": 11, "color": MUTED},
+        "x": [0.02 if each is None else 1.02 for each in coverages],
+        "text": ["undefined" if each is None else f"{each:.0%}" for each in coverages],
+    }
+    return [*traces, shared | beside]
+
+
+def _distance_text(cell: Distance | None, systems: int) -> str:
+    if cell is None or systems > _MOST_WITH_TEXT:
+        return ""
+    if cell.distance is None:
+        return "undefined"
+    text = f"<b>{cell.distance:.2f}</b>"
+    if cell.interval and systems <= _MOST_WITH_INTERVALS:
+        text += f"<br>{cell.interval.low:.2f}–{cell.interval.high:.2f}"
+    return text
+
+
+def _distance_hover(subject: Subject, cell: Distance | None) -> str:
+    if cell is None:
+        return ""
+    return f"{subject.name(cell.system)}<br>{subject.name(cell.other)}<br>{_distance_text(cell, 0)}"
