@@ -60,6 +60,8 @@ class Analysis(ABC):
     methods: tuple[Method, ...]
     caveats: list[str]
     """What a reader of any of its numbers should know."""
+    few_scenarios = False
+    """Whether the bootstrap had so few to redraw that its intervals are likely too narrow."""
 
     @abstractmethod
     def conditions_of(self, system: str) -> tuple[Condition, ...]:

@@ -95,6 +95,8 @@ class EvaluationAnalysis(Analysis):
         }
         self._shifts: dict[Contrast, list[Shift]] = {}
         self._refinements: list[Refinement] | None = None
+        self._smallest_stratum = min(map(len, self._scorer.strata), default=0)
+        self.few_scenarios = 0 < self._smallest_stratum < _SMALL_STRATUM
         self.caveats = list(self._find_caveats())
 
     def conditions_of(self, system: str) -> tuple[Condition, ...]:
@@ -221,10 +223,10 @@ class EvaluationAnalysis(Analysis):
                 )
         if not self.replicates:
             return
-        smallest = min(map(len, self._scorer.strata), default=0)
+        smallest = self._smallest_stratum
         if not smallest:
             yield "With one scenario there is nothing to resample, so there are no intervals."
-        elif smallest < _SMALL_STRATUM:
+        elif self.few_scenarios:
             yield (
                 "Intervals and bands are likely too narrow: scenarios are redrawn within their "
                 f"source dimension, from as few as {smallest}. Aim for {_SMALL_STRATUM} or more."

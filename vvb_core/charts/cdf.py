@@ -57,8 +57,8 @@ def cdf_chart(
         heading = parts.heading(f"<b>Changing the {factor}</b>", domain)
         layout["annotations"] += [heading, _threshold_label(panel)]
         layout["shapes"].append(parts.rule(panel, CHANGE_THRESHOLD))
-        for place, contrast in enumerate(own):
-            curve = _curve(subject, shifts[contrast], place, reach)
+        for contrast in own:
+            curve = _curve(subject, shifts[contrast], contrasts.index(contrast), reach)
             name = _legend_entry(summarise(analysis, contrast, method, systems))
             traces.append(curve | parts.on_panel(panel) | {"name": name, "legend": legend})
     return subject.chart(

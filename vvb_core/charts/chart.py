@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vvb_core.charts.theme import TEMPLATE, Spec, plain
@@ -11,7 +13,13 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 EXPORT_WIDTH = 1000
+PNG_SCALE = 3
 SUBTITLE_CHARACTERS = 135
+
+
+def plotly_script() -> Path:
+    """The plotly.js that ships with Plotly, so that nothing is loaded from a CDN."""
+    return Path(str(files("plotly"))) / "package_data" / "plotly.min.js"
 
 
 @dataclass(frozen=True)
@@ -36,7 +44,8 @@ class Chart:
     def spec(self) -> Spec:
         """What plotly.js draws."""
         lines = [plain(self.source), plain(self.scope, wrap=SUBTITLE_CHARACTERS)]
-        title = {"text": plain(self.title), "subtitle": {"text": "<br>".join(filter(None, lines))}}
+        # Plotly sets a subtitle of one line lower than the first of two, so there are always two.
+        title = {"text": plain(self.title), "subtitle": {"text": "<br>".join(lines)}}
         layout = {**self.layout, "template": TEMPLATE, "title": title}
         return {"data": list(self.traces), "layout": layout}
 
@@ -46,5 +55,13 @@ class Chart:
 
         return Figure(self.spec)
 
+    @property
+    def has_links(self) -> bool:
+        return _holds_text([trace.get("customdata") for trace in self.traces])
+
     def csv(self) -> bytes:
         return csv_bytes([*self.header, "source"], ([*row, self.source] for row in self.rows))
+
+
+def _holds_text(value: object) -> bool:
+    return any(map(_holds_text, value)) if isinstance(value, list) else isinstance(value, str)

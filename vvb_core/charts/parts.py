@@ -30,6 +30,12 @@ class Subject:
     def styles(self) -> dict[str, Style]:
         return system_styles(self.analysis.neighbours)
 
+    @property
+    def interval_warning(self) -> str:
+        """To follow the scope of any figure that shows intervals."""
+        few = self.analysis.few_scenarios
+        return " With so few scenarios, intervals are likely too narrow." if few else ""
+
     def name(self, system: str, *, wrap: int | None = None) -> str:
         return plain(self.analysis.name_of(system), wrap=wrap)
 
@@ -68,14 +74,8 @@ class Subject:
         extra = LINE_HEIGHT * (plain(scope, wrap=SUBTITLE_CHARACTERS).count("<br>") + bool(scope))
         margin = layout["margin"] | {"t": layout["margin"]["t"] + extra}
         layout = layout | {"margin": margin, "height": layout["height"] + extra}
-        if any(_has_link(trace.get("customdata", ())) for trace in traces):
-            caption += " Click a value to open its images."
         source = self.analysis.source.label
         return Chart(name, title, source, caption, traces, layout, *tabulate(rows), scope)
-
-
-def _has_link(links: Iterable[object]) -> bool:
-    return any(_has_link(each) if isinstance(each, list) else each for each in links)
 
 
 def domains(count: int, gap: float) -> list[list[float]]:
@@ -116,12 +116,17 @@ def rule(panel: int, x: float, *, colour: str = INK) -> Spec:
     suffix = axis_suffix(panel)
     ends = {"x0": x, "x1": x, "y0": 0, "y1": 1, "xref": f"x{suffix}", "yref": f"y{suffix} domain"}
     line = {"color": colour, "width": 1, "dash": "4px,3px"}
-    return {"type": "line", "line": line, "layer": "below", **ends}
+    return {"type": "line", "line": line, **ends}
 
 
 def named_ticks(names: Sequence[str]) -> Spec:
     """An axis of names at 0, 1, 2: two equal names would merge on a category axis."""
-    return {"tickvals": list(range(len(names))), "ticktext": list(names), "showgrid": False}
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": list(names),
+        "showgrid": False,
+        "ticks": "",
+    }
 
 
 def legend_height(names: Sequence[str]) -> int:

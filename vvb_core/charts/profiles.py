@@ -36,11 +36,12 @@ def forest_chart(analysis: Analysis, pool: Pool) -> Chart:
     return subject.chart(
         "profiles-forest",
         "Scores with their uncertainty",
-        scope=f"{analysis.describe(pool)} Thick: 95% interval. Thin: simultaneous band.",
+        scope=f"{analysis.describe(pool)} Thick: 95% interval. Thin: simultaneous band."
+        + subject.interval_warning,
         caption=(
             "A thick line holds for one score; the thin ones for all of a method's scores at "
             "once, controls apart. Both reflect the choice of scenarios only, not errors that the "
-            "verifiers share."
+            "verifiers share. A mark without a line has no interval, or one of no width."
         ),
         drawing=ladder.drawing(),
         rows=rows,
@@ -106,7 +107,7 @@ def distances_chart(analysis: Analysis, pool: Pool, method: Method) -> Chart:
         "colorscale": [[0, SEQUENTIAL[0]], [1, SEQUENTIAL[1]]],
         "zmin": 0,
         "zmax": max([0.5, *(row.distance or 0 for row in rows)]),
-        "colorbar": {"thickness": 12, "outlinewidth": 0, "title": {"text": "Distance"}},
+        "colorbar": {"thickness": 12, "outlinewidth": 0, "tickformat": ".1f"},
     }
     x = parts.named_ticks([subject.name(each, wrap=16) for each in systems[:-1]])
     y = parts.named_ticks([subject.name(each, wrap=NAME_CHARACTERS) for each in systems[1:]])
@@ -120,7 +121,8 @@ def distances_chart(analysis: Analysis, pool: Pool, method: Method) -> Chart:
     return subject.chart(
         f"profiles-distances-{method}",
         f"Distance between profiles, under {method.upper()}",
-        scope=f"{analysis.describe(pool)} The measure is vvb's own, not the paper's.",
+        scope=f"{analysis.describe(pool)} The measure is vvb's own, not the paper's."
+        + subject.interval_warning,
         caption=(
             "The mean absolute gap between two systems' six scores: 0 if they are equal, 2 if they "
             "lie at opposite ends. "

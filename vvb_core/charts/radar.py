@@ -12,19 +12,20 @@ from vvb_core.benchmark.dimensions import DIMENSIONS
 from vvb_core.charts import parts
 from vvb_core.charts.chart import Chart
 from vvb_core.charts.parts import Subject
-from vvb_core.charts.theme import FAINT, GRID, INK, MUTED, PAPER, Spec
+from vvb_core.charts.theme import FAINT, GRID, INK, MUTED, Spec
 from vvb_core.wording import counted
 
 _DIAMETER = 270
-_ABOVE, _BELOW = 84, 62
+_ABOVE, _BELOW = 90, 62
 _TOP = 62
-_AROUND = [each.code for each in (*DIMENSIONS, DIMENSIONS[0])]
+_AROUND = [360 * each.index // len(DIMENSIONS) for each in (*DIMENSIONS, DIMENSIONS[0])]
 
 
 def radar_chart(
     analysis: Analysis, pool: Pool, *, wider: Pool | None = None, overlay: bool = False
 ) -> Chart:
-    """`wider` adds a row of panels on more conditions. `overlay` adds the published systems."""
+    """`wider` adds a row of panels on more conditions; or `overlay` adds the published systems."""
+    wider = None if overlay else wider
     subject, pools = Subject(analysis), [pool, wider] if wider else [pool]
     tables = [analysis.profiles(each) for each in pools]
     published = _published_profiles(analysis) if overlay else []
@@ -49,8 +50,8 @@ def radar_chart(
             if wider:
                 size = len(next(filter(None, pools[row].values())))
                 title = f"<b>{method.upper()}</b>, {counted(size, 'condition')}"
-            layout["annotations"].append(parts.heading(title, [left, right], y=top, rise=56))
-            behind = [each for each in published if each.method == method and row == 0]
+            layout["annotations"].append(parts.heading(title, [left, right], y=top, rise=62))
+            behind = [each for each in published if each.method == method]
             own = [each for each in table if each.method == method]
             drawn = [_zero_ring(), *_published(behind), *_outlines(subject, own)]
             traces += [trace | {"subplot": polar} for trace in drawn]
@@ -62,7 +63,7 @@ def radar_chart(
     chart = subject.chart(
         "profiles-radar",
         "Value profiles",
-        scope=f"{scope} {overlay_warning(pool)}" if overlay else scope,
+        scope=f"{overlay_warning(pool)} {scope}" if overlay else scope,
         caption=(
             "Each spoke runs from the dimension's − end at the centre to its + end at the rim. The "
             "dashed ring is zero. A gap in an outline is an undefined score: no image showed "
@@ -142,7 +143,8 @@ def _published(rows: Sequence[Profile]) -> list[Spec]:
 
 def _zero_ring() -> Spec:
     line = {"color": INK, "width": 1, "dash": "4px,3px"}
-    ring = {"type": "scatterpolar", "mode": "lines", "theta": _AROUND, "r": [0] * len(_AROUND)}
+    angles = list(range(0, 361, 5))
+    ring = {"type": "scatterpolar", "mode": "lines", "theta": angles, "r": [0] * len(angles)}
     return {**ring, "line": line, "hoverinfo": "skip", "showlegend": False}
 
 
@@ -159,32 +161,21 @@ def _polar(x: list[float], y: list[float]) -> Spec:
         f"<b>{each.code}</b><br>+ {each.first.short_name}<br>− {each.second.short_name}"
         for each in DIMENSIONS
     ]
+    # The grid stays round: on a polygon, Plotly hides every marker whose radius is negative.
     return {
         "domain": {"x": x, "y": y},
-        "bgcolor": PAPER,
-        "gridshape": "linear",
         "angularaxis": {
-            "type": "category",
-            "categoryorder": "array",
-            "categoryarray": _AROUND[:-1],
-            "tickvals": _AROUND[:-1],
-            "ticktext": spokes,
-            "tickfont": {"size": 12},
-            "direction": "clockwise",
-            "rotation": 90,
-            "ticks": "",
-            "gridcolor": GRID,
-            "linecolor": FAINT,
+            "tickvals": _AROUND[:-1], "ticktext": spokes, "tickfont": {"size": 12},
+            "direction": "clockwise", "rotation": 90, "gridcolor": GRID, "linecolor": FAINT,
+            # Unseen ticks are the only way to hold the labels off the rim.
+            "ticks": "outside", "ticklen": 7, "tickcolor": "rgba(0,0,0,0)",
         },
         "radialaxis": {
             "range": [-1, 1],
             "tickvals": [-1, -0.5, 0, 0.5, 1],
-            "ticktext": ["−1", "", "0", "", "+1"],
+            # Padded, so that no ring runs through its own label.
+            "ticktext": ["−1", "", "\u2003 0", "", "\u2003\u2003+1"],
             "tickfont": {"size": 10, "color": MUTED},
-            "angle": 90,
-            "tickangle": 90,
-            "showline": False,
-            "ticks": "",
-            "gridcolor": GRID,
+            "angle": 0, "showline": False, "ticks": "", "gridcolor": GRID,
         },
     }

@@ -90,7 +90,11 @@ def heat_map_chart(analysis: Analysis, contrast: Contrast, systems: Sequence[str
         method, ink = analysis.methods[panel], {"tickfont": {"color": INK}, "ticklabelstandoff": 4}
         own = [row for row in rows if row.method == method]
         cells = [[row for row in own if row.system == system] for system in shown]
-        x = {"domain": domain, "tickangle": 0, "title": {"text": "Change towards this end"}}
+        x = {
+            "domain": domain,
+            "tickangle": 0,
+            "title": {"text": "Positive is towards the end named"},
+        }
         y = {"range": [len(shown) - 0.5, -0.5], "showticklabels": panel == 0}
         x |= {"range": [-0.5, len(DIMENSIONS) - 0.5], **parts.named_ticks(ticks)}
         layout |= parts.panel_axes(panel, x | ink, y | parts.named_ticks(names) | ink)
@@ -105,7 +109,7 @@ def heat_map_chart(analysis: Analysis, contrast: Contrast, systems: Sequence[str
     return subject.chart(
         f"shifts-heat-map-{contrast.key}",
         f"Change of score: {contrast.name}",
-        scope=scope,
+        scope=scope + subject.interval_warning,
         caption=(
             "Target less baseline. One interval in twenty excludes zero by chance; the "
             "simultaneous band guards all of a method's cells for this contrast at once, controls "

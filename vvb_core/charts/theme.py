@@ -77,14 +77,23 @@ TEMPLATE: Spec = {
         "title": {
             "font": {"size": 17, "weight": 600},
             "subtitle": {"font": {"size": 12, "color": MUTED}},
-            "x": 0, "xref": "container", "xanchor": "left",
-            "y": 1, "yref": "container", "yanchor": "top", "pad": {"t": 22, "l": 8},
+            "x": 0,
+            "xref": "container",
+            "xanchor": "left",
+            "y": 1,
+            "yref": "container",
+            "yanchor": "top",
+            "pad": {"t": 22, "l": 8},
         },
         "margin": {"t": 80, "r": 16, "b": 40, "l": 16},
         "legend": {
             "orientation": "h",
             "font": {"size": 12},
-            "x": 0.5, "xanchor": "center", "y": 0, "yref": "container", "yanchor": "bottom",
+            "x": 0.5,
+            "xanchor": "center",
+            "y": 0,
+            "yref": "container",
+            "yanchor": "bottom",
         },
         "annotationdefaults": {"showarrow": False},
         "hovermode": "closest",
@@ -119,5 +128,5 @@ def system_styles(system_ids: Iterable[str]) -> dict[str, Style]:
 
 def plain(text: str, *, wrap: int | None = None) -> str:
     """Users' text for a label: Plotly reads tags in it, and never breaks a line by itself."""
-    lines = textwrap.wrap(text, wrap, max_lines=3, placeholder="…") if wrap else [text]
+    lines = textwrap.wrap(text, wrap, max_lines=5, placeholder="…") if wrap else [text]
     return "<br>".join(html.escape(line, quote=False).replace("$", "&#36;") for line in lines)

@@ -115,8 +115,8 @@ def dissent_chart(analysis: EvaluationAnalysis, pool: Pool) -> Chart:
         scope=analysis.describe(pool),
         caption=(
             "How often each verifier was outvoted by the other two, over the chosen systems. A "
-            "long bar to the right is a lenient verifier, and to the left a strict one; neither says "
-            "who was right."
+            "long bar to the right is a lenient verifier, and to the left a strict one; neither "
+            "says who was right."
         ),
         drawing=(traces, layout),
         rows=rows,

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from vvb_core.cli import agreement, analysis, importing, systems
+from vvb_core.cli import agreement, analysis, export, importing, systems
 from vvb_core.cli.console import EXIT_BAD_INPUT, note
 from vvb_core.errors import VvbError
 from vvb_core.version import __version__
@@ -25,6 +25,7 @@ app.command()(analysis.analyze)
 app.command()(analysis.findings)
 app.command()(agreement.agreement)
 app.add_typer(systems.app, name="systems")
+app.add_typer(export.app, name="export")
 
 
 def _print_version(asked: bool) -> None:

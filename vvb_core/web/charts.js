@@ -1,7 +1,6 @@
 // Draws one chart with plotly.js, follows the page's theme, and makes the downloads.
 
 const CONFIG = { displayModeBar: false, showTips: false, typesetMath: false };
-const PNG_SCALE = 3;
 
 const FRAME = `
   <div class="vvb-scroll"><div class="vvb-plot" role="img"></div></div>
@@ -43,7 +42,7 @@ async function download(data, format) {
   } else {
     const Plotly = await loadPlotly(data.plotlyUrl);
     const size = { width: data.exportWidth, height: data.height };
-    const scale = format === "png" ? PNG_SCALE : 1;
+    const scale = format === "png" ? data.pngScale : 1;
     link.href = await Plotly.toImage(themed(data, false), { format, scale, ...size });
   }
   link.click();

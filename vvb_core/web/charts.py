@@ -5,7 +5,6 @@ chart is a component of our own. Images are made in the reader's browser: the se
 """
 
 from importlib.metadata import version
-from importlib.resources import files
 from pathlib import Path
 from urllib.parse import parse_qs
 
@@ -15,17 +14,19 @@ from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
 
-from vvb_core.charts.chart import EXPORT_WIDTH, Chart
+from vvb_core.charts.chart import EXPORT_WIDTH, PNG_SCALE, Chart, plotly_script
 from vvb_core.charts.theme import DARK
 
 _PLOTLY_URL = f"/vvb/plotly-{version('plotly')}.js"
+_CLICK_HINT = " Click a value to open its images."
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
 
 
 def _plotly_script(request: Request) -> FileResponse:
-    path = files("plotly") / "package_data" / "plotly.min.js"
-    return FileResponse(str(path), headers={"Cache-Control": "public, max-age=31536000, immutable"})
+    return FileResponse(
+        plotly_script(), headers={"Cache-Control": "public, max-age=31536000, immutable"}
+    )
 
 
 PLOTLY_ROUTE = Route(_PLOTLY_URL, _plotly_script)
@@ -43,12 +44,13 @@ def show_chart(chart: Chart, *, key: str | None = None, links: bool = True) -> N
         data={
             "name": chart.name,
             "title": chart.title,
-            "caption": chart.caption,
+            "caption": chart.caption + (_CLICK_HINT if links and chart.has_links else ""),
             "spec": msgspec.json.encode(chart.spec, enc_hook=lambda array: array.tolist()).decode(),
             "height": chart.layout["height"],
             "csv": chart.csv().decode(),
             "dark": DARK,
             "exportWidth": EXPORT_WIDTH,
+            "pngScale": PNG_SCALE,
             "plotlyUrl": _PLOTLY_URL,
             "links": links,
         },

@@ -1,0 +1,38 @@
+"""`vvb export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vvb_core.cli.analysis import PublishedOption, chosen_analysis
+from vvb_core.cli.console import EXIT_INCOMPLETE, note, progress_bar
+from vvb_core.cli.options import DEFAULT_WORKSPACE, EvaluationOption, WorkspaceOption
+from vvb_core.wording import counted
+
+app = typer.Typer(no_args_is_help=True, help="Write figures and other files for use elsewhere.")
+
+
+@app.command()
+def figures(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the figures.")] = Path(
+        "figures"
+    ),
+    published: PublishedOption = False,
+    evaluation: EvaluationOption = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Write the paper-style figures as SVG, PNG and PDF, each with its data."""
+    from vvb_core.reports.figure_images import ImagesUnavailableError
+    from vvb_core.reports.figures import PAGE, export_figures
+
+    analysis = chosen_analysis(workspace, evaluation, published)
+    print(f"{analysis.source.label}.")
+    try:
+        with progress_bar() as progress:
+            count = export_figures(analysis, out, progress)
+    except ImagesUnavailableError as error:
+        print(f"Wrote the figures' data to {out}. Open {out / PAGE} to see them and save images.")
+        note(str(error))
+        raise typer.Exit(EXIT_INCOMPLETE) from error
+    print(f"Wrote {counted(count, 'figure')} to {out}. {out / PAGE} shows them with captions.")

@@ -1,0 +1,57 @@
+"""Charts as SVG, PNG and PDF files. Plotly draws only in a browser, which Kaleido drives."""
+
+import asyncio
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
+from pathlib import Path
+
+from vvb_core.charts.chart import EXPORT_WIDTH, PNG_SCALE, Chart
+from vvb_core.errors import VvbError
+from vvb_core.progress import Progress, tracked
+from vvb_core.store.files import write_whole
+
+FORMATS = ("svg", "png", "pdf")
+
+_BROWSER = "Install Chrome, Chromium or Edge, or set BROWSER_PATH to one"
+
+
+class ImagesUnavailableError(VvbError):
+    """This machine cannot draw image files. The message says what to install."""
+
+
+def write_images(charts: Sequence[Chart], folder: Path, progress: Progress) -> None:
+    if find_spec("kaleido") is None:
+        raise ImagesUnavailableError(
+            "SVG, PNG and PDF files need Kaleido: run `pip install kaleido` where vvb is "
+            "installed. It draws with Chrome, Chromium or Edge; `kaleido_get_chrome` fetches one."
+        )
+    from kaleido import errors
+
+    try:
+        # In a thread of its own, because a notebook's thread already runs an event loop.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, _draw(charts, folder, progress)).result()
+    except errors.ChromeNotFoundError as error:
+        raise ImagesUnavailableError(
+            f"SVG, PNG and PDF files are drawn in a browser, and none was found. {_BROWSER}, or "
+            "run `kaleido_get_chrome`."
+        ) from error
+    except (errors.BrowserFailedError, errors.BrowserClosedError, TimeoutError) as error:
+        raise ImagesUnavailableError(
+            f"The browser that draws SVG, PNG and PDF files stopped working. {_BROWSER} that "
+            "starts on this machine."
+        ) from error
+
+
+async def _draw(charts: Sequence[Chart], folder: Path, progress: Progress) -> None:
+    from kaleido import Kaleido
+
+    # Unless told otherwise, Kaleido fetches MathJax from a CDN and reads $ as mathematics.
+    async with Kaleido(mathjax=False) as browser:
+        for chart in tracked(charts, len(charts), "Drawing figures", progress):
+            size = {"width": EXPORT_WIDTH, "height": chart.layout["height"]}
+            for suffix in FORMATS:
+                options = {**size, "format": suffix, "scale": PNG_SCALE if suffix == "png" else 1}
+                image = await browser.calc_fig(chart.spec, opts=options)
+                write_whole(folder / f"{chart.name}.{suffix}", image)
