@@ -1,0 +1,92 @@
+"""Who a link belongs to: personal links, and the open link that hands out seats."""
+
+import hmac
+from collections.abc import Collection
+
+from sqlmodel import col, select
+
+from vvb_core.errors import VvbError
+from vvb_core.store.study_tables import (
+    AssignmentRow,
+    ReviewerRow,
+    StudyImageRow,
+    StudyRow,
+    now,
+)
+from vvb_core.store.workspace import Workspace
+
+
+class NoSeatError(VvbError):
+    """The open link cannot let this person in. The message is written for them."""
+
+
+def reviewer_with_token(workspace: Workspace, token: str) -> ReviewerRow | None:
+    with workspace.studies.read() as session:
+        return session.exec(select(ReviewerRow).where(ReviewerRow.token == token)).first()
+
+
+def signed_in_reviewer(workspace: Workspace, key: str, token: str) -> int | None:
+    """The id of the reviewer that `key` names, if `token` is their present link."""
+    with workspace.studies.read() as session:
+        found = select(ReviewerRow.id, ReviewerRow.token).where(ReviewerRow.key == key)
+        reviewer_id, expected = session.exec(found).first() or (None, None)
+    matches = expected is not None and hmac.compare_digest(expected.encode(), token.encode())
+    return reviewer_id if matches else None
+
+
+def own_image(workspace: Workspace, reviewer_id: int, image_key: str) -> str | None:
+    """The content hash of an image, if it is one of this reviewer's."""
+    with workspace.studies.read() as session:
+        return session.exec(
+            select(StudyImageRow.image_sha256)
+            .join(AssignmentRow)
+            .where(StudyImageRow.key == image_key, AssignmentRow.reviewer_id == reviewer_id)
+        ).first()
+
+
+def mark_started(workspace: Workspace, reviewer_id: int, *, consented: bool) -> None:
+    with workspace.studies.write() as session:
+        reviewer = session.get_one(ReviewerRow, reviewer_id)
+        reviewer.started_at = reviewer.started_at or now()
+        if consented:
+            reviewer.consented_at = reviewer.consented_at or now()
+
+
+def take_seat(
+    workspace: Workspace,
+    open_token: str,
+    *,
+    participant_id: str | None = None,
+    held_tokens: Collection[str] = (),
+) -> ReviewerRow:
+    """The seat that this participant or this browser already has, or else a free one."""
+    with workspace.studies.write() as session:
+        study = session.exec(select(StudyRow).where(StudyRow.open_token == open_token)).first()
+        if study is None:
+            raise NoSeatError("This link is not valid. Ask the organiser for a new one.")
+        seats = session.exec(
+            select(ReviewerRow)
+            .where(ReviewerRow.study_id == study.id)
+            .order_by(col(ReviewerRow.number))
+        ).all()
+        if participant_id:
+            own = [seat for seat in seats if seat.participant_id == participant_id]
+        else:
+            own = [seat for seat in seats if seat.token in held_tokens]
+        if own and own[0].token is None:
+            raise NoSeatError("Your place in this study has been withdrawn.")
+        if own:
+            return own[0]
+        if study.closed_at:
+            raise NoSeatError("This study is closed, and takes no new reviewers.")
+        seat = next(filter(_is_free, seats), None)
+        if seat is None:
+            raise NoSeatError("Every place in this study has been taken.")
+        seat.seated_at, seat.participant_id = now(), participant_id
+        return seat
+
+
+def _is_free(seat: ReviewerRow) -> bool:
+    """A seat with a name is kept for that person."""
+    in_use = seat.seated_at or seat.started_at or seat.name or seat.excluded_reason
+    return seat.token is not None and not in_use and not seat.simulated
