@@ -6,6 +6,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import msgspec
+
 from vvb_core.charts.theme import TEMPLATE, Spec, plain
 from vvb_core.formats.tables import csv_bytes
 
@@ -48,6 +50,10 @@ class Chart:
         title = {"text": plain(self.title), "subtitle": {"text": "<br>".join(lines)}}
         layout = {**self.layout, "template": TEMPLATE, "title": title}
         return {"data": list(self.traces), "layout": layout}
+
+    @property
+    def json(self) -> str:
+        return msgspec.json.encode(self.spec, enc_hook=lambda array: array.tolist()).decode()
 
     @property
     def figure(self) -> "Figure":

@@ -1,7 +1,5 @@
 // Draws one chart with plotly.js, follows the page's theme, and makes the downloads.
 
-const CONFIG = { displayModeBar: false, showTips: false, typesetMath: false };
-
 const FRAME = `
   <div class="vvb-scroll"><div class="vvb-plot" role="img"></div></div>
   <figcaption>
@@ -11,30 +9,6 @@ const FRAME = `
     <button type="button" data-format="csv" title="Download the data as CSV">↓ Data</button>
   </figcaption>`;
 
-function loadPlotly(url) {
-  window.vvbPlotly ??= new Promise((resolve, reject) => {
-    const script = Object.assign(document.createElement("script"), { src: url });
-    script.onload = () => resolve(window.Plotly);
-    script.onerror = () => {
-      delete window.vvbPlotly;
-      reject(new Error("The chart library did not load. Reload the page."));
-    };
-    document.head.append(script);
-  });
-  return window.vvbPlotly;
-}
-
-function onDarkPage(element) {
-  const [red, green, blue] = getComputedStyle(element).color.match(/[\d.]+/g).map(Number);
-  return red + green + blue > 384;
-}
-
-function themed(data, dark) {
-  return JSON.parse(data.spec, (key, value) =>
-    dark && typeof value === "string" && Object.hasOwn(data.dark, value) ? data.dark[value] : value,
-  );
-}
-
 async function download(data, format) {
   const link = Object.assign(document.createElement("a"), { download: `${data.name}.${format}` });
   if (format === "csv") {
@@ -43,7 +17,7 @@ async function download(data, format) {
     const Plotly = await loadPlotly(data.plotlyUrl);
     const size = { width: data.exportWidth, height: data.height };
     const scale = format === "png" ? data.pngScale : 1;
-    link.href = await Plotly.toImage(themed(data, false), { format, scale, ...size });
+    link.href = await Plotly.toImage(themedSpec(data.spec, {}), { format, scale, ...size });
   }
   link.click();
 }
@@ -62,8 +36,8 @@ async function draw(figure) {
   if (!plot.clientWidth || figure.drawn === wanted) return;
   const first = !figure.drawn;
   figure.drawn = wanted;
-  const spec = themed(data, dark);
-  await Plotly.react(plot, spec.data, { ...spec.layout, width: plot.clientWidth }, CONFIG);
+  const spec = themedSpec(data.spec, dark ? data.dark : {});
+  await Plotly.react(plot, spec.data, { ...spec.layout, width: plot.clientWidth }, PLOT_CONFIG);
   if (first) {
     plot.on("plotly_click", (event) => {
       const query = linkOf(figure, event);

@@ -8,7 +8,6 @@ from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import parse_qs
 
-import msgspec
 import streamlit as st
 from starlette.requests import Request
 from starlette.responses import FileResponse
@@ -16,10 +15,11 @@ from starlette.routing import Route
 
 from vvb_core.charts.chart import EXPORT_WIDTH, PNG_SCALE, Chart, plotly_script
 from vvb_core.charts.theme import DARK
+from vvb_core.reports.templating import joined
 
-_PLOTLY_URL = f"/vvb/plotly-{version('plotly')}.js"
+PLOTLY_URL = f"/vvb/plotly-{version('plotly')}.js"
 _CLICK_HINT = " Click a value to open its images."
-_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+_SCRIPT = joined("plotting.js") + Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
 
 
@@ -29,7 +29,7 @@ def _plotly_script(request: Request) -> FileResponse:
     )
 
 
-PLOTLY_ROUTE = Route(_PLOTLY_URL, _plotly_script)
+PLOTLY_ROUTE = Route(PLOTLY_URL, _plotly_script)
 """Serves the library that ships with Plotly. It holds nothing of the workspace."""
 
 
@@ -45,13 +45,13 @@ def show_chart(chart: Chart, *, key: str | None = None, links: bool = True) -> N
             "name": chart.name,
             "title": chart.title,
             "caption": chart.caption + (_CLICK_HINT if links and chart.has_links else ""),
-            "spec": msgspec.json.encode(chart.spec, enc_hook=lambda array: array.tolist()).decode(),
+            "spec": chart.json,
             "height": chart.layout["height"],
             "csv": chart.csv().decode(),
             "dark": DARK,
             "exportWidth": EXPORT_WIDTH,
             "pngScale": PNG_SCALE,
-            "plotlyUrl": _PLOTLY_URL,
+            "plotlyUrl": PLOTLY_URL,
             "links": links,
         },
         on_open_change=lambda: None,
