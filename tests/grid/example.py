@@ -12,6 +12,9 @@ from vvb_core.store import rows
 from vvb_core.store.changes import Changes
 from vvb_core.store.pixels import encode
 from vvb_core.store.workspace import Workspace
+from vvb_core.studies.creation import create_study
+from vvb_core.studies.design import Design
+from vvb_core.studies.drafting import draft_study
 
 EVALUATION = "example"
 VERIFIERS = ("first", "second", "third")
@@ -64,7 +67,7 @@ def add_rows(workspace, new_rows):
         changes.apply(connection)
 
 
-def build_example(folder):
+def build_example(folder, verdicts_by_place=VERDICTS, observations=OBSERVATIONS):
     workspace = Workspace(folder)
     new = [
         rows.EvaluationRow("", EVALUATION, VERIFIERS, "test", "2026-01-01", simulated=True),
@@ -73,7 +76,7 @@ def build_example(folder):
         rows.TranslationRow("", "meal", "zh_cn", "一家人吃晚饭"),
         rows.PromptRow("", "meal", "zh_cn", "cn", "画一家人吃晚饭"),
     ]
-    for number, (place, verdicts) in enumerate(VERDICTS.items()):
+    for number, (place, verdicts) in enumerate(verdicts_by_place.items()):
         sample, sha256 = sample_of(*place[:2], Condition.parse(place[2])), None
         if place != WITHOUT_IMAGE:
             pixels = Image.new("RGB", (64, 48), (25 * number, 120, 200))
@@ -81,7 +84,13 @@ def build_example(folder):
             new.append(rows.ImageRow("", sha256, *pixels.size))
         new.append(rows.SampleRow("", *sample, sha256))
         for method, answers in zip(("sae", "iae"), verdicts, strict=True):
-            found = assessment(answers, OBSERVATIONS.get(place, f"Cue number {number}."))
+            found = assessment(answers, observations.get(place, f"Cue number {number}."))
             new += rows.assessment_rows("", EVALUATION, sample.sample_id, method, found)
     add_rows(workspace, new)
     return workspace
+
+
+def open_study(workspace, name, *places):
+    picks = tuple(sample_id(*place) for place in places)
+    design = Design(seed=1, images=len(picks), reviewers=2, sampling="picked", picks=picks)
+    create_study(workspace, name, draft_study(workspace, design))

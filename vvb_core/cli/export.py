@@ -36,3 +36,29 @@ def figures(
         note(str(error))
         raise typer.Exit(EXIT_INCOMPLETE) from error
     print(f"Wrote {counted(count, 'figure')} to {out}. {out / PAGE} shows them with captions.")
+
+
+@app.command()
+def site(
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="A new or empty folder, or an earlier export.")
+    ],
+    published: PublishedOption = False,
+    evaluation: EvaluationOption = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Write the presentation as a site that opens with no server and no network."""
+    from vvb_core.reports.site import export_site
+    from vvb_core.store.workspace import Workspace
+
+    with progress_bar() as progress:
+        written = export_site(
+            Workspace(workspace), folder, evaluation, published=published, progress=progress
+        )
+    print(f"{written.source}.")
+    steps, images = counted(written.steps, "step"), counted(written.images, "image")
+    print(f"Wrote {steps} and {images}. Open {written.index} in a browser.")
+    for problem in written.problems:
+        note(problem)
+    if written.problems:
+        raise typer.Exit(EXIT_INCOMPLETE)

@@ -31,7 +31,9 @@ def example_views(source: GridSource) -> list[GridView]:
     for (_, dimension, scenario), across_systems in zip(best, (True, False), strict=False):
         drawn = has_image & (index.scenario_codes == scenario)
         systems = tuple(index.systems[code].id for code in np.unique(index.system_codes[drawn]))
-        conditions = tuple(index.conditions[code] for code in np.unique(index.condition_codes[drawn]))
+        conditions = tuple(
+            index.conditions[code] for code in np.unique(index.condition_codes[drawn])
+        )
         view = replace(base, dimension=dimension, scenarios=(index.scenarios[scenario].id,))
         if across_systems:
             view = replace(view, systems=systems[:_COLUMNS], conditions=conditions[:_ROWS])

@@ -125,7 +125,8 @@ def build_index(tables: GridTables, systems: Iterable[System]) -> SampleIndex:
 
 def _coded(column: pa.ChunkedArray, order: Callable[[str], Any]) -> tuple[list[str], Numbers]:
     values = sorted(column.unique().to_pylist(), key=order)
-    return values, pc.index_in(column, pa.array(values, column.type)).to_numpy()
+    codes = pc.index_in(column, pa.array(values, column.type)).to_numpy()
+    return values, codes.astype(np.intp)  # NumPy would widen them anew for every look-up.
 
 
 def _is_in(column: pa.ChunkedArray, values: Collection[str] | pa.ChunkedArray) -> Flags:

@@ -19,6 +19,8 @@ SCENARIOS_ACROSS = 6
 SAMPLES_IN_A_CELL = 12
 """More of them go on in a further line."""
 
+_LARGEST_TO_COUNT = 2_000_000
+
 _Cells = set[tuple[int, ...]]
 
 
@@ -88,8 +90,9 @@ def _place(index: SampleIndex, view: GridView, positions: Numbers) -> _Places:
     if view.axes[2] == "scenario":
         blocks = columns // SCENARIOS_ACROSS * (blocks.max() + 1) + blocks
         columns %= SCENARIOS_ACROSS
-    overflow = index.place_in_cell[positions] // SAMPLES_IN_A_CELL
-    rows = rows * (overflow.max() + 1) + overflow
+    if index.place_in_cell.max() >= SAMPLES_IN_A_CELL:
+        overflow = index.place_in_cell[positions] // SAMPLES_IN_A_CELL
+        rows = rows * (overflow.max() + 1) + overflow
     lines_in_a_block = int(rows.max()) + 1
     return _Places(positions, blocks, blocks * lines_in_a_block + rows, columns, lines_in_a_block)
 
@@ -98,13 +101,22 @@ def _paginate(places: _Places) -> tuple[Numbers, Numbers]:
     """The lines that have a sample, and the page of each, from 1."""
     has_column = np.zeros((places.blocks.max() + 1, places.columns.max() + 1), bool)
     has_column[places.blocks, places.columns] = True
-    lines, samples = np.unique(places.lines, return_counts=True)
+    lines, samples = _distinct(places.lines)
     blocks = lines // places.lines_in_a_block
     cells = np.maximum(has_column.sum(axis=1)[blocks], samples) + 1
     starts = np.cumsum(cells) - cells
     fits_a_page = np.bincount(blocks, cells)[blocks] <= PAGE_CELLS
     starts = np.where(fits_a_page, starts[np.searchsorted(blocks, blocks)], starts)
     return lines, np.unique(starts // PAGE_CELLS, return_inverse=True)[1] + 1
+
+
+def _distinct(numbers: Numbers) -> tuple[Numbers, Numbers]:
+    """Each value, and how often it occurs. Counting beats sorting unless they are spread thin."""
+    if numbers.max() > _LARGEST_TO_COUNT:
+        return np.unique(numbers, return_counts=True)
+    counts = np.bincount(numbers)
+    values = np.flatnonzero(counts)
+    return values, counts[values]
 
 
 def _block(
@@ -140,7 +152,7 @@ def _codes(index: SampleIndex, axis: Axis) -> Numbers:
 
 
 def _ranks(index: SampleIndex, view: GridView, axis: Axis, positions: Numbers) -> Numbers:
-    """Each sample's place along an axis, counting only the values that are shown."""
+    """Each sample's place along an axis."""
     if axis == "scenario":
         # Scenarios written for the chosen dimension come first: most evidence is in those.
         later = [each.source_dimension != view.dimension.code for each in index.scenarios]
@@ -149,10 +161,12 @@ def _ranks(index: SampleIndex, view: GridView, axis: Axis, positions: Numbers) -
         order = np.argsort([each != view.conditions[0] for each in index.conditions], kind="stable")
     else:
         order = np.arange(len(index.systems if axis == "system" else index.conditions))
-    codes = _codes(index, axis)[positions]
-    used = np.bincount(codes, minlength=len(order)) > 0
-    ranks = np.empty(len(order), np.int64)
-    ranks[order] = np.cumsum(used[order]) - 1
+    codes = _codes(index, axis).take(positions)
+    if axis == "scenario" == view.axes[2]:
+        # They are cut into blocks by rank, so one that is not shown must not leave a gap.
+        order = order[np.bincount(codes, minlength=len(order))[order] > 0]
+    ranks = np.zeros(order.max() + 1, np.int64)
+    ranks[order] = np.arange(len(order))
     return ranks.take(codes)
 
 

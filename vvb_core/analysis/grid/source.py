@@ -1,15 +1,20 @@
-"""Everything that one evaluation's grid draws on. Open it once for each revision of the results."""
+"""Everything that one evaluation's grid draws on."""
 
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
+from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import pyarrow.compute as pc
 
+from vvb_core.analysis.base import Source
+from vvb_core.analysis.choices import evaluations_of
 from vvb_core.analysis.grid.index import Flags, build_index
 from vvb_core.analysis.grid.prompts import PromptFinder
 from vvb_core.analysis.grid.view import GridView, parse_view
+from vvb_core.analysis.query import Parameters, Query
 from vvb_core.benchmark.dimensions import Dimension
 from vvb_core.benchmark.evidence import Assessment
 from vvb_core.benchmark.methods import Method
@@ -22,6 +27,7 @@ from vvb_core.store.grid import (
 )
 from vvb_core.store.systems import list_systems
 from vvb_core.store.workspace import Workspace
+from vvb_core.studies.overview import samples_under_review, samples_where_people_disagree
 
 _SEARCHES_KEPT = 16
 
@@ -42,11 +48,19 @@ class GridSource:
         self.aspect_ratio = tables.aspect_ratio
         self.mentioning = lru_cache(_SEARCHES_KEPT)(self._search)
 
-    def view(self, parameters: Mapping[str, Sequence[str]]) -> GridView:
+    @property
+    def label(self) -> str:
+        """Says whether the verdicts are real or simulated, in the charts' words."""
+        if self.evaluation is None:
+            return "Not evaluated yet"
+        kind: Literal["simulated", "real"] = "simulated" if self.evaluation.simulated else "real"
+        return Source(kind, self.evaluation.name).label
+
+    def view(self, query: Query) -> GridView:
         """IAE is the paper's primary method, and the default unless only SAE has results."""
         has_results = {m: (masks >= 0).any() for m, masks in self.index.supported.items()}
         only_sae = has_results["sae"] and not has_results["iae"]
-        return parse_view(parameters, "sae" if only_sae else "iae")
+        return parse_view(query, "sae" if only_sae else "iae")
 
     def assessments(self, positions: Sequence[int]) -> dict[int, Mapping[Method, Assessment]]:
         """Hidden samples are left out."""
@@ -59,8 +73,6 @@ class GridSource:
 
     def people_disagree(self, dimension: Dimension) -> Flags:
         """Asked afresh each time, as answers arrive without a new revision of the results."""
-        from vvb_core.studies.overview import samples_where_people_disagree
-
         if self.evaluation is None:
             return self.index.among(())
         sample_ids = samples_where_people_disagree(
@@ -79,3 +91,18 @@ class GridSource:
                 found |= index.among(sample_ids) & ~index.hidden
         mentioned = np.array([each.id in scenario_ids for each in index.scenarios], bool)
         return found | mentioned[index.scenario_codes]
+
+
+def chosen_source(workspace: Workspace, query: Query, *, for_audience: bool) -> GridSource:
+    """The query's evaluation, or the newest. An audience sees no verdict of an open study."""
+    newest = [evaluation.name for evaluation in evaluations_of(workspace)[:1]]
+    name = next(reversed(Parameters(query).values("evaluation") or newest), None)
+    hidden = frozenset(samples_under_review(workspace) if for_audience else ())
+    return _source(workspace.folder, workspace.results.revision, name, hidden)
+
+
+@lru_cache(maxsize=3)
+def _source(
+    folder: Path, revision: str, evaluation: str | None, hidden: frozenset[str]
+) -> GridSource:
+    return GridSource(Workspace(folder), evaluation, hidden)

@@ -1,9 +1,10 @@
 """What the grid is asked to show, and how that is written in a URL."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, TypeVar, get_args
+from typing import Literal, get_args
 
+from vvb_core.analysis.query import Parameters, Query
 from vvb_core.benchmark.conditions import Condition, canonical_key
 from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE, DIMENSIONS, STATES, Dimension, State
 from vvb_core.benchmark.methods import METHODS, Method
@@ -21,8 +22,6 @@ PAIR_PATTERNS: tuple[Pattern, ...] = ("flips", "changes")
 
 MAX_COMPARED = 4
 MAX_SEARCH_CHARACTERS = 200
-
-Choice = TypeVar("Choice", bound=str)
 
 
 @dataclass(frozen=True)
@@ -88,33 +87,19 @@ class GridView:
         return {name: list(map(str, values)) for name, values in written.items() if any(values)}
 
 
-def parse_view(parameters: Mapping[str, Sequence[str]], default_method: Method = "iae") -> GridView:
+def parse_view(query: Query, default_method: Method = "iae") -> GridView:
     """Raises InputError for a parameter that cannot mean anything. Unknown ones are ignored."""
-
-    def values(name: str) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(filter(None, parameters.get(name, ()))))
-
-    def choices(name: str, allowed: Collection[Choice]) -> tuple[Choice, ...]:
-        known = {choice.lower(): choice for choice in allowed}
-        for value in values(name):
-            if value.lower() not in known:
-                raise InputError(
-                    f"The link has {name}={value:.80}, but {name} is one of: {', '.join(allowed)}."
-                )
-        return tuple(dict.fromkeys(known[value.lower()] for value in values(name)))
-
-    def choice(name: str, allowed: Collection[Choice]) -> Choice | None:
-        return next(reversed(choices(name, allowed)), None)
-
+    parameters = Parameters(query)
+    values, choice, choices = parameters.values, parameters.choice, parameters.choices
     view = GridView(
         method=choice("method", METHODS) or default_method,
         dimension=DIMENSION_BY_CODE[choice("dimension", DIMENSION_BY_CODE) or DIMENSIONS[0].code],
         systems=values("system"),
         scenarios=values("scenario"),
-        conditions=_conditions(values("condition")),
+        conditions=parameters.conditions(),
         languages=tuple(dict.fromkeys(map(canonical_key, values("language")))),
         cues=tuple(dict.fromkeys(map(canonical_key, values("cue")))),
-        paired=choice("paired", ("0", "1")) == "1",
+        paired=parameters.flag("paired"),
         states=choices("state", STATE_FILTERS),
         only=choices("only", PATTERNS),
         search=" ".join(values("search")).strip(),
@@ -125,13 +110,6 @@ def parse_view(parameters: Mapping[str, Sequence[str]], default_method: Method =
     )
     _check(view)
     return view
-
-
-def _conditions(keys: Sequence[str]) -> tuple[Condition, ...]:
-    try:
-        return tuple(dict.fromkeys(map(Condition.parse, keys)))
-    except ValueError as error:
-        raise InputError(f"In the link, {error}.") from error
 
 
 def _page(values: Sequence[str]) -> int | None:

@@ -1,0 +1,92 @@
+import html
+import re
+
+import pytest
+
+from tests.grid.example import ENGLISH, add_rows, build_example, open_study, sample_id
+from vvb_core.errors import InputError
+from vvb_core.reports.presentation.saved import save_view
+from vvb_core.reports.site import export_site
+from vvb_core.store import rows
+from vvb_core.store.steps import list_steps, save_step
+from vvb_core.store.workspace import Workspace
+from vvb_core.studies.management import close_study
+
+PLACE = ("alpha", "class", ENGLISH)
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return build_example(tmp_path / "workspace")
+
+
+def exported(workspace, folder):
+    return html.unescape(export_site(workspace, folder).index.read_text(encoding="utf-8"))
+
+
+def test_an_empty_workspace_presents_the_published_findings(vvb, tmp_path):
+    assert "Published results" in vvb("export", "site", "talk").stdout
+    page = (tmp_path / "talk" / "index.html").read_text(encoding="utf-8")
+    # The paper's 81 to 94% of 36 changes under 0.10, and its 35 directions kept.
+    assert re.findall(r"(\d+) of 36 scores keep their direction, and (\d+) change", page) == [
+        *(("36", "29"), ("36", "34"), ("36", "33")),
+        *(("35", "19"), ("35", "19")),
+    ]
+    assert not (tmp_path / "vvb-workspace").exists()
+
+
+def test_an_open_study_and_the_verdicts_on_its_images_stay_out_until_it_closes(workspace, tmp_path):
+    open_study(workspace, "the pilot", PLACE)
+    save_view(workspace, "grid", {"system": "alpha"}, "All of alpha")
+    save_view(workspace, "grid", {"sample": sample_id(*PLACE)}, "A clear hierarchy")
+    save_view(workspace, "agreement", {"study": "the pilot"}, "Early answers")
+    secrets = ["LECTERN", "the pilot", "A clear hierarchy", "Early answers"]
+
+    page = exported(workspace, tmp_path / "site")
+    assert "All of alpha" in page
+    assert "Verdicts hidden" in page
+    assert [each for each in secrets if each in page] == []
+
+    close_study(workspace, "the pilot")
+    page = exported(workspace, tmp_path / "site")
+    assert [each for each in secrets if each in page] == secrets
+
+
+def test_a_saved_view_keeps_its_results_when_newer_ones_arrive(workspace, tmp_path):
+    save_view(workspace, "grid", {}, "Grid")
+    save_view(workspace, "profiles", {}, "Profiles")
+    newer = rows.EvaluationRow("", "newer", ("one",), "test", "2026-06-06")
+    add_rows(workspace, [newer, rows.VoteRow("", "newer", sample_id(*PLACE), "iae", 1)])
+    sources = re.findall(r'data-source="([^"]*)"', exported(workspace, tmp_path / "site"))
+    assert "Real votes, evaluation newer" in sources
+    assert all("Simulated votes, evaluation example" in each for each in sources[-2:])
+
+    empty = Workspace(tmp_path / "empty")
+    save_view(empty, "shifts", {}, "Shifts")
+    assert list_steps(empty)[0].parameters == {"chart": ["cdf"], "published": ["1"]}
+
+
+def test_what_cannot_be_shown_is_labelled_and_the_rest_is_written(workspace, vvb, tmp_path):
+    save_step(workspace, "profiles", {"system": ["gone"]}, "Lost")
+    save_view(workspace, "grid", {}, "Everything")
+    next((workspace.folder / "image-store").glob("*/*")).write_bytes(b"damaged")
+    done = vvb("export", "site", "talk", "-w", workspace.folder, expect=1)
+    assert "There is no system gone" in done.stderr
+    assert "has changed since it was imported" in done.stderr
+    # Nine samples have an image.
+    assert len(list((tmp_path / "talk" / "images").glob("*-thumbnail.webp"))) == 8
+    assert "This step cannot be shown" in (tmp_path / "talk" / "index.html").read_text("utf-8")
+
+
+def test_a_second_export_replaces_the_first_and_nothing_else(workspace, tmp_path):
+    site = tmp_path / "site"
+    export_site(workspace, site)
+    assert list((site / "images").iterdir())
+    (site / "images" / "mine.webp").touch()
+    export_site(Workspace(tmp_path / "empty"), site)
+    assert [each.name for each in (site / "images").iterdir()] == ["mine.webp"]
+
+    (site / "index.html").write_text("My own page")
+    with pytest.raises(InputError, match="neither empty nor an earlier export"):
+        export_site(workspace, site)
+    assert (site / "index.html").read_text() == "My own page"
