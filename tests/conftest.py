@@ -1,10 +1,16 @@
 import os
+import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from tests.servers import Server
+from vvb_core.demo.workspace import demo_workspace
+from vvb_core.store.workspace import Workspace
 
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -38,3 +44,26 @@ def vvb(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def built_demo(tmp_path_factory):
+    """The demo's folder, built once for all test processes. Read it; change only `demo`."""
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("VVB_CACHE_DIR", str(shared / "cache"))
+        return demo_workspace().folder
+
+
+@pytest.fixture
+def demo(built_demo, tmp_path):
+    """A private copy of the demo workspace. `VVB_CACHE_DIR=demo.folder.parent` serves it as such."""
+    return Workspace(shutil.copytree(built_demo, tmp_path / "cache" / built_demo.name))
+
+
+@pytest.fixture
+def serve():
+    """Starts servers, as `serve("serve", "-w", folder)`, and stops them after the test."""
+    with ExitStack() as stack:
+        yield lambda *arguments, **options: stack.enter_context(Server(*arguments, **options))

@@ -1,5 +1,7 @@
 """The `vvb` command: gathers the subcommands, and turns known errors into exit code 2."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -8,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from vvb_core.cli import agreement, analysis, export, importing, systems
+from vvb_core.cli import agreement, analysis, export, importing, serving, systems
 from vvb_core.cli.console import EXIT_BAD_INPUT, note
 from vvb_core.errors import VvbError
 from vvb_core.version import __version__
@@ -20,6 +22,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(serving.demo)
+app.command()(serving.serve)
 app.command("import")(importing.import_)
 app.command()(analysis.analyze)
 app.command()(analysis.findings)
@@ -51,6 +55,10 @@ def _root(
 
 
 def main() -> None:
+    # Imports make objects by the hundred thousand, and no cycles. Searching them for some, all
+    # the while and again at exit, took a sixth of the time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

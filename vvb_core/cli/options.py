@@ -18,3 +18,7 @@ EvaluationOption = Annotated[
     typer.Option("--evaluation", metavar="NAME", help="The evaluation. Default: the newest."),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+BaseUrlOption = Annotated[
+    str | None,
+    typer.Option("--base-url", metavar="URL", help="The address at which others reach the server."),
+]

@@ -73,16 +73,14 @@ class ImageStore:
             raise UnreadableImageError("has changed since it was imported")
         return data
 
-    def cached(self, sha256: str, size: Size) -> bytes | None:
-        try:
-            return self._cache_path(sha256, size).read_bytes()
-        except FileNotFoundError:
-            return None
+    def is_cached(self, sha256: str, size: Size) -> bool:
+        return self._cache_path(sha256, size).exists()
 
     def rendition(self, image: ImageRef, size: Size) -> bytes:
         """Freshly encoded pixels, so that neither format nor metadata tells of the source."""
-        if ready := self.cached(image.sha256, size):
-            return ready
+        with suppress(FileNotFoundError):
+            if ready := self._cache_path(image.sha256, size).read_bytes():
+                return ready
         pixels = load_pixels(self.read(image), fit=_LONGEST_SIDE[size])
         if size == "full":
             data = encode(pixels, "PNG", compress_level=1)

@@ -44,3 +44,8 @@ class Workspace:
         from vvb_core.store.images import ImageStore
 
         return ImageStore(self.folder)
+
+    def check(self) -> None:
+        """Migrates both databases if they are older, and raises WorkspaceError if unusable."""
+        with self.results.read(), self.studies.read():
+            pass

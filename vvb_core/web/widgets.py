@@ -1,0 +1,114 @@
+"""Pieces that several pages share."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import streamlit as st
+from streamlit.components.v2.types import ComponentRenderer
+
+from vvb_core.errors import VvbError
+from vvb_core.store.evaluations import Evaluation, list_evaluations
+from vvb_core.store.workspace import Workspace
+from vvb_core.web.assets import ASSETS, read_asset
+from vvb_core.web.context import current
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+
+
+def plain(text: object) -> str:
+    """Text that Streamlit's Markdown will show as it is: no bold, maths, images or emoji codes."""
+    escaped = _PUNCTUATION.sub(r"\\\g<0>", str(text))
+    # Emoji codes are replaced after escapes are read, so only a word joiner stops them.
+    return re.sub(r"(?<=\\:)(?=\S)", "\u2060", escaped).replace("\n", "  \n")
+
+
+@contextmanager
+def shown_errors() -> Iterator[None]:
+    """Shows a known error as its message, and carries on after the block."""
+    try:
+        yield
+    except VvbError as error:
+        st.error(plain(str(error).replace("`", "")), icon=":material/error:")
+
+
+def empty_state(message: str, page: str | None = None, action: str | None = None) -> None:
+    """What is missing, and a link to the page that fills it, if this server offers that page."""
+    st.info(message, icon=":material/info:")
+    if page and not current().read_only:
+        st.page_link(page, label=action, icon=":material/arrow_forward:")
+
+
+def cached_by_revision(
+    read: Callable[Concatenate[Workspace, P], T],
+) -> Callable[Concatenate[Workspace, P], T]:
+    """Keeps the last few results until the results database changes. Arguments must hash."""
+
+    @lru_cache(maxsize=8)
+    def at_revision(revision: str, workspace: Workspace, *args: Any, **kwargs: Any) -> T:
+        return read(workspace, *args, **kwargs)
+
+    @wraps(read)
+    def cached(workspace: Workspace, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        arguments: Any = args, kwargs
+        return at_revision(workspace.results.revision, workspace, *arguments[0], **arguments[1])
+
+    return cached
+
+
+@cached_by_revision
+def evaluations_in(workspace: Workspace) -> list[Evaluation]:
+    with workspace.results.read() as connection:
+        return list_evaluations(connection)
+
+
+def pick_evaluation(*, label_visibility: Any = "visible") -> Evaluation | None:
+    """The evaluation that the URL names, or the newest. None if the workspace has none."""
+    evaluations = {each.name: each for each in evaluations_in(current().workspace)}
+    if not evaluations:
+        return None
+    name = url_choice(
+        "Evaluation",
+        "evaluation",
+        {name: each.label for name, each in evaluations.items()},
+        label_visibility=label_visibility,
+    )
+    return evaluations[name]
+
+
+def url_choice(label: str, parameter: str, options: dict[str, str], **widget: Any) -> str:
+    """A select box whose value, not its label, stands in the URL. The first is the default."""
+    key, asked = f"choice_{parameter}", st.query_params.get(parameter)
+    if asked is not None and asked not in options:
+        st.warning(plain(f"There is no {label.lower()} named {asked}, so another is shown."))
+    chosen = asked if asked in options else next(iter(options))
+    if st.session_state.get(key) != chosen:
+        st.session_state[key] = chosen
+
+    def write() -> None:
+        st.query_params[parameter] = st.session_state[key]
+
+    st.selectbox(label, list(options), format_func=options.get, key=key, on_change=write, **widget)
+    return str(chosen)
+
+
+def asset_component(name: str, *, isolate_styles: bool = True) -> ComponentRenderer:
+    """The component made of `assets/<name>/<name>.js` and its `.css` and `.html`, if any."""
+
+    def part(suffix: str) -> str | None:
+        path = f"{name}/{name}.{suffix}"
+        return read_asset(path) if (ASSETS / path).exists() else None
+
+    # Registered on each run, because the registry belongs to the running Streamlit server.
+    return st.components.v2.component(
+        f"vvb_{name}",
+        html=part("html"),
+        css=part("css"),
+        js=read_asset("load-module.js").replace("MODULE", f"{name}/{name}.js"),
+        isolate_styles=isolate_styles,
+    )
