@@ -52,16 +52,18 @@ class Scorer:
     ) -> Scores:
         tally, places = self._tally(system, method), self._places(system, conditions)
         counts = tally.counts[places].sum(axis=0)
-        sums = tally.sums[places].sum(axis=0, dtype=np.float64)
+        # One condition's sums are exact as they are, and most scores are of one condition.
+        own = tally.sums
+        sums = own[places[0]] if len(places) == 1 else own[places].sum(axis=0, dtype=np.float64)
         if cohort is not None:
             left_out = np.flatnonzero(~cohort & tally.present[places].any(axis=0))
             if len(left_out):
                 unpaired = tally.by_scenario[np.ix_(np.array(places), left_out)].sum(axis=0)
                 counts -= unpaired.sum(axis=0)
-                sums -= resampled_sums(_net_and_supported(unpaired), self._weights, left_out)
-        net, supported = np.split(sums, 2)
+                sums = sums - resampled_sums(_net_and_supported(unpaired), self._weights, left_out)
+        net, supported = sums[: len(DIMENSIONS)], sums[len(DIMENSIONS) :]
         with np.errstate(invalid="ignore"):
-            return Scores(counts_by_dimension(counts), net / supported)
+            return Scores(counts_by_dimension(counts), np.divide(net, supported, dtype=np.float64))
 
     @cached_property
     def _weights(self) -> NDArray[np.float32]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from vvb_core.benchmark.conditions import NO_CUE, UNKNOWN_LANGUAGE, Condition, canonical_key
@@ -10,8 +11,11 @@ from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE
 ID_GRAMMAR = "<system>__<scenario>__<language>__<cue>"
 UNNAMED_SYSTEM = "unnamed"
 
-# Letters of any script, with the combining marks that Indic scripts and Thai need.
-_SAFE_ID = re.compile(r"\w[\w.+\-\u0300-\u036f\u0900-\u0eff]{0,239}")
+# Letters of any script, with the combining marks that Indic scripts and Thai need. ASCII is
+# spelt out ahead of \w because a range is checked several times faster.
+_SAFE_ID = re.compile(r"\w[a-z0-9_\w.+\-\u0300-\u036f\u0900-\u0eff]{0,239}")
+# A file of votes repeats a few languages and cues in every row.
+_canonical = lru_cache(maxsize=256)(canonical_key)
 _SOURCE_DIMENSION = re.compile(r"[^_]+_([a-z]{3})_\d+")
 
 
@@ -43,7 +47,7 @@ def parse_sample_id(text: str) -> Sample | None:
     if len(parts) != 4 or "" in parts or not is_safe_id(text):
         return None
     system, scenario_id, language, cue = parts
-    language, cue = canonical_key(language), canonical_key(cue)
+    language, cue = _canonical(language), _canonical(cue)
     return Sample(f"{system}__{scenario_id}__{language}__{cue}", system, scenario_id, language, cue)
 
 

@@ -9,6 +9,7 @@ from vvb_core.benchmark.dimensions import DIMENSIONS
 
 _DRAWS_AT_A_TIME = 1 << 20
 _EXACT_IN_FLOAT32 = 1 << 24
+_FEW_SCENARIOS = 32
 
 
 def stratify(source_dimensions: Sequence[str | None]) -> list[list[int]]:
@@ -57,6 +58,8 @@ def resampled_sums(
     # The weights of a replicate add up to the number of scenarios, which bounds every sum.
     bound = int(np.abs(values).max(initial=0)) * len(weights)
     drawn = weights if scenarios is None else weights[scenarios]
-    if bound < _EXACT_IN_FLOAT32:
-        return values.astype(np.float32) @ drawn
-    return values.astype(np.float64) @ drawn
+    exact: NDArray[np.floating] = values.astype("f4" if bound < _EXACT_IN_FLOAT32 else "f8")
+    if len(drawn) <= _FEW_SCENARIOS:
+        # On a busy machine, waking the threads behind @ costs far more than so small a product.
+        return np.asarray(np.einsum("rs,sb->rb", exact, drawn))
+    return exact @ drawn

@@ -1,5 +1,6 @@
 """Pointwise intervals and simultaneous bands, from cells x replicates. NaN is undefined."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 LEVEL = 0.95
-_TAILS = (0.025, 0.975)
+_TAIL = 0.025
+_GLIMPSE = 200
 _LEAST_DEFINED = 0.95
-# Replicates that are all equal can still show a spread of a few rounding errors.
-_LEAST_SPREAD = 1e-12
+# A spread, or an end's distance from zero, that is smaller than this is only rounding.
+_ROUNDING = 1e-12
 
 Replicates = NDArray[np.float64]
 
@@ -21,7 +23,7 @@ class Interval(NamedTuple):
 
     @property
     def excludes_zero(self) -> bool:
-        return self.low > 0 or self.high < 0
+        return self.low > _ROUNDING or self.high < -_ROUNDING
 
 
 class Bands(NamedTuple):
@@ -30,25 +32,36 @@ class Bands(NamedTuple):
     intervals: list[Interval | None]
 
 
-def is_usable(replicates: Replicates) -> NDArray[np.bool_]:
-    """Whether enough of each cell's replicates are defined to say anything of its spread."""
-    defined = np.count_nonzero(np.isfinite(replicates), axis=-1)
-    return np.asarray((defined > 1) & (defined >= _LEAST_DEFINED * replicates.shape[-1]))
+def is_usable(replicates: Replicates) -> bool:
+    """Whether enough of one cell's replicates are defined to say anything of its spread."""
+    defined = np.count_nonzero(np.isfinite(replicates))
+    return bool(defined > 1 and defined >= _LEAST_DEFINED * len(replicates))
 
 
 def percentile_intervals(replicates: Replicates) -> list[Interval | None]:
     """The 2.5th to the 97.5th percentile of each cell's defined replicates."""
-    usable = is_usable(replicates)
-    if not usable.any():
-        return [None] * len(replicates)
-    # A sort, which puts NaN last, is several times faster than np.nanquantile.
-    ordered = np.sort(replicates, axis=1)
-    last = np.maximum(np.count_nonzero(np.isfinite(ordered), axis=1) - 1, 0)
-    position = np.outer(last, _TAILS)
-    below = np.take_along_axis(ordered, np.floor(position).astype(int), axis=1)
-    above = np.take_along_axis(ordered, np.ceil(position).astype(int), axis=1)
-    ends = below + (above - below) * (position % 1)
-    return [Interval(*pair) if ok else None for pair, ok in zip(ends.tolist(), usable, strict=True)]
+    return [_percentile_interval(cell) if is_usable(cell) else None for cell in replicates]
+
+
+def _percentile_interval(replicates: Replicates) -> Interval:
+    """What np.nanquantile gives, several times faster: only the two tails are sorted.
+
+    The first few replicates say roughly where the tails begin. NaN fails both comparisons.
+    """
+    position = _TAIL * (np.count_nonzero(np.isfinite(replicates)) - 1)
+    inner = math.ceil(position)
+    glimpse = np.sort(replicates[:_GLIMPSE])
+    edge = int(3 * _TAIL * len(glimpse))
+    low = replicates.compress(replicates <= glimpse[edge])
+    high = replicates.compress(replicates >= glimpse[-1 - edge])
+    if min(len(low), len(high)) <= inner:
+        low = high = replicates[np.isfinite(replicates)]
+
+    def between(outermost_first: Replicates) -> float:
+        outer, next_in = outermost_first[math.floor(position)], outermost_first[inner]
+        return float(outer + (next_in - outer) * (position % 1))
+
+    return Interval(between(np.sort(low)), between(np.sort(high)[::-1]))
 
 
 def simultaneous_bands(estimates: Sequence[float | None], replicates: Replicates) -> Bands:
@@ -57,9 +70,11 @@ def simultaneous_bands(estimates: Sequence[float | None], replicates: Replicates
     A cell without an estimate, enough replicates or any spread gets no band and takes no part.
     """
     centre = np.array(estimates, float)
-    cells = np.flatnonzero(np.isfinite(centre) & is_usable(replicates))
+    cells = np.flatnonzero(
+        np.isfinite(centre) & np.array([is_usable(each) for each in replicates], bool)
+    )
     errors = _standard_errors(replicates[cells])
-    cells, errors = cells[errors > _LEAST_SPREAD], errors[errors > _LEAST_SPREAD]
+    cells, errors = cells[errors > _ROUNDING], errors[errors > _ROUNDING]
     intervals: list[Interval | None] = [None] * len(centre)
     if not len(cells):
         return Bands(0.0, intervals)
