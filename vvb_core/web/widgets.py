@@ -97,7 +97,9 @@ def url_choice(label: str, parameter: str, options: dict[str, str], **widget: An
     return str(chosen)
 
 
-def asset_component(name: str, *, isolate_styles: bool = True) -> ComponentRenderer:
+def asset_component(
+    name: str, *, isolate_styles: bool = True, shared_css: str = ""
+) -> ComponentRenderer:
     """The component made of `assets/<name>/<name>.js` and its `.css` and `.html`, if any."""
 
     def part(suffix: str) -> str | None:
@@ -108,7 +110,11 @@ def asset_component(name: str, *, isolate_styles: bool = True) -> ComponentRende
     return st.components.v2.component(
         f"vvb_{name}",
         html=part("html"),
-        css=part("css"),
+        css=shared_css + (part("css") or "") or None,
         js=read_asset("load-module.js").replace("MODULE", f"{name}/{name}.js"),
         isolate_styles=isolate_styles,
     )
+
+
+def use_whole_window() -> None:
+    st.html(ASSETS / "whole-window.css")

@@ -8,9 +8,9 @@ from vvb_core.analysis.choices import chosen_analysis, read_choices
 from vvb_core.analysis.grid.page import grid_page
 from vvb_core.analysis.grid.source import chosen_source
 from vvb_core.analysis.query import Parameters, Query
+from vvb_core.charts.agreement import agreement_chart
 from vvb_core.errors import InputError
 from vvb_core.reports.agreement.document import study_document
-from vvb_core.reports.agreement.html import table_html
 from vvb_core.reports.grid import ImageUrl
 from vvb_core.reports.presentation.steps import Step, grid_body
 from vvb_core.reports.views import VIEWS, view_name
@@ -57,13 +57,16 @@ def is_withheld(workspace: Workspace, saved: SavedStep) -> bool:
 
 def agreement_step(workspace: Workspace, query: Query, title: str) -> Step:
     name = next(reversed(Parameters(query).values("study")), "")
-    document = study_document(study_report(workspace, name))
+    report = study_report(workspace, name)
+    document = study_document(report)
+    reference = Parameters(query).choice("reference", report.references)
+    found = report.references[reference or report.about.primary_reference]
     return Step(
         title,
         f"{document.source}, study {name}",
-        [document.summary],
+        [found.summary],
+        agreement_chart(found, str.upper, document.source),
         caveats=document.warnings,
-        body=table_html(document.find("references")[0], document.source),
     )
 
 

@@ -1,0 +1,141 @@
+// The grid in the browser. The server draws the HTML; this moves about in it and asks for more.
+import { moveFocus, rememberFocus } from "./focus.js";
+import { Marks } from "./marks.js";
+import { Viewer } from "./viewer.js";
+
+const LOWEST_GRID_PX = 380;
+
+export default function draw(component) {
+  const root = component.parentElement.querySelector(".vvb-grid");
+  root.grid ??= new Grid(root);
+  root.grid.update(component);
+}
+
+class Grid {
+  constructor(root) {
+    this.root = root;
+    this.part = (id) => root.querySelector(`#${id}`);
+    this.data = {};
+    this.unanswered = null;
+    this.marks = new Marks(this);
+    this.viewer = new Viewer(this);
+    this.listen();
+    this.main = root.getRootNode().host.closest('[data-testid="stMain"]') ?? root;
+    new ResizeObserver(() => this.fillWindow()).observe(this.main);
+  }
+
+  get tiles() {
+    return [...this.part("scroller").querySelectorAll(".vvb-tile")];
+  }
+
+  // Streamlit may merge quick requests, so each one repeats those that it has not answered.
+  ask(parameters) {
+    const serial = Math.max(Date.now(), (this.unanswered?.serial ?? 0) + 1);
+    this.unanswered = { serial, parameters: { ...this.unanswered?.parameters, ...parameters } };
+    this.component.setStateValue("request", this.unanswered);
+  }
+
+  update(component) {
+    const [before, data] = [this.data, component.data];
+    this.component = component;
+    if (this.unanswered && data.answered !== this.unanswered.serial) return;
+    this.unanswered = null;
+    this.data = data;
+    if (data.counts !== before.counts) this.drawCounts();
+    if (data.blocks !== before.blocks) this.drawBlocks(before);
+    this.part("summary").textContent = data.summary;
+    this.part("pages").textContent = data.pages.toLocaleString("en");
+    Object.assign(this.part("page"), { max: data.pages, value: data.page });
+    this.part("previous-page").disabled = data.page === 1;
+    this.part("next-page").disabled = data.page === data.pages;
+    this.marks.update();
+    this.viewer.update();
+    this.fillWindow();
+  }
+
+  drawCounts() {
+    const focused = this.root.getRootNode().activeElement?.dataset.filter;
+    this.part("counts").innerHTML = this.data.counts;
+    if (focused) this.root.querySelector(`[data-filter="${focused}"]`)?.focus();
+  }
+
+  drawBlocks(before) {
+    const scroller = this.part("scroller");
+    const hadFocus = scroller.contains(this.root.getRootNode().activeElement);
+    const first = this.tiles[0]?.dataset.sample;
+    scroller.innerHTML = this.data.blocks;
+    const [tile] = this.tiles;
+    if (before.page !== this.data.page || tile?.dataset.sample !== first) scroller.scrollTo(0, 0);
+    if (tile) rememberFocus(scroller, tile);
+    if (hadFocus) tile?.querySelector(".vvb-open").focus();
+    this.showPrompt(null);
+  }
+
+  // Headings can only stick inside a box that scrolls, so the grid takes the rest of the window.
+  fillWindow() {
+    const top = this.root.getBoundingClientRect().top + this.main.scrollTop;
+    this.root.style.height = `${Math.max(LOWEST_GRID_PX, window.innerHeight - top - 12)}px`;
+  }
+
+  showPrompt(tile) {
+    const { prompt, language } = tile?.querySelector(".vvb-open").dataset ?? {};
+    const keys = `Arrows move · Enter opens · P pins${this.data.mayPick ? " · X picks" : ""}`;
+    this.part("prompt").textContent = tile ? prompt || "The prompt is not known." : keys;
+    this.part("prompt").lang = prompt ? language : "en";
+  }
+
+  turnTo(page) {
+    const wanted = Math.min(Math.max(Math.round(page) || 1, 1), this.data.pages);
+    this.ask({ page: wanted > 1 ? [wanted] : [] });
+  }
+
+  turnBy(pages) {
+    const asked = this.unanswered?.parameters.page;
+    this.turnTo((asked ? (asked[0] ?? 1) : this.data.page) + pages);
+  }
+
+  toggleState(state) {
+    const states = new Set(this.unanswered?.parameters.state ?? this.data.states);
+    if (!states.delete(state)) states.add(state);
+    this.ask({ state: [...states], page: [] });
+  }
+
+  listen() {
+    const scroller = this.part("scroller");
+    const tileOf = (event) => event.target.closest(".vvb-tile");
+    // Errors do not bubble, so they are caught on the way down. The label lies under the image.
+    this.root.addEventListener("error", (event) => (event.target.hidden = true), true);
+    this.part("previous-page").onclick = () => this.turnBy(-1);
+    this.part("next-page").onclick = () => this.turnBy(1);
+    this.part("page").onchange = (event) => this.turnTo(event.target.valueAsNumber);
+    this.part("counts").onclick = (event) => {
+      const state = event.target.closest("[data-filter]")?.dataset.filter;
+      if (state) this.toggleState(state);
+    };
+    scroller.onpointerover = (event) => this.showPrompt(tileOf(event));
+    scroller.onpointerleave = () => this.showPrompt(null);
+    scroller.addEventListener("focusin", (event) => {
+      if (tileOf(event)) rememberFocus(scroller, tileOf(event));
+      this.showPrompt(tileOf(event));
+    });
+    scroller.onclick = (event) => {
+      const { mark } = event.target.dataset;
+      if (mark) this.marks.toggle(mark, tileOf(event).dataset.sample);
+      else if (event.target.closest(".vvb-open")) this.viewer.open([tileOf(event).dataset.sample]);
+    };
+    scroller.onkeydown = (event) => {
+      if (event.altKey || event.ctrlKey || event.metaKey || !tileOf(event)) return;
+      if (this.press(event, tileOf(event))) event.preventDefault();
+    };
+  }
+
+  // Letters go by their place on the keyboard, so that they work under any layout.
+  press({ key, code }, tile) {
+    if (code === "KeyP") this.marks.toggle("pin", tile.dataset.sample);
+    else if (code === "KeyX") this.marks.toggle("pick", tile.dataset.sample);
+    else if (key === "PageDown") this.turnBy(1);
+    else if (key === "PageUp") this.turnBy(-1);
+    else return moveFocus(this.tiles, tile, key);
+    return true;
+  }
+}

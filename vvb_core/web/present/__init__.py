@@ -1,0 +1,1 @@
+"""The presentation on a page, and saving and editing its steps."""
