@@ -210,3 +210,11 @@ def test_an_image_that_was_less_likely_to_be_drawn_counts_for_more():
 
 def test_no_evidence_gives_no_corrected_score():
     assert isinstance(score([3] * 5, [3] * 5, [1, 1, 1, 9]).estimate, Undefined)
+
+
+def test_six_images_that_all_lean_one_way_do_not_make_a_score_certain():
+    states = [0] * 6 + [3] * 14
+    found = score(states, states, [[30, 0, 0, 70], [25, 0, 0, 75]])
+    # Six of six is a share of at least 0.54 by Clopper and Pearson, so a score of at least 0.08.
+    assert (found.estimate, found.interval.high) == (1, 1)
+    assert 0 < found.interval.low < 0.6

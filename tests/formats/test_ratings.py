@@ -32,7 +32,7 @@ def lines(*records):
     "content",
     [
         "item,rater,label\n007,NA,yes\n007,b,no\n7,NA,no\n7,b,\n",
-        "Label;Annotator;Item ID\nYes;NA;007\nNO;b;007\nno;NA;7\nN/A;b;7\nno;NA;7\n",
+        "Label;Annotator;Item ID\nYes;NA;007\nＮＯ.;ｂ;007\nno;NA;7\nN/A;b;7\nno;NA;7\n",
         "item,NA,b,notes\n007,yes,no,hard one\n7,no,.,\n",
         ",NA,b\n007,yes,no\n7,no,\n",
         "Timestamp,reviewer,007,7\n9:00,NA,yes,no\n9:05,b,no,\n",
@@ -134,6 +134,7 @@ def test_declared_labels_set_the_order_and_can_claim_a_missing_mark(read):
     [
         ("item,rater,label\nx,a,yes\ny,a,no\nx,a,no\n", r"line 4: a gives item x .* on line 2"),
         ("item,rater,label\nx,a,yes\n,b,no\n", "line 3 names no item"),
+        ("item,rater,label\nx,a,#REF!\n", "line 2: #REF! is a spreadsheet's error"),
         ("item,rater,label\n", "holds no ratings"),
         ("item,label\nx,yes\n", "no rater column"),
         ("item,a,b,seconds\nx,1,2,31\ny,2,1,12\n", "'seconds', whose values no other column has"),

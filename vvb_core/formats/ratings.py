@@ -9,7 +9,14 @@ from typing import Any
 
 from vvb_core.errors import InputError, some_of
 from vvb_core.formats.json_files import check_shape, parse_json, read_json_lines
-from vvb_core.formats.ratings_labels import NO_ANSWER, Scale, declared_scale, label_key, scale_of
+from vvb_core.formats.ratings_labels import (
+    NO_ANSWER,
+    Scale,
+    declared_scale,
+    label_key,
+    name_key,
+    scale_of,
+)
 from vvb_core.formats.ratings_layout import (
     ASSIGNED_COLUMN,
     GROUP_NAMES,
@@ -26,7 +33,8 @@ from vvb_core.formats.text import Notify, read_bytes, read_text, unicode_encodin
 from vvb_core.limits import MAX_COINCIDENCES, MAX_LABELS, MAX_RATED_ITEMS
 from vvb_core.wording import counted
 
-_JSON_START = re.compile(r'\s*(\[\s*[{\]]|\{\s*["}])')
+_JSON_START = re.compile(r'\[\s*[{\]]|\{\s*["}]')
+_SPREADSHEET_ERROR = re.compile(r"#(DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!)")
 _SEVERAL_CHOICES = ('["', '{"', "[{")
 
 
@@ -46,15 +54,19 @@ class RatingsFile:
     assigned: dict[str, int] | None
     simulated: bool
 
+    @property
+    def raters(self) -> list[str]:
+        return sorted({rater for _, rater in self.ratings})
+
 
 def read_export(path: Path, notify: Notify, expected: Iterable[str] = ()) -> Export:
     """The file as a table, whichever tool wrote it."""
     head = read_bytes(path, first=4096)
-    start = _JSON_START.match(head.decode(unicode_encoding(head), "ignore"))
-    if not start:
+    start = head.decode(unicode_encoding(head), "ignore").lstrip()
+    if not _JSON_START.match(start) and path.suffix.lower() not in (".json", ".jsonl"):
         names = (*ITEM_NAMES, *RATER_NAMES, *LABEL_NAMES, *expected)
         return from_table(read_table(path, notify, names))
-    if start[1].startswith("["):
+    if start.startswith("["):
         parsed = parse_json(read_text(path, notify), path.name, notify)
         records = check_shape(parsed, list[dict[str, Any]], path.name)
         return from_records(path.name, "record", list(enumerate(records, start=1)))
@@ -103,11 +115,11 @@ def _one_spelling_of_raters(cells: list[Cell], name: str, notify: Notify) -> lis
     uses = Counter(cell.rater for cell in cells)
     usual: dict[str, str] = {}
     for rater in sorted(uses, key=lambda rater: (-uses[rater], rater)):
-        if usual.setdefault(rater.casefold(), rater) != rater:
-            notify(f"{name}: {rater!r} and {usual[rater.casefold()]!r} were taken as one rater.")
+        if usual.setdefault(name_key(rater), rater) != rater:
+            notify(f"{name}: {rater!r} and {usual[name_key(rater)]!r} were taken as one rater.")
     if len(usual) == len(uses):
         return cells
-    return [cell._replace(rater=usual[cell.rater.casefold()]) for cell in cells]
+    return [cell._replace(rater=usual[name_key(cell.rater)]) for cell in cells]
 
 
 def _scale_and_places(
@@ -134,6 +146,10 @@ def _scale_and_places(
             raise InputError(
                 f"{where}: {text:.80} is not one label. Agreement needs a question with a single "
                 "choice; choose another label column (--label-column)."
+            )
+        if _SPREADSHEET_ERROR.fullmatch(text):
+            raise InputError(
+                f"{where}: {text} is a spreadsheet's error. Correct or empty the cell."
             )
         if label_key(text) not in places:
             raise InputError(

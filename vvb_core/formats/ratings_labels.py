@@ -1,6 +1,7 @@
 """Labels as people type them: `Yes` and `yes` are one, as are `1.0` and `1`, `0,5` and `0.5`."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -36,9 +37,15 @@ class Scale:
 YES_OR_NO = Scale(("no", "yes"))
 
 
+def name_key(text: str) -> str:
+    """The same whatever the case, the spacing or the width of the letters."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
 def label_key(text: str) -> str:
     """The same for every way of writing one label."""
-    key = " ".join(text.casefold().replace("−", "-").split())
+    key = name_key(text).replace("−", "-")
+    key = key.rstrip(".") or key
     if not _NUMBER.fullmatch(key) or _THOUSANDS_OR_DECIMAL.fullmatch(key):
         return key
     return f"{Decimal(key.replace(',', '.')).normalize() + 0:f}"

@@ -31,7 +31,8 @@ GROUP_NAMES = ("dimension", "orientation", "system", "condition")
 ASSIGNED_COLUMN = "reviewers_assigned"
 _NEVER_LABELS = (
     *(*ITEM_NAMES, *GROUP_NAMES, ASSIGNED_COLUMN, ORIGIN_COLUMN, "", "cluster", "simulated"),
-    *("note", "notes", "comment", "comments", "text", "prompt", "scenario", "timestamp", "date"),
+    *("note", "notes", "comment", "comments", "remark", "remarks"),
+    *("text", "prompt", "scenario", "timestamp", "date"),
 )
 
 

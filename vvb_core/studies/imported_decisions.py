@@ -1,5 +1,6 @@
 """Decisions that reviewers made in a spreadsheet, added to a study as judgments."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,8 +14,8 @@ from vvb_core.benchmark.samples import parse_sample_id
 from vvb_core.errors import InputError, some_of
 from vvb_core.formats.ratings import read_export
 from vvb_core.formats.ratings_labels import NO_ANSWER, label_key, name_key
-from vvb_core.formats.ratings_layout import Columns, rating_cells
-from vvb_core.formats.tables import column_key, csv_bytes
+from vvb_core.formats.ratings_layout import RATER_NAMES, Columns, rating_cells
+from vvb_core.formats.tables import Table, column_key, csv_bytes
 from vvb_core.formats.text import Notify
 from vvb_core.store.files import write_whole
 from vvb_core.store.settings import new_key
@@ -34,6 +35,7 @@ from vvb_core.studies.record import (
 )
 from vvb_core.wording import counted
 
+_PSEUDONYM = re.compile(r"r\d+")
 _ANSWERS = {
     **dict.fromkeys(("yes", "y", "1", "true", "supported", "holds"), "yes"),
     **dict.fromkeys(("no", "n", "0", "false", "not supported", "not_supported"), "no"),
@@ -120,7 +122,7 @@ def _read(path: Path, notify: Notify) -> Iterator[_Entry]:
     sample = table.header[table.require("sample_id", "item", "image")]
     whole = across or (column_key(sample) == "item" and table.find("orientation") is None)
     item = [sample] if whole else [sample, table.header[table.require("orientation")]]
-    columns = Columns(item=item, label=across, other=["reference"])
+    columns = Columns(item, _reviewer_columns(table), across, other=["reference"])
     reference = table.find("reference")
     for row, item_name, reviewer, label in rating_cells(export, columns, notify):
         if label_key(label) in NO_ANSWER:
@@ -137,6 +139,19 @@ def _read(path: Path, notify: Notify) -> Iterator[_Entry]:
             )
         basis = "" if reference is None else row.cells[reference].lower()
         yield _Entry(where, sample_id, end, reviewer, basis, _ANSWERS[label_key(label)])
+
+
+def _reviewer_columns(table: Table) -> list[str]:
+    """Those of a sheet with a column for each reviewer, who may each write yes their own way."""
+    if table.find(*RATER_NAMES) is not None:
+        return []
+    deciding = [
+        title
+        for place, title in enumerate(table.header)
+        if column_key(title) not in ("", "id", "simulated")
+        if any(label_key(row.cells[place]) in _ANSWERS for row in table.rows)
+    ]
+    return deciding if len(deciding) > 1 else []
 
 
 def _names(reviewer: Reviewer) -> set[str]:
@@ -156,7 +171,7 @@ def _match_reviewers(record: StudyRecord, entries: list[_Entry]) -> dict[str, Re
         if not (each.name or each.seated_at or each.started_at or each.judgments)
     ]
     for name in sorted(first.keys() - matched.keys()):
-        if not free:
+        if not free or _PSEUDONYM.fullmatch(name):
             known = some_of((each.name or each.pseudonym for each in record.reviewers), 10)
             raise InputError(
                 f"{first[name].where}: the study has no reviewer {first[name].reviewer}, and no "

@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 
 from vvb_core.analysis.agreement.items import RatedItems
-from vvb_core.analysis.agreement.results import Contrast, Judge, Paired
+from vvb_core.analysis.agreement.results import Contrast, Intervals, Judge, Paired
 from vvb_core.stats.agreement import confusion
 from vvb_core.stats.agreement.alt_test import alt_test
-from vvb_core.stats.agreement.bootstrap import Formula, Resampler
+from vvb_core.stats.agreement.bootstrap import Draws, Formula, Resampler
 from vvb_core.stats.agreement.paired import mcnemar_p, sign_flip_p, swap_p
 from vvb_core.stats.agreement.planning import Pilot, pilot_of
 from vvb_core.stats.agreement.ratings import MISSING
@@ -54,7 +54,7 @@ def judge(items: RatedItems, labels: Integers, resampler: Resampler | None = Non
         accuracy=value("accuracy", NO_ITEMS),
         cohen_kappa=value("cohen_kappa", ONE_LABEL),
         confusion=confusion.confusion_matrix(labels, items.reference, categories).tolist(),
-        intervals={name: draws.interval(f) for name, f in formulas.items()} if draws else None,
+        intervals=_intervals(draws, formulas) if draws else None,
     )
     if categories != 2:
         return found
@@ -71,6 +71,11 @@ def judge(items: RatedItems, labels: Integers, resampler: Resampler | None = Non
         positive_agreement=value("positive_agreement", Undefined(f"neither says {positive}")),
         negative_agreement=value("negative_agreement", Undefined(f"neither says {negative}")),
     )
+
+
+def _intervals(draws: Draws, formulas: dict[str, Formula]) -> Intervals:
+    headline = (name for name in formulas if name not in ("precision", "recall"))
+    return {name: draws.interval(formulas[name]) for name in headline}
 
 
 def tested_judge(

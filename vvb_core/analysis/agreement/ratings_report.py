@@ -15,6 +15,7 @@ from vvb_core.analysis.agreement.results import Agreement, as_json
 from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE, ORIENTATION_BY_KEY
 from vvb_core.errors import InputError, some_of
 from vvb_core.formats.ratings import RatingsFile, read_ratings
+from vvb_core.formats.ratings_labels import name_key
 from vvb_core.formats.ratings_layout import Columns
 from vvb_core.formats.text import Notify
 from vvb_core.stats.agreement.alt_test import EPSILON
@@ -88,13 +89,13 @@ def ratings_report(
 
 def _models(file: RatingsFile, asked: Sequence[str]) -> list[str]:
     """Those asked for, in that order, then any more that the file marks as machines."""
-    raters = {rater.casefold(): rater for _, rater in file.ratings}
-    if unknown := [name for name in asked if name.casefold() not in raters]:
+    raters = {name_key(rater): rater for rater in file.raters}
+    if unknown := [name for name in asked if name_key(name) not in raters]:
         raise InputError(
             f"{file.name} has no ratings by {some_of(unknown)}. "
-            f"Choose the models among its raters: {some_of(sorted(raters.values()), 20)}."
+            f"Choose the models among its raters: {some_of(file.raters, 20)}."
         )
-    models = list(dict.fromkeys([*(raters[name.casefold()] for name in asked), *file.models]))
+    models = list(dict.fromkeys([*(raters[name_key(name)] for name in asked), *file.models]))
     if len(models) == len(raters):
         raise InputError(f"Every rater in {file.name} is a model. At least one must be a person.")
     return models

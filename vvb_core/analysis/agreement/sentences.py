@@ -70,7 +70,7 @@ def _extent(paired: Paired) -> str:
         return counted(paired.clusters, "cluster")
     images = counted(paired.images, "image")
     shared = paired.clusters < paired.images
-    return f"{images} of {counted(paired.clusters, 'scenario')}" if shared else images
+    return f"{images} from {counted(paired.clusters, 'scenario')}" if shared else images
 
 
 def stand_in_verdict(title: str, test: AltTest, baselines: list[AltTest | None]) -> str:
@@ -107,7 +107,8 @@ def _rating_warnings(found: Agreement) -> Iterator[str]:
         yield (
             f"{counted(found.majority.unresolved, 'item')} without a majority "
             f"({found.majority.tied:,} tied, {found.majority.incomplete:,} short of ratings): "
-            "kept for agreement among reviewers, and left out when judges are scored."
+            "kept for agreement among reviewers, but left out when judges are scored, which "
+            "leaves them the easier items."
         )
 
 

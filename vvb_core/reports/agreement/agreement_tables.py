@@ -92,11 +92,12 @@ def lead(paired: Paired) -> list[Entry]:
 
 
 def lead_title(paired: Paired, judge_name: Namer) -> str:
-    return f"{judge_name(paired.b)} less {judge_name(paired.a)}"
+    return f"{judge_name(paired.b)} minus {judge_name(paired.a)}"
 
 
 def _comparison(paired: Paired, judge_name: Namer) -> Table:
-    rows = [Row("Agreement, in points", lead(paired))]
+    name = lead_title(paired, judge_name)
+    rows = [Row(f"{name}: agreement", lead(paired))]
     for key, contrast in (paired.contrasts or {}).items():
         title, style = STATISTICS[key]
         style = "points" if style == "share" else style
@@ -104,15 +105,15 @@ def _comparison(paired: Paired, judge_name: Namer) -> Table:
             _second_less_first(style, contrast.difference, contrast.interval),
             Entry("p", "p", "p", contrast.cluster_swap_p),
         ]
-        rows.append(Row(f"{title}, in points" if style == "points" else title, found))
+        rows.append(Row(f"{name}: {title.replace('Positive', 'positive')}", found))
     note = (
         f"On the {paired.n:,} items that both answered and that have a majority; only "
         f"{judge_name(paired.a)} is right on {paired.only_a_correct:,}, only "
         f"{judge_name(paired.b)} on {paired.only_b_correct:,}. The first row is the primary "
         "comparison, by the exact cluster sign-flip test; the others swap the judges within "
-        "clusters. A large p means not distinguished, not equal."
+        "clusters. Agreement is in points. A large p means not distinguished, not equal."
     )
-    return Table("comparison", lead_title(paired, judge_name), note, rows, "Statistic")
+    return Table("comparison", "The judges compared", note, rows)
 
 
 def among_reviewers(humans: Humans) -> list[Entry]:
@@ -222,16 +223,17 @@ def _breakdown(name: str, parts: Mapping[str, Part], judge_name: Namer) -> Itera
     pairs = {title: each.paired for title, each in parts.items() if each.paired}
     if pairs:
         first = next(iter(pairs.values()))
+        ahead = lead_title(first, judge_name)
         yield Table(
             f"comparison_by_{name}",
-            f"{lead_title(first, judge_name)}, by {name}",
+            f"The judges compared, by {name}",
             "Agreement, in points. "
             + (
                 "Descriptive only: no test is made."
                 if first.cluster_sign_flip_exact_p is None
                 else "Holm's p allows for making all these tests; the intervals do not."
             ),
-            [Row("", entries(p, "clusters", "n") + lead(p), title) for title, p in pairs.items()],
+            [Row(ahead, entries(p, "clusters", "n") + lead(p), at) for at, p in pairs.items()],
             group=group,
         )
     rows = []

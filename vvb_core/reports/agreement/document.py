@@ -51,7 +51,7 @@ def study_document(report: StudyReport) -> Document:
         "Study": about.study,
         "Evaluation": f"{about.evaluation} (verifiers: {', '.join(about.verifiers)})",
         "Design": (
-            f"{counted(about.images, 'image')} of {counted(about.scenarios, 'scenario')}, "
+            f"{counted(about.images, 'image')} from {counted(about.scenarios, 'scenario')}, "
             f"{report.study.record.design.sampling_in_words}; "
             f"{counted(about.reviewers, 'reviewer')}, {panel} an image; {asked}; "
             f"{'blind' if about.blind else 'not blind'}"
@@ -71,7 +71,7 @@ def study_document(report: StudyReport) -> Document:
         "corrected_scores": ("Corrected scores are withheld", findings.corrected_scores),
     }
     return Document(
-        title=f"Agreement in the study {about.study}",
+        title=f"Agreement report: {about.study}",
         simulated=about.simulated,
         provisional=about.provisional,
         summary=findings.summary,
@@ -106,7 +106,7 @@ def ratings_document(report: RatingsReport) -> Document:
         "Version": f"vvb {about.version}",
     }
     return Document(
-        title=f"Agreement in {about.file}",
+        title=f"Agreement report: {about.file}",
         simulated=about.simulated,
         provisional=False,
         summary=found.summary,

@@ -23,7 +23,9 @@ class ReportFile(NamedTuple):
     content: Callable[[], bytes]
 
 
-def report_files(report: StudyReport | RatingsReport) -> list[ReportFile]:
+def report_files(
+    report: StudyReport | RatingsReport, *, with_ratings: bool = True
+) -> list[ReportFile]:
     document = document_of(report)
     files = [
         ReportFile("agreement.csv", "Tidy CSV", lambda: tidy_csv(document)),
@@ -33,7 +35,7 @@ def report_files(report: StudyReport | RatingsReport) -> list[ReportFile]:
         ReportFile("agreement.html", "HTML report", lambda: report_html(document).encode()),
         ReportFile("methods.txt", "Methods paragraph", lambda: _methods(document).encode()),
     ]
-    if isinstance(report, StudyReport):
+    if with_ratings and isinstance(report, StudyReport):
         files += [
             ReportFile(
                 f"ratings_{name}.csv", f"Ratings: {name}", partial(ratings_csv, report, name)

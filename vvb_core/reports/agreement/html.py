@@ -1,13 +1,26 @@
 """The report as HTML: pieces for the page, and one file that needs nothing else."""
 
+from collections.abc import Callable
+
 from markupsafe import Markup
 
+from vvb_core.analysis.agreement.cases import Case
 from vvb_core.reports.agreement.document import Document
 from vvb_core.reports.agreement.table import Footnotes, Table
 from vvb_core.reports.templating import joined, render
 from vvb_core.stats.agreement.undefined import Undefined
 
 AGREEMENT_STYLE = "agreement.css"
+
+_ANSWER_WORDS = {
+    "yes": "yes",
+    "no": "no",
+    "holds": "holds",
+    "not_visible": "not there",
+    "not_warranted": "does not show it",
+    "unsure": "can't tell",
+    None: "–",
+}
 
 
 def table_html(table: Table, source: str) -> Markup:
@@ -27,6 +40,10 @@ def opening_html(document: Document) -> Markup:
 
 def methods_html(document: Document) -> Markup:
     return render("agreement_methods.html", document=document)
+
+
+def case_html(case: Case, image_url: Callable[[str, str], str]) -> Markup:
+    return render("agreement_case.html", case=case, image_url=image_url, words=_ANSWER_WORDS)
 
 
 def report_html(document: Document) -> str:

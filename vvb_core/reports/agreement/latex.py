@@ -28,11 +28,10 @@ _ESCAPES = {
 _PDFLATEX_KNOWS = frozenset(
     "àáâãäåæçèéêëìíîïñòóôõöøùúûüýÿßÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝćčğıłńňřśšşźżžČİŁŘŚŠŞŻŽœŒ‘’“”–—…"
 )
+_SHRUNK_IF_TOO_WIDE = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=2cm]{geometry}
 \usepackage{booktabs,graphicx,iftex}
-% Shrinks a table only if it is wider than the text.
-\newcommand{\fitted}[1]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{1ex}
 \setlength{\belowcaptionskip}{1ex}"""
@@ -90,7 +89,8 @@ def _floats(table: Table, source: str) -> Iterator[str]:
             note = " ".join([escaped(table.note), *notes])
             yield (
                 f"\\begin{{table}}[htbp]\n\\centering\\small\n"
-                f"\\caption{{{escaped(caption)}}}{label}\n\\fitted{{{tabular}}}\\par\\smallskip\n"
+                f"\\caption{{{escaped(caption)}}}{label}\n"
+                f"{_SHRUNK_IF_TOO_WIDE}{{%\n{tabular}}}\\par\\smallskip\n"
                 f"\\parbox{{\\linewidth}}{{\\footnotesize {note}}}\n"
                 "\\end{table}\n"
             )

@@ -12,7 +12,7 @@ from vvb_core.wording import counted
 
 _ASKED = {
     "standard": "card by card until one held for that method and orientation",
-    "all": "card by card, every card being asked",
+    "all": "card by card, to the last card",
     "quick": "once for each method and orientation",
 }
 
@@ -24,7 +24,7 @@ def study_methods(report: StudyReport) -> str:
     sentences = [
         *_status(about),
         f"We validated {methods} (evaluation {about.evaluation}; verifiers "
-        f"{', '.join(about.verifiers)}) on {counted(about.images, 'image')} of "
+        f"{', '.join(about.verifiers)}) on {counted(about.images, 'image')} from "
         f"{counted(about.scenarios, 'scenario')}, {record.design.sampling_in_words}"
         + ("" if about.sampling == "picked" else f", out of {about.population:,}")
         + f" (seed {about.seed}).",

@@ -18,6 +18,7 @@ from vvb_core.reports.agreement.agreement_tables import (
     lead_title,
 )
 from vvb_core.reports.agreement.table import Entry, Row, Table, entries
+from vvb_core.stats.agreement.ppi import FEWEST_IMAGES
 from vvb_core.stats.agreement.undefined import Undefined
 from vvb_core.studies.decisions import Reference
 
@@ -198,7 +199,7 @@ def _outcomes(outcomes: Outcomes) -> list[Entry]:
 
 
 def _corrected(scores: list[CorrectedScore]) -> Table:
-    shown = {each.system for each in scores if not isinstance(each.corrected, Undefined)} | {None}
+    shown = {each.system for each in scores if each.reviewed_images >= FEWEST_IMAGES} | {None}
     rows = [
         Row(
             f"{DIMENSION_BY_CODE[each.dimension].name}, {each.method.upper()}",
@@ -218,10 +219,8 @@ def _corrected(scores: list[CorrectedScore]) -> Table:
         "in every condition, by prediction-powered inference against the primary reference. "
         "+1 is a dimension's first orientation."
     )
-    withheld = {
-        each.system: each.corrected.reason
-        for each in reversed(scores)
-        if each.system not in shown and isinstance(each.corrected, Undefined)
-    }
-    note += "".join(f" Withheld for {system}: {why}." for system, why in reversed(withheld.items()))
+    withheld = {s.system: s.reviewed_images for s in scores if s.system not in shown}
+    if withheld:
+        listed = ", ".join(f"{system} ({images})" for system, images in withheld.items())
+        note += f" Withheld for systems with under {FEWEST_IMAGES} reviewed images: {listed}."
     return Table("corrected_scores", "Corrected value scores", note, rows, "Score", "System")

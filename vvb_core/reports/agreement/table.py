@@ -36,7 +36,7 @@ STATISTICS: dict[str, tuple[str, Style]] = {
     "alpha_interval": ("Alpha, interval", "coefficient"),
     "fleiss_kappa": ("Fleiss' kappa", "coefficient"),
     "gwet_ac1": ("Gwet's AC1", "coefficient"),
-    "gap": ("Less the reviewer", "points"),
+    "gap": ("Minus the reviewer", "points"),
     "holm_p": ("Holm's p", "p"),
     "winning_rate": ("Winning rate", "share"),
     "clustered_winning_rate": ("Allowing for clusters", "share"),

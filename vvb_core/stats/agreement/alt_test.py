@@ -85,8 +85,8 @@ def _lower_tail(outcomes: Floats, cluster: Integers, epsilon: float) -> float:
     present, place = np.unique(cluster, return_inverse=True)
     if len(present) < 2:
         return 1.0
-    residuals = np.bincount(place, outcomes - mean)
-    error = math.sqrt((residuals**2).sum() * len(present) / (len(present) - 1)) / len(outcomes)
+    residuals = np.bincount(place, outcomes) - mean * np.bincount(place)
+    error = math.sqrt(math.fsum(residuals**2) * len(present) / (len(present) - 1)) / len(outcomes)
     if error < 1e-12:
         return 0.0 if mean < epsilon else 1.0
     return float(stdtr(len(present) - 1, (mean - epsilon) / error))

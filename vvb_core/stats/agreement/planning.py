@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import nctdtr, stdtrit
+from scipy.special import chdtri, nctdtr, stdtrit
 
 from vvb_core.stats.agreement.undefined import Floats, Statistic, Undefined, defined, divide
 
@@ -49,6 +49,14 @@ def images_for_width(
     inflation = 1 + (items_per_image - 1) * correlation
     variance = accuracy * (1 - accuracy) * inflation / items_per_image
     return max(2, math.ceil(1.96**2 * variance / half_width**2 - 1e-9))
+
+
+def plausible_sds(difference_sd: float, pilot_images: int) -> tuple[float, float]:
+    """The 95% interval of an SD that a pilot measured, if the differences are near normal."""
+    low, high = difference_sd * np.sqrt(
+        (pilot_images - 1) / chdtri(pilot_images - 1, [0.025, 0.975])
+    )
+    return float(low), float(high)
 
 
 def pilot_of(first_right: Floats, second_right: Floats, items: Floats) -> Pilot | None:

@@ -5,7 +5,8 @@ which is taken off what the judge says of the rest.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -71,7 +72,7 @@ def corrected_mean(
 def _tuned(covariance: Floats, variance: Floats, sampled: int, others: float) -> Floats:
     """Zero for a constant judge, and where there is nothing beyond the sample."""
     spread = np.where(variance > 1e-12, variance, 0) * (others + sampled)
-    return np.asarray(np.nan_to_num(divide(covariance * others, spread)).clip(0, 1))
+    return np.asarray((covariance * others / np.where(spread > 0, spread, np.inf)).clip(0, 1))
 
 
 def corrected_score(
@@ -97,24 +98,51 @@ def corrected_score(
         return Corrected(estimate, estimate)
     draws = resamplers[0].resample(sample)
     rest = resamplers[1].resample(elsewhere).totals
-    scores = Draws(_score(draws.totals, rest, *sizes), draws.clusters)
-    return Corrected(estimate, scores.interval(np.asarray))
+    # A plain bootstrap never draws a state that the sample happens to lack. Where a score is near
+    # an end of its scale, as the paper's are, its intervals then cover as little as 80%.
+    judged = elsewhere.sum(axis=0) + np.bincount(judge, minlength=4)
+    unseen = np.multiply.outer(
+        judged / judged.sum(), _pseudo_counts(len(rest), resamplers[0].seed)
+    ).T
+    scores = Draws(_score(draws.totals + unseen, rest, *sizes), draws.clusters)
+    interval = scores.interval(np.asarray)
+    if isinstance(interval, Interval):
+        # An end of the scale stays in unless some sampled image speaks against it.
+        leans = _LEAN[human[_SUPPORT[human] > 0]]
+        low = min(interval.low, estimate) if (leans > -1).any() else -1.0
+        high = max(interval.high, estimate) if (leans < 1).any() else 1.0
+        interval = replace(interval, low=low, high=high)
+    return Corrected(estimate, interval)
+
+
+@lru_cache(maxsize=1)
+def _pseudo_counts(replicates: int, seed: int) -> Floats:
+    """States x replicates: half an image of each state on average, as in Jeffreys' prior."""
+    return np.random.default_rng([seed, 1]).gamma(0.5, size=(4, replicates))
 
 
 def _score(joint: Floats, rest: Floats, sampled: int, others: float) -> Floats:
     """`joint` is the sample's human state x judge state; `rest` the judge's states elsewhere."""
-    joint = joint / joint.sum(axis=(-2, -1), keepdims=True)
-    rest = np.nan_to_num(divide(rest, rest.sum(axis=-1, keepdims=True)))
-    human, judge = joint.sum(axis=-1), joint.sum(axis=-2)
-    pooled = (sampled * judge + others * rest) / (sampled + others)
+    cells, everything = joint.reshape(*joint.shape[:-2], 16), sampled + others
 
     def corrected(value: Floats) -> Floats:
-        products = np.einsum("...hj,h,j->...", joint, value, value)
-        covariance = (products - (human @ value) * (judge @ value)) * sampled / (sampled - 1)
-        variance = pooled @ value**2 - (pooled @ value) ** 2
-        variance *= (sampled + others) / (sampled + others - 1)
+        of_human, of_judge = np.repeat(value, 4), np.tile(value, 4)
+        human, judge, square, product = _means(
+            cells, of_human, of_judge, of_judge**2, of_human * of_judge
+        )
+        elsewhere, square_elsewhere = _means(rest, value, value**2)
+        covariance = (product - human * judge) * sampled / (sampled - 1)
+        total = sampled * judge + others * elsewhere
+        squares = sampled * square + others * square_elsewhere
+        variance = (squares - total**2 / everything) / (everything - 1)
         reliance = _tuned(covariance, variance, sampled, others)
-        return np.asarray(human @ value + reliance * (rest @ value - judge @ value))
+        return np.asarray(human + reliance * (elsewhere - judge))
 
     support = corrected(_SUPPORT)
     return divide(corrected(_LEAN), np.where(support > 1e-9, support, 0)).clip(-1, 1)
+
+
+def _means(weights: Floats, *values: Floats) -> Floats:
+    """Of each of the values, over the last axis of the weights. Zero where those are empty."""
+    sums = np.stack([np.ones_like(values[0]), *values]) @ weights.T
+    return np.asarray(sums[1:] / np.where(sums[0] > 0, sums[0], 1))

@@ -1,0 +1,242 @@
+"""The study of conftest.py has 36 items. On 31 of them there is no card, so everyone says no.
+
+| item             | pooled | sae | iae | SAE | IAE |
+| alpha class high | yyy    | yyn | yyy | yes | yes |
+| alpha meal  high | yyn    | nnn | yyn | no  | yes |
+| alpha meal  low  | nnn    | nnn | nnn | yes | no  |
+| beta  meal  high | yyn    | yyn | nnn | no  | no  |
+| beta  meal  low  | nnn    | nnn | nnn | no  | no  |
+"""
+
+import numpy as np
+import pytest
+from statsmodels.stats.multitest import multipletests
+
+from benchmarks.agreement_study import add_samples, assessment, random_study
+from vvb_core.analysis.agreement.cards import Outcomes
+from vvb_core.analysis.agreement.cases import Confusion
+from vvb_core.analysis.agreement.planner import Assumptions, assumptions_from, plan_study
+from vvb_core.analysis.agreement.study_report import study_report
+from vvb_core.benchmark.conditions import Condition
+from vvb_core.benchmark.dimensions import DIMENSIONS
+from vvb_core.benchmark.samples import sample_of
+from vvb_core.errors import InputError
+from vvb_core.reports.agreement.document import study_document
+from vvb_core.reports.agreement.files import report_files
+from vvb_core.store.workspace import Workspace
+from vvb_core.studies.adjudication import adjudicate, disputes
+from vvb_core.studies.design import Design
+from vvb_core.studies.management import close_study, exclude_reviewer
+from vvb_core.studies.record import load_study
+
+
+def counts(judge):
+    return judge.tp, judge.fp, judge.fn, judge.tn
+
+
+@pytest.fixture
+def report(paper_study):
+    return study_report(paper_study(), "pilot")
+
+
+def test_both_methods_meet_every_reference(report):
+    found = {
+        (reference, method): counts(judge)
+        for reference, agreement in report.references.items()
+        for method, judge in agreement.models.items()
+    }
+    assert found == {
+        ("pooled", "sae"): (1, 1, 2, 32),
+        ("pooled", "iae"): (2, 0, 1, 33),
+        ("sae", "sae"): (1, 1, 1, 33),
+        ("sae", "iae"): (1, 1, 1, 33),
+        ("iae", "sae"): (1, 1, 1, 33),
+        ("iae", "iae"): (2, 0, 0, 34),
+    }
+    pooled = report.agreement
+    assert counts(pooled.baselines["no"]) == (0, 0, 3, 33)
+    assert counts(pooled.between_models) == (1, 1, 1, 33)
+    assert counts(pooled.by["dimension"]["PDI"].models["sae"]) == (1, 1, 2, 2)
+    assert counts(pooled.by["system"]["beta"].models["iae"]) == (0, 0, 1, 11)
+    assert counts(pooled.by["orientation"]["low_power_distance"].models["sae"]) == (0, 1, 0, 2)
+
+
+def test_reviewers_among_themselves(report):
+    humans = report.agreement.humans
+    # Two items are split 2 to 1. Of 108 ratings, 7 are yes.
+    assert humans.pairwise_agreement == pytest.approx((34 + 2 / 3) / 36)
+    assert humans.alpha_nominal == pytest.approx(1 - 107 * 4 / (2 * 7 * 101))
+
+
+def test_images_of_one_scenario_are_one_cluster(report):
+    assert (report.agreement.clusters, report.agreement.paired.differing_clusters) == (2, 1)
+    assert report.findings.summary == (
+        "IAE agrees with the reviewers 5.6 points more often than SAE (95% interval +0.0 to +8.3): "
+        "not distinguished at 3 images from 2 scenarios (p = 1.000)."
+    )
+
+
+def test_vote_rules_single_verifiers_and_states(report):
+    checks = report.checks["pooled"]
+    assert counts(checks.vote_rules["sae"]["any"]) == (2, 1, 1, 32)
+    assert counts(checks.vote_rules["sae"]["unanimous"]) == (1, 0, 2, 33)
+    assert counts(checks.verifiers["sae"]["third"]) == (2, 0, 1, 33)
+    # People see hierarchy alone in all three. SAE sees it, equal say, and neither.
+    assert checks.states_by_dimension["PDI"].models["sae"].confusion[0] == [1, 1, 0, 1]
+    assert (checks.states.models["sae"].correct, checks.states.models["sae"].n) == (16, 18)
+
+
+def test_cant_tell_is_a_no_except_in_the_sensitivity_check(report):
+    assert (report.about.unsure_answers, report.agreement.majority.unresolved) == (3, 0)
+    check = report.checks["pooled"].unsure_as_missing
+    assert (check.humans.ratings, check.majority.incomplete) == (105, 1)
+    assert counts(check.models["iae"]) == (2, 0, 1, 32)
+
+
+def test_cards_tell_seeing_from_interpreting(report):
+    sae, iae = report.findings.cards.values()
+    assert (sae.cards, counts(sae.agreement)) == (3, (2, 4, 2, 1))
+    assert (sae.reviewers, sae.verifiers) == (Outcomes(4, 3, 1, 1), Outcomes(6, 3, 0, 0))
+    # Pairs of rejections: V-V and W-V on one card, V-V twice on another.
+    assert (sae.same_reason, iae.same_reason) == (3 / 4, 1)
+
+
+def test_the_papers_layout_uses_each_methods_own_reference(report):
+    (table,) = study_document(report).find("paper_layout")
+    grid = table.grid
+    shown = {a[0]: [e.text for e in b] for a, b in zip(grid.labels, grid.cells, strict=True)}
+    assert grid.titles == ["SAE", "IAE"]
+    assert shown["Agreement with SAE-H"] == ["94.4%", "94.4%"]
+    assert shown["Agreement with IAE-H"] == ["94.4%", "100.0%"]
+    assert shown["Mean agreement between reviewers"] == ["96.3%", "98.1%"]
+    assert shown["Positive agreement"] == ["50.0%", "100.0%"]
+
+
+def test_a_cell_opens_its_images_with_each_reviewers_answers(report):
+    confusion = Confusion(report.study, "pooled", "reviewers", "sae")
+    assert confusion.counts.tolist() == [[32, 1], [2, 1]]
+    missed = [confusion.case(item) for item in confusion.items_in(1, 0)]
+    assert [(c.image.sample.system, c.about.index) for c in missed] == [("alpha", 0), ("beta", 0)]
+    assert missed[1].decisions[0].answers == ["yes", "yes", "no"]
+    assert [(row.heading, row.answers) for row in missed[1].evidence] == [
+        ("SAE", ["holds", "holds", "not_visible"])
+    ]
+    assert len(confusion.items_in(1, 0, hidden={"beta__meal__en_us__none"})) == 1
+    states = Confusion(report.study, "pooled", "sae", "iae", by_state=True, dimension=DIMENSIONS[0])
+    assert states.counts.sum() == 3
+    assert [states.case(item).about.code for item in states.items_in(1, 0)] == ["PDI"]
+
+
+def test_an_unfinished_study_is_provisional_and_its_gaps_are_not_noes(paper_study):
+    workspace = paper_study(lambda reviewer, image, question: reviewer.number != 2)
+    report = study_report(workspace, "pilot")
+    assert report.findings.summary.startswith("Provisional. ")
+    assert (report.about.missing_decisions, report.about.incomplete_items) == (36, 2)
+    assert report.agreement.majority.counts == {"no": 33, "yes": 1}
+    close_study(workspace, "pilot")
+    closed = study_report(workspace, "pilot")
+    assert not closed.about.provisional
+    assert "36 of 108 decisions are missing" in closed.findings.warnings[0]
+
+
+def test_a_study_that_nobody_has_begun_reports_and_exports(paper_study):
+    report = study_report(paper_study(lambda *asked: False), "pilot")
+    assert report.findings.summary.startswith("Provisional. No item has")
+    assert report.agreement.models["iae"].accuracy.reason == "no item to compare"
+    assert all(file.content() for file in report_files(report))
+
+
+def test_exclusion_makes_ties_and_rulings_stay_a_reference_of_their_own(paper_study):
+    workspace = paper_study()
+    exclude_reviewer(workspace, "pilot", "R2", "too fast")
+    for dispute in disputes(load_study(workspace, "pilot")):
+        adjudicate(workspace, dispute, False, "looked again")
+    report = study_report(workspace, "pilot")
+    assert (report.about.tied_items, counts(report.agreement.models["iae"])) == (2, (1, 0, 0, 33))
+    assert counts(report.findings.adjudicated.models["iae"]) == (1, 1, 0, 34)
+    methods = study_document(report).methods
+    assert "We excluded 1 more reviewer (too fast)" in methods
+    assert "adjudicated 2 items" in methods
+
+
+def test_a_votes_only_study_has_the_direct_reference_alone(paper_study):
+    def all_no(reviewer, image, question):
+        return {"orientation": "no", "confirm": "confirmed"}.get(question.kind)
+
+    report = study_report(paper_study(with_text=False, answer=all_no), "pilot")
+    assert list(report.as_json()["references"]) == ["direct"]
+    assert counts(report.agreement.models["iae"]) == (0, 2, 0, 34)
+    document = study_document(report)
+    assert "no evidence text" in document.withheld["cards"]
+    assert "said directly" in document.methods
+
+
+def test_an_audit_says_that_reviewers_were_not_blind(paper_study):
+    document = study_document(study_report(paper_study(show_verifiers=True), "pilot"))
+    assert "not blind" in document.methods
+    assert "not blind" in document.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("design", "reason"),
+    [
+        ({}, "too small: 3 reviewed images"),
+        ({"sampling": "disagreement", "images": 1}, "no chance of being drawn"),
+        (
+            {"sampling": "picked", "images": 1, "picks": ("beta__meal__en_us__none",)},
+            "not a random",
+        ),
+    ],
+)
+def test_corrected_scores_are_withheld_with_the_reason(paper_study, design, reason):
+    found = study_report(paper_study(**design), "pilot").as_json()
+    assert found["corrected_scores"] is None
+    assert reason in found["undefined"]["corrected_scores"]
+
+
+def test_twenty_images_correct_all_systems_together_but_none_alone(twenty_report):
+    for score in twenty_report.findings.corrected_scores:
+        if score.system is None:
+            assert (score.images, score.reviewed_images) == (45, 20)
+            assert score.interval.low <= score.corrected <= score.interval.high
+        else:
+            assert "too small" in score.corrected.reason
+
+
+def test_reviewing_every_image_gives_the_reviewers_score_until_more_are_imported(tmp_path):
+    workspace = Workspace(tmp_path)
+    random_study(workspace, "all", Design(seed=2, depth="all"), scenarios=20, systems=1)
+    report = study_report(workspace, "all")
+    assert len(report.findings.corrected_scores) == 12
+    for score in report.findings.corrected_scores:
+        states = report.checks["pooled"].states_by_dimension[score.dimension]
+        first, second, both, _ = states.majority.counts.values()
+        assert score.corrected == pytest.approx((first - second) / (first + second + both))
+        first, second, both, _ = np.sum(states.models[score.method].confusion, axis=0)
+        assert score.uncorrected == pytest.approx((first - second) / (first + second + both))
+
+    later = sample_of("newer", "scene0001", Condition("en_us", "none"))
+    add_samples(workspace, {later: {"sae": assessment(), "iae": assessment()}})
+    assert "has changed since" in study_report(workspace, "all").findings.corrected_scores.reason
+
+
+def test_holm_runs_across_the_six_dimensions(twenty_report):
+    tests = [part.paired for part in twenty_report.references["sae"].by["dimension"].values()]
+    expected = multipletests([each.cluster_sign_flip_exact_p for each in tests], method="holm")[1]
+    assert min(expected) < 1
+    assert [each.holm_p for each in tests] == pytest.approx(expected)
+
+
+def test_a_plan_from_a_pilot_worked_on_paper(report):
+    # IAE leads by 0, 2/12 and 0 on the three images: an SD of 0.0962. (2.8 x 0.0962 / 0.05)^2 + 2.
+    plan = plan_study(assumptions_from(report.agreement.pilot))
+    assert plan.images_for_difference == 32
+    # The variance may be 2 / 7.378 to 2 / 0.0506 times as large.
+    assert plan.plausible_images == (10, 1149)
+    assert "29 more than the pilot's 3" in plan.difference_sentence
+
+
+def test_a_plan_never_asks_for_fewer_images_than_the_test_needs():
+    assert plan_study(Assumptions(difference_sd=0.01), difference=0.3).images_for_difference == 6
+    with pytest.raises(InputError, match="difference must be a fraction"):
+        plan_study(difference=5)
