@@ -28,6 +28,7 @@ class Choices:
     method: Method
     asked_conditions: tuple[Condition, ...] = ()
     asked_contrasts: tuple[Contrast, ...] = ()
+    asked_systems: tuple[str, ...] = ()
     overlay: bool = False
 
     @cached_property
@@ -75,7 +76,7 @@ class Choices:
         if not refined.intersection(self.systems):
             raise NothingToShowError(
                 "No chosen system refines another that shares a condition with it. Declare a pair "
-                "under Systems on the Profiles page, or with `vvb systems set ID --refines BARE`."
+                "with Edit systems, or with `vvb systems set ID --refines BARE`."
             )
         return [system for system in self.systems if system in refined]
 
@@ -104,14 +105,37 @@ def read_choices(workspace: Workspace, query: Query) -> Choices:
     asked = parameters.values("system") or analysis.main_systems or None
     systems = list(analysis.pool(asked))
     contrasts = {each.key: each for each in analysis.contrasts(systems)}
+    analysis.pool(systems, parameters.conditions())  # Refuses a condition that they do not share.
     return Choices(
         analysis,
         systems,
         parameters.choice("method", analysis.methods) or analysis.methods[-1],
-        parameters.conditions(),
-        tuple(contrasts[key] for key in parameters.choices("contrast", contrasts)),
-        parameters.flag("overlay") and analysis.source.kind != "published",
+        asked_conditions=parameters.conditions(),
+        asked_contrasts=tuple(contrasts[key] for key in parameters.choices("contrast", contrasts)),
+        asked_systems=parameters.values("system"),
+        overlay=parameters.flag("overlay") and analysis.source.kind != "published",
     )
+
+
+def source_query(evaluation: str | None) -> dict[str, str]:
+    """Names an evaluation or, with None, the published results."""
+    return {"evaluation": evaluation} if evaluation else {"published": "1"}
+
+
+def changed_query(workspace: Workspace, query: Query, changes: Query) -> Query:
+    """The query after one control changed, without the choices that the change ruled out."""
+    if "evaluation" in changes or "published" in changes:
+        query = {"chart": query.get("chart", ())}
+    changed = {**query, **changes}
+    if "system" in changes:
+        choices = read_choices(workspace, {**changed, "condition": (), "contrast": ()})
+        possible = {
+            "condition": {each.key for each in choices.analysis.shared_conditions(choices.systems)},
+            "contrast": {each.key for each in choices.analysis.contrasts(choices.systems)},
+        }
+        for name, keys in possible.items():
+            changed[name] = [key for key in Parameters(changed).values(name) if key in keys]
+    return {name: value for name, value in changed.items() if value}
 
 
 def chosen_analysis(workspace: Workspace, query: Query) -> Analysis:

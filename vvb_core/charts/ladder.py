@@ -87,12 +87,13 @@ class Ladder:
         marker = _marker(INK, symbol, hollow)
         self._key.append(_entry(plain(name), marker) | {"legend": "legend2"})
 
-    def drawing(self) -> tuple[list[Spec], Spec]:
+    def drawing(self, *, symbol: str | None = None) -> tuple[list[Spec], Spec]:
+        """`symbol` is for the legend of systems, where shapes stand for something else."""
         names = [self._subject.name(system) for system in self._systems]
         legend = []
         for system, name in zip(self._systems, names, strict=True):
             style = self._subject.styles[system]
-            marker = _marker(style.colour, style.symbol, hollow=False)
+            marker = _marker(style.colour, symbol or style.symbol, hollow=False)
             legend.append(_entry(name, marker) | {"legendgroup": system})
         top = _TOP + (26 if self._key else 0)
         bottom = _AXIS_ROOM + parts.legend_height(names)

@@ -29,13 +29,13 @@ DIVERGING = ("#5fa3d6", "#f4f4f2", "#ee9148")
 SEQUENTIAL = ("#f4f4f2", "#5fa3d6")
 
 DARK = {
-    INK: "#e9ecf1",
-    MUTED: "#a4acb9",
-    FAINT: "#5b6472",
-    GRID: "#2b313c",
-    PAPER: "#0e1117",
+    INK: "#ecebe8",
+    MUTED: "#aba9a3",
+    FAINT: "#66645f",
+    GRID: "#34322f",
+    PAPER: "#171614",
     DIVERGING[0]: "#1b659e",
-    DIVERGING[1]: "#1d222b",
+    DIVERGING[1]: "#252422",
     DIVERGING[2]: "#a8520f",
 }
 

@@ -51,7 +51,7 @@ def rules_chart(analysis: EvaluationAnalysis, pool: Pool) -> Chart:
             "The benchmark decides by majority. Where a line crosses zero, the direction of that "
             "score depends on the rule."
         ),
-        drawing=ladder.drawing(),
+        drawing=ladder.drawing(symbol="circle"),
         rows=rows,
     )
 

@@ -5,6 +5,7 @@ Nothing here needs Streamlit, so a saved view can be drawn by a presentation or 
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Literal
 
 from vvb_core.analysis.choices import Choices, read_choices
@@ -15,6 +16,8 @@ from vvb_core.analysis.findings import (
 )
 from vvb_core.analysis.query import Parameters, Query
 from vvb_core.analysis.verifier_findings import dissent_findings, rule_findings, source_findings
+from vvb_core.benchmark.contrasts import Contrast
+from vvb_core.benchmark.methods import Method
 from vvb_core.charts.cdf import cdf_chart
 from vvb_core.charts.chart import Chart
 from vvb_core.charts.profiles import distances_chart, forest_chart, states_chart
@@ -42,9 +45,17 @@ def _say_profiles(c: Choices) -> list[str]:
     return [each.text for each in profile_findings(c.analysis, c.pool, c.method)]
 
 
-def _say_contrast(c: Choices) -> list[str]:
-    found = (contrast_findings(c.analysis, c.contrast, m, c.systems) for m in c.analysis.methods)
+def _say_contrasts(
+    c: Choices, contrasts: Sequence[Contrast], methods: Sequence[Method]
+) -> list[str]:
+    found = (
+        contrast_findings(c.analysis, *each, c.systems) for each in product(contrasts, methods)
+    )
     return [each.text for own in found for each in own]
+
+
+def _say_contrast(c: Choices) -> list[str]:
+    return _say_contrasts(c, [c.contrast], c.analysis.methods)
 
 
 def _say_refinement(c: Choices) -> list[str]:
@@ -85,7 +96,7 @@ VIEWS: Mapping[str, View] = {
         "shifts",
         "CDF",
         lambda c: cdf_chart(c.analysis, c.contrasts, c.method, c.systems),
-        lambda c: [],
+        lambda c: _say_contrasts(c, c.contrasts, [c.method]),
         ("method", "contrasts"),
     ),
     "matched": View(

@@ -8,7 +8,7 @@ from vvb_core.errors import InputError, some_of
 from vvb_core.store.results import Connection
 from vvb_core.store.workspace import Workspace
 
-_LONGEST_NAME = 60
+LONGEST_NAME = 60
 
 
 def list_systems(connection: Connection) -> list[System]:
@@ -66,8 +66,8 @@ def amend_system(
 
 
 def _check(system: System, systems: Mapping[str, System], *, renamed: bool) -> None:
-    if renamed and not (system.name.isprintable() and 0 < len(system.name) <= _LONGEST_NAME):
-        raise InputError(f"A system's name must be one line of 1 to {_LONGEST_NAME} characters.")
+    if renamed and not (system.name.isprintable() and 0 < len(system.name) <= LONGEST_NAME):
+        raise InputError(f"A system's name must be one line of 1 to {LONGEST_NAME} characters.")
     for other in systems.values():
         if renamed and other.id != system.id and other.name == system.name:
             raise InputError(f"{other.id} is already named {other.name}. Choose another name.")
