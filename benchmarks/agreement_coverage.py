@@ -34,8 +34,8 @@ STATE_SHARES = (
 """First orientation only, second only, both, neither."""
 
 
-def simulated(random, images, lead=0.0):
-    truth = random.random((images, ITEMS)) < YES
+def simulated(random, images, *, lead=0.0, items=ITEMS):
+    truth = random.random((images, items)) < YES
 
     def judged(accuracy):
         # A beta distribution of accuracies over images gives exactly this correlation.
@@ -51,7 +51,7 @@ def simulated(random, images, lead=0.0):
         ratings=ratings,
         reference=majority(ratings.counts),
         judges={"a": judged(JUDGE_ACCURACY), "b": judged(JUDGE_ACCURACY + lead)},
-        cluster=np.repeat(np.arange(images), ITEMS),
+        cluster=np.repeat(np.arange(images), items),
     )
 
 
@@ -90,6 +90,15 @@ def agreement_rates(random, runs):
     return {name: float(np.mean(values)) for name, values in outcomes.items()}
 
 
+def rate_with_few_errors(random, runs, **design):
+    """Where a judge is nearly always right, or only one dimension's two items are counted."""
+    everything = simulated(random, 200_000, **design)
+    truth = judges.judge(everything, everything.judges["b"]).accuracy
+    studies = (simulated(random, IMAGES, **design) for _ in range(runs))
+    found = (judges.judge(s, s.judges["b"], Resampler(seed=n)) for n, s in enumerate(studies))
+    return truth, float(np.mean([covers(each.intervals["accuracy"], truth) for each in found]))
+
+
 def corrected_score_rates(random, runs, images, states):
     """The judge gives the human state 70% of the time, and otherwise finds nothing."""
     truth = (states[0] - states[1]) / (1 - states[3])
@@ -115,6 +124,9 @@ def main(runs):
     rates = agreement_rates(random, runs)
     for name, rate in rates.items():
         print(f"{name}: {rate:.1%} (standard error {(rate * (1 - rate) / runs) ** 0.5:.1%})")
+    for name, design in {"A better judge": {"lead": 0.14}, "One dimension": {"items": 2}}.items():
+        truth, covered = rate_with_few_errors(random, runs, **design)
+        print(f"{name}, agreement {truth:.2f}: covers {covered:.1%}")
     for states in STATE_SHARES:
         for images in (20, 60, 200):
             given, covered = corrected_score_rates(random, runs // 5, images, states)

@@ -1,4 +1,4 @@
-"""The study of conftest.py has 36 items. On 31 of them there is no card, so everyone says no.
+"""The study of example.py has 36 items. On 31 of them there is no card, so everyone says no.
 
 | item             | pooled | sae | iae | SAE | IAE |
 | alpha class high | yyy    | yyn | yyy | yes | yes |
@@ -233,7 +233,7 @@ def test_a_plan_from_a_pilot_worked_on_paper(report):
     assert plan.images_for_difference == 32
     # The variance may be 2 / 7.378 to 2 / 0.0506 times as large.
     assert plan.plausible_images == (10, 1149)
-    assert "29 more than the pilot's 3" in plan.difference_sentence
+    assert "29 more than this study's 3" in plan.difference_sentence
 
 
 def test_a_plan_never_asks_for_fewer_images_than_the_test_needs():

@@ -68,7 +68,10 @@ def agreement_chart(found: Agreement, judge_name: Callable[[str], str], source: 
         name="agreement",
         title="Agreement with the reviewers' majority",
         source=source,
-        caption="Lines are 95% intervals. Whether two overlap is not a test: the comparison is.",
+        caption=(
+            "Lines are 95% intervals; a point has none where every resample was alike. "
+            "Whether two lines overlap is not a test."
+        ),
         traces=traces,
         layout={
             "height": 190 + 36 * len(parts),
@@ -111,7 +114,12 @@ def reviewer_matrix_chart(found: Agreement, source: str) -> Chart:
     names, pairs = list(found.leave_one_out.per_human), found.reviewer_pairs or []
     shares = {(p.a, p.b): p.agreement for p in pairs} | {(p.b, p.a): p.agreement for p in pairs}
     places = list(range(len(names)))
-    axis = {"tickvals": places, "ticktext": [plain(n, wrap=20) for n in names], "showgrid": False}
+    axis = {
+        "tickvals": places,
+        "ticktext": [plain(n, wrap=20) for n in names],
+        "showgrid": False,
+        "ticks": "",
+    }
     few = len(names) <= _MOST_LABELLED_REVIEWERS
     trace = {
         "type": "heatmap",
@@ -171,7 +179,7 @@ def power_chart(plan: Plan, source: str) -> Chart:
             },
         ],
         layout={
-            "height": 360,
+            "height": 330,
             "showlegend": False,
             "xaxis": {"title": {"text": "Images"}, "rangemode": "tozero"},
             "yaxis": {"title": {"text": "Power"}, "tickformat": ".0%", "range": [0, 1.02]},

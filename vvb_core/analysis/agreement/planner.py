@@ -50,8 +50,8 @@ class Plan:
             return f"{found}."
         fewest, most = self.plausible_images
         more = self.images_for_difference - done
-        beyond = f"{more:,} more than the pilot's {done:,}" if more > 0 else "which the pilot has"
-        return f"{found}, {beyond}. Given the pilot's size, it could be {fewest:,} to {most:,}."
+        beyond = f"{more:,} more than this study's {done:,}" if more > 0 else "which this study has"
+        return f"{found} (plausibly {fewest:,} to {most:,}), {beyond}."
 
     @property
     def width_sentence(self) -> str:

@@ -100,7 +100,7 @@ def _comparison(paired: Paired, judge_name: Namer) -> Table:
     rows = [Row(f"{name}: agreement", lead(paired))]
     for key, contrast in (paired.contrasts or {}).items():
         title, style = STATISTICS[key]
-        style = "points" if style == "share" else style
+        style = "points" if style == "share" else "score"
         found = [
             _second_less_first(style, contrast.difference, contrast.interval),
             Entry("p", "p", "p", contrast.cluster_swap_p),

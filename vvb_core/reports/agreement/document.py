@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from vvb_core.analysis.agreement.planner import assumptions_from, plan_study
 from vvb_core.analysis.agreement.ratings_report import RatingsReport
 from vvb_core.analysis.agreement.results import Agreement
 from vvb_core.analysis.agreement.sentences import stand_in_verdict
@@ -11,6 +12,8 @@ from vvb_core.reports.agreement.agreement_tables import agreement_tables
 from vvb_core.reports.agreement.methods import ratings_methods, study_methods
 from vvb_core.reports.agreement.study_tables import study_tables
 from vvb_core.reports.agreement.table import Table
+from vvb_core.stats.agreement.bootstrap import FEW_CLUSTERS
+from vvb_core.stats.agreement.paired import SIGNIFICANCE
 from vvb_core.stats.agreement.undefined import Undefined
 from vvb_core.wording import counted
 
@@ -22,7 +25,7 @@ class Document:
     provisional: bool
     summary: str
     verdicts: Sequence[str]
-    """Whether each judge could stand in for a reviewer."""
+    """What would settle the comparison, and whether each judge could stand in for a reviewer."""
     warnings: Sequence[str]
     withheld: dict[str, str]
     """Why a table is absent, by its key."""
@@ -75,7 +78,7 @@ def study_document(report: StudyReport) -> Document:
         simulated=about.simulated,
         provisional=about.provisional,
         summary=findings.summary,
-        verdicts=_verdicts(report.agreement, str.upper),
+        verdicts=[*_outlook(report), *_verdicts(report.agreement, str.upper)],
         warnings=findings.warnings,
         withheld={
             key: f"{opening}: {found.reason}."
@@ -121,6 +124,19 @@ def ratings_document(report: RatingsReport) -> Document:
 
 def document_of(report: StudyReport | RatingsReport) -> Document:
     return study_document(report) if isinstance(report, StudyReport) else ratings_document(report)
+
+
+def _outlook(report: StudyReport) -> list[str]:
+    """Only from a sample that can serve as a pilot, and that left the comparison open."""
+    paired, assumptions = report.agreement.paired, assumptions_from(report.agreement.pilot)
+    p_value = paired and paired.cluster_sign_flip_exact_p
+    if isinstance(assumptions, Undefined) or not isinstance(p_value, float):
+        return []
+    usable = report.about.sampling in ("random", "stratified") and not report.about.provisional
+    usable = usable and report.about.scenarios >= FEW_CLUSTERS
+    return (
+        [plan_study(assumptions).difference_sentence] if usable and p_value > SIGNIFICANCE else []
+    )
 
 
 def _verdicts(found: Agreement, judge_name: Callable[[str], str]) -> list[str]:

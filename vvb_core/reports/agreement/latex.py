@@ -85,7 +85,7 @@ def _floats(table: Table, source: str) -> Iterator[str]:
             label = "" if top or left else f"\\label{{tab:{name}}}"
             footnotes = Footnotes()
             tabular = _tabular(piece, footnotes)
-            notes = (f"$^{{{n}}}${escaped(text)}." for n, text in enumerate(footnotes.texts, 1))
+            notes = (f"$^{{{footnotes.mark(text)}}}${escaped(text)}." for text in footnotes.texts)
             note = " ".join([escaped(table.note), *notes])
             yield (
                 f"\\begin{{table}}[htbp]\n\\centering\\small\n"
@@ -115,5 +115,5 @@ def _cell(entry: Entry | None, footnotes: Footnotes) -> str:
     text = escaped(entry.text)
     if entry.interval_text:
         text += f" {{\\footnotesize[{entry.interval_text[1:-1]}]}}"
-    mark = f"$^{{{footnotes.mark(entry.caveat)}}}$" if entry.caveat else ""
+    mark = f"$^{{{footnotes.mark(entry.footnote)}}}$" if entry.footnote else ""
     return text.replace("-", "$-$") + mark

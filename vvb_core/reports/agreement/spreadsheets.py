@@ -33,7 +33,7 @@ def _front_matter(document: Document) -> list[tuple[str, str]]:
         ("Data", document.source),
         *document.facts.items(),
         ("Summary", document.summary),
-        *(("Stand-in", verdict) for verdict in document.verdicts),
+        *(("Finding", verdict) for verdict in document.verdicts),
         *(("Warning", warning) for warning in document.warnings),
         *(("Withheld", reason) for reason in document.withheld.values()),
     ]

@@ -59,7 +59,7 @@ def _part_names(report: StudyReport) -> dict[str, str]:
 
 
 def _overview(references: Mapping[Reference, Agreement]) -> Table:
-    meanings = "; ".join(f"{name}: {REFERENCE_MEANINGS[name]}" for name in references)
+    meanings = "; ".join(f"{REFERENCE_MEANINGS[name]} ({name})" for name in references)
     return Table(
         "references",
         "Each method against each reference",
@@ -217,7 +217,8 @@ def _corrected(scores: list[CorrectedScore]) -> Table:
     note = (
         "The score that the reviewers would give all the images that the study was drawn from, "
         "in every condition, by prediction-powered inference against the primary reference. "
-        "+1 is a dimension's first orientation."
+        "+1 is high power distance, individualism, achievement, high uncertainty avoidance, the "
+        "long term or indulgence."
     )
     withheld = {s.system: s.reviewed_images for s in scores if s.system not in shown}
     if withheld:

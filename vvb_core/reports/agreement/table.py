@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from string import ascii_lowercase
 from typing import Any, Literal
 
 from vvb_core.analysis.agreement.sentences import p_text
@@ -72,6 +73,12 @@ class Entry:
         if isinstance(self.interval, Undefined):
             return f"No interval: {self.interval.reason}"
         return self.interval.caveat and f"Interval {self.interval.caveat}"
+
+    @property
+    def footnote(self) -> str | None:
+        """The caveat, with one note for all the slight ones. The CSV and JSON have their counts."""
+        slight = isinstance(self.interval, Interval) and not self.interval.doubtful
+        return "A few undefined resamples were dropped" if slight and self.caveat else self.caveat
 
     @property
     def full_text(self) -> str:
@@ -156,7 +163,9 @@ class Grid:
 class Footnotes:
     texts: list[str] = field(default_factory=list)
 
-    def mark(self, text: str) -> int:
+    def mark(self, text: str) -> str:
+        """A letter, since a raised digit after a number reads as a power."""
         if text not in self.texts:
             self.texts.append(text)
-        return self.texts.index(text) + 1
+        repeats, letter = divmod(self.texts.index(text), 26)
+        return ascii_lowercase[letter] * (repeats + 1)

@@ -26,6 +26,8 @@ class Interval:
     low: float
     high: float
     caveat: str | None = None
+    doubtful: bool = False
+    """Whether the caveat is more than a few dropped resamples."""
 
 
 def cluster_sums(terms: Floats, cluster: Integers) -> Floats:
@@ -62,7 +64,9 @@ class Draws:
             return Undefined("every resample gave the same value")
         tail = expanded_tail(self.clusters) if expanded else 0.025
         low, high = (_quantile(kept, share) for share in (tail, 1 - tail))
-        return Interval(low, high, self._caveat(len(values) - len(kept)))
+        dropped = len(values) - len(kept)
+        doubtful = self.clusters < FEW_CLUSTERS or dropped > _MOST_DROPPED * len(values)
+        return Interval(low, high, self._caveat(dropped), doubtful)
 
     def _caveat(self, dropped: int) -> str | None:
         caveats = []

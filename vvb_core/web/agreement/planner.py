@@ -22,7 +22,7 @@ def ask_assumptions() -> Assumptions:
     usual = Assumptions()
     return Assumptions(
         difference_sd=ask_points(
-            "SD of the difference between images, in points",
+            "SD of the difference, in points",
             usual.difference_sd,
             100.0,
             "How much IAE's lead over SAE varies from one image to the next.",

@@ -124,10 +124,11 @@ class _View:
     def reviewers(self) -> None:
         left, right = st.columns(2, gap="large")
         with left:
-            self.tables("reviewers", "labels")
+            self.tables("reviewers")
+        with right:
+            self.tables("labels")
         if self._found.reviewer_pairs:
-            with right:
-                show_chart(reviewer_matrix_chart(self._found, self._source), links=False)
+            show_chart(reviewer_matrix_chart(self._found, self._source), links=False)
 
     def stand_in(self) -> None:
         self.tables("alt_test", "ceiling", "held_out")

@@ -1,0 +1,103 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.agreement.example import OBSERVATION, add_study
+from vvb_core.store.workspace import Workspace
+from vvb_core.studies.management import close_study
+
+pytestmark = pytest.mark.browser
+
+
+def opened(page, server, path="agreement"):
+    page.goto(server.link)
+    page.goto(f"{server.url}/{path}")
+
+
+def downloaded(page, title):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=title, exact=True).click()
+    return download.value.path().read_text(encoding="utf-8-sig")
+
+
+def table(page, key):
+    return page.locator(f'[data-table="{key}"]')
+
+
+def test_an_organiser_goes_from_the_finding_to_an_image_and_to_the_export(page, serve, tmp_path):
+    opened(page, serve("serve", "-w", add_study(Workspace(tmp_path)).folder))
+    expect(page.get_by_test_id("vvb-summary")).to_contain_text("5.6 points more often than SAE")
+    page.get_by_role("tab", name="Disagreements").click()
+    case = page.get_by_test_id("vvb-case")
+    expect(case).to_contain_text("beta__meal")  # The one image that IAE missed.
+    page.locator(".st-key-cell_1_1 button").click()
+    expect(case).to_have_count(2)
+    expect(case.first).to_contain_text(OBSERVATION)
+    expect(case.first.locator("img")).to_have_js_property("naturalWidth", 64)
+    expect(page.get_by_text("Reasoning of third").first).to_be_visible()
+
+    page.get_by_role("button", name="Download").click()
+    assert json.loads(downloaded(page, "JSON"))["references"]["pooled"]["models"]["iae"]["tp"] == 2
+
+
+def test_imported_decisions_reach_the_report(page, serve, tmp_path):
+    opened(page, serve("serve", "-w", add_study(Workspace(tmp_path), lambda *asked: False).folder))
+    expect(page.get_by_test_id("vvb-summary")).to_contain_text("Provisional")
+    page.get_by_role("button", name="Import decisions").click()
+    sheet = downloaded(page, "Blank sheet").replace(",\n", ",no\n").encode()
+    page.locator("input[type=file]").set_input_files(
+        {"name": "d.csv", "mimeType": "text/csv", "buffer": sheet}
+    )
+    page.get_by_role("button", name="Add to the study").click()
+    expect(page.get_by_text("Added 108 decisions")).to_be_visible()
+    expect(page.get_by_test_id("vvb-summary")).to_contain_text("agree with the reviewers equally")
+
+
+def test_presenting_hides_open_studies_and_their_images(page, serve, tmp_path):
+    workspace = add_study(Workspace(tmp_path))
+    close_study(workspace, "pilot")
+    add_study(
+        workspace, name="open", sampling="picked", images=1, picks=("beta__meal__en_us__none",)
+    )
+    opened(page, serve("serve", "-w", workspace.folder, "--present"), "agreement?study=open")
+    expect(page.get_by_test_id("vvb-summary")).to_contain_text("at 3 images")
+    page.get_by_role("tab", name="Disagreements").click()
+    expect(page.get_by_text("0 items, and 1 hidden")).to_be_visible()
+    expect(page.get_by_role("button", name="Import decisions")).to_have_count(0)
+    page.get_by_role("button", name="Download").click()
+    expect(page.get_by_role("button", name="Workbook")).to_be_visible()
+    expect(page.get_by_role("button", name="Ratings")).to_have_count(0)
+
+
+def test_uploaded_ratings_with_a_foreign_header_can_be_mapped(page, demo_server):
+    opened(page, demo_server, "agreement?study=/file")
+    ratings = "图片,reviewer,label\na,$x$,no\na,**y**,no\nb,$x$,no\nb,**y**,no\n".encode()
+    page.locator("input[type=file]").set_input_files(
+        {"name": "r.csv", "mimeType": "text/csv", "buffer": ratings}
+    )
+    expect(page.get_by_role("alert")).to_contain_text("Found: 图片, reviewer, label")
+    page.get_by_role("button", name="Columns, labels and clusters").click()
+    page.get_by_role("combobox", name="Item column").click()
+    page.get_by_role("option", name="图片").click()
+    expect(table(page, "reviewers")).to_contain_text("Undefined: only one label used")
+    expect(page.locator(".xtick").filter(has_text="$x$")).to_be_visible()
+
+
+def test_every_tab_of_the_demo_draws_and_the_planner_answers(page, demo_server):
+    opened(page, demo_server)
+    tabs = {
+        "Overview": "paper_layout",
+        "Judges": "unsure_as_missing",
+        "Reviewers": "labels",
+        "Stand-in": "held_out",
+        "Breakdowns": "reviewers_by_dimension",
+        "Cards": "rejections",
+        "Corrected scores": "corrected_scores",
+    }
+    for tab, key in tabs.items():
+        page.get_by_role("tab", name=tab).click()
+        expect(table(page, key)).to_contain_text("Simulated data")
+    expect(page.get_by_role("button", name="Import decisions")).to_have_count(0)
+    opened(page, demo_server, "planner")
+    expect(page.get_by_text("takes about 154 images")).to_be_visible()
