@@ -58,7 +58,7 @@ def built_demo(tmp_path_factory):
 
 @pytest.fixture
 def demo(built_demo, tmp_path):
-    """A private copy of the demo workspace. `VVB_CACHE_DIR=demo.folder.parent` serves it as such."""
+    """A private copy of the demo. `VVB_CACHE_DIR=demo.folder.parent` serves it as such."""
     return Workspace(shutil.copytree(built_demo, tmp_path / "cache" / built_demo.name))
 
 

@@ -73,7 +73,7 @@ def _planted(
     single = central[2:] + aside[4:]
     rng.shuffle(single)
     firsts = round((len(single) + leaning * (len(single) + len(both))) / 2)
-    dealt = (
+    dealt: tuple[tuple[list[tuple[Scene, Condition]], set[str]], ...] = (
         (both, {first, second}),
         (neither, set()),
         (single[:firsts], {first}),

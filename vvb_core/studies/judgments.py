@@ -1,7 +1,7 @@
 """Recording answers: once each, in order, and never over a newer one."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Annotated, Literal
 
 import msgspec
@@ -46,17 +46,19 @@ class CurrentAnswer(msgspec.Struct, frozen=True):
     text: str | None
 
 
-class Receipt(msgspec.Struct, omit_defaults=True):
-    stored: list[str]
+class Receipt(msgspec.Struct):
+    stored: list[str] = []
     refused: dict[str, Refusal] = {}
-    conflicts: dict[str, CurrentAnswer] = {}
-    """For a question that had been answered elsewhere meanwhile: the answer that now stands."""
+    conflicts: list[str] = []
+    """Questions that had been answered elsewhere, unknown to the sender."""
+    current: dict[str, CurrentAnswer] = {}
+    """What now stands, for each question that an entry named."""
 
 
 def record_judgments(workspace: Workspace, reviewer_id: int, entries: Sequence[Entry]) -> Receipt:
     """Returns only after the commit, so whatever the receipt calls stored is on the disk."""
     arrived = now()  # Before any wait for the lock, which would make old answers look newer.
-    receipt = Receipt(stored=[])
+    receipt = Receipt()
     with workspace.studies.write() as session:
         reviewer = session.get_one(ReviewerRow, reviewer_id)
         is_closed = session.get_one(StudyRow, reviewer.study_id).closed_at is not None
@@ -64,34 +66,38 @@ def record_judgments(workspace: Workspace, reviewer_id: int, entries: Sequence[E
         seen, current = _earlier(session, reviewer_id, entries)
         for entry in entries:
             if entry.id in seen:
-                stale = seen[entry.id].superseded
-            elif is_closed or not _is_valid(entry, kinds.get(entry.question)):
+                receipt.stored.append(entry.id)
+                continue
+            if is_closed or not _is_valid(entry, kinds.get(entry.question)):
                 receipt.refused[entry.id] = "closed" if is_closed else "invalid"
                 continue
-            else:
-                standing = current.get(entry.question)
-                stale = standing is not None and standing.entry_id != entry.replaces
-                row = seen[entry.id] = JudgmentRow(
-                    reviewer_id=reviewer_id,
-                    question_id=entry.question,
-                    entry_id=entry.id,
-                    answer=entry.answer,
-                    text=entry.text,
-                    elapsed_ms=entry.elapsed_ms,
-                    answered_at=arrived - timedelta(milliseconds=entry.age_ms),
-                )
-                if standing and stale and row.answered_at < standing.answered_at:
-                    row.superseded = True
-                else:
-                    current[entry.question] = row
-                session.add(row)
+            row = _row(reviewer_id, entry, arrived)
+            standing = current.get(entry.question)
+            if standing and standing.entry_id != entry.replaces:
+                receipt.conflicts.append(entry.question)
+                row.superseded = row.answered_at < standing.answered_at
+            if not row.superseded:
+                current[entry.question] = row
+            session.add(row)
+            seen.add(entry.id)
             receipt.stored.append(entry.id)
-            if (stale or entry.question in receipt.conflicts) and entry.question in current:
-                row = current[entry.question]
-                receipt.conflicts[entry.question] = CurrentAnswer(
-                    row.entry_id, row.answer, row.text
-                )
+    receipt.current = {
+        question: CurrentAnswer(row.entry_id, row.answer, row.text)
+        for question, row in current.items()
+    }
     return receipt
+
+
+def _row(reviewer_id: int, entry: Entry, arrived: datetime) -> JudgmentRow:
+    return JudgmentRow(
+        reviewer_id=reviewer_id,
+        question_id=entry.question,
+        entry_id=entry.id,
+        answer=entry.answer,
+        text=entry.text,
+        elapsed_ms=entry.elapsed_ms,
+        answered_at=arrived - timedelta(milliseconds=entry.age_ms),
+    )
 
 
 def _kinds_of_own_questions(
@@ -110,8 +116,8 @@ def _kinds_of_own_questions(
 
 def _earlier(
     session: Session, reviewer_id: int, entries: Sequence[Entry]
-) -> tuple[dict[str, JudgmentRow], dict[str, JudgmentRow]]:
-    """Entries that are stored already, by their id; and the current judgments, by question."""
+) -> tuple[set[str], dict[str, JudgmentRow]]:
+    """The ids of entries that are stored already; and the current judgments, by question."""
     own = select(JudgmentRow).where(JudgmentRow.reviewer_id == reviewer_id)
     again = own.where(col(JudgmentRow.entry_id).in_({entry.id for entry in entries}))
     standing = own.where(
@@ -119,7 +125,7 @@ def _earlier(
         ~col(JudgmentRow.superseded),
     ).order_by(col(JudgmentRow.id))
     return (
-        {row.entry_id: row for row in session.exec(again)},
+        {row.entry_id for row in session.exec(again)},
         {row.question_id: row for row in session.exec(standing)},
     )
 

@@ -93,7 +93,8 @@ def url_choice(label: str, parameter: str, options: dict[str, str], **widget: An
     def write() -> None:
         st.query_params[parameter] = st.session_state[key]
 
-    st.selectbox(label, list(options), format_func=options.get, key=key, on_change=write, **widget)
+    values = list(options)
+    st.selectbox(label, values, format_func=options.__getitem__, key=key, on_change=write, **widget)
     return str(chosen)
 
 

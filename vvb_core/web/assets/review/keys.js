@@ -1,0 +1,31 @@
+// Keys by what is printed on them under a Latin layout, and by their place under any other:
+// a Thai or Hindi layout, or an input method, sends other characters for the same keys.
+const BY_PLACE = {
+  Slash: "?",
+  Equal: "+",
+  Minus: "-",
+  NumpadAdd: "+",
+  NumpadSubtract: "-",
+  NumpadEnter: "Enter",
+};
+const ARROWS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"];
+
+/** "1", "u", "Enter", "ArrowLeft", "?" and so on; undefined for a key that is not ours. */
+export function keyOf(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey) return undefined;
+  const target = event.composedPath()[0];
+  if (target.matches?.("input, textarea, select, [contenteditable=true]")) return undefined;
+  if (event.key === "Enter" && target.matches?.("button, a, summary")) return undefined;
+  if (ARROWS.includes(event.key)) return event.shiftKey ? `Shift+${event.key}` : event.key;
+  const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code);
+  if (digit) return digit[1];
+  if (/^[a-z0-9?+]$/i.test(event.key)) return event.key.toLowerCase();
+  return /^Key([A-Z])$/.exec(event.code)?.[1].toLowerCase() ?? BY_PLACE[event.code] ?? event.code;
+}
+
+export const ANSWER_KEYS = {
+  card: { 1: "holds", 2: "not_visible", 3: "not_warranted", 4: "unsure" },
+  cell: { 1: "holds", 2: "not_visible", 3: "not_warranted", 4: "unsure" },
+  orientation: { 1: "yes", 2: "no", 4: "unsure" },
+  confirm: {},
+};
