@@ -16,7 +16,8 @@ def page(name: str, title: str, icon: str) -> st.Page:
 
 
 def main() -> None:
-    st.set_page_config(page_title="vvb", page_icon=":material/visibility:", layout="wide")
+    # An emoji, because Streamlit fetches a Material icon for the tab from Google.
+    st.set_page_config(page_title="vvb", page_icon="👁️", layout="wide")
     # The gate checked when this connection opened; the link may have been replaced since.
     if not is_admitted(st.context.cookies):
         st.error(NEEDS_A_LINK)
