@@ -15,15 +15,7 @@ sources = studies if context.read_only else studies | {UPLOAD: "Ratings from a f
 
 heading = st.container(horizontal=True, vertical_alignment="center")
 heading.title("Agreement")
-if not studies:
-    empty_state(
-        "No study has been closed yet."
-        if context.read_only
-        else "There is no study yet. Create one to check SAE and IAE against people, "
-        "or upload ratings made elsewhere.",
-        "pages/studies.py",
-        "Create a study",
-    )
+report = None
 if sources:
     with heading:
         source = url_choice("Study", "study", sources, label_visibility="collapsed", width=260)
@@ -36,7 +28,12 @@ if sources:
         if is_study
         else report_of_upload(epsilon)
     )
-    if report:
-        with heading:
-            show_downloads(report)
-        show_report(report)
+if report:
+    with heading:
+        show_downloads(report)
+    show_report(report)
+elif context.read_only:
+    empty_state("No study has been closed yet. Open ones are hidden while presenting.")
+elif not studies:
+    message = "There is no study yet. Create one to check SAE and IAE against people."
+    empty_state(message, "pages/studies.py", "Create a study")

@@ -1,24 +1,37 @@
 """From a view of any page to a step: pinning it down when it is saved, and drawing it later."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal
 
+from markupsafe import Markup
+
 from vvb_core.analysis.agreement.study_report import study_report
-from vvb_core.analysis.choices import chosen_analysis, read_choices
+from vvb_core.analysis.choices import chosen_analysis, read_choices, source_query
 from vvb_core.analysis.grid.page import grid_page
 from vvb_core.analysis.grid.source import chosen_source
 from vvb_core.analysis.query import Parameters, Query
-from vvb_core.charts.agreement import agreement_chart
+from vvb_core.charts.agreement import agreement_chart, reviewer_matrix_chart
 from vvb_core.errors import InputError
 from vvb_core.reports.agreement.document import study_document
+from vvb_core.reports.agreement.html import table_html
 from vvb_core.reports.grid import ImageUrl
 from vvb_core.reports.presentation.steps import Step, grid_body
 from vvb_core.reports.views import VIEWS, view_name
+from vvb_core.stats.agreement.alt_test import EPSILON
 from vvb_core.store.steps import SavedStep, list_steps, save_step
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.overview import list_studies
 
 SavablePage = Literal["grid", "profiles", "shifts", "verifiers", "agreement"]
+
+_TABLES_BY_TAB = {
+    "judges": ("judges", "comparison"),
+    "stand-in": ("alt_test",),
+    "disagreements": ("confusion",),
+    "cards": ("cards",),
+    "corrected scores": ("corrected_scores",),
+}
 
 
 def save_view(workspace: Workspace, page: SavablePage, query: Query, caption: str) -> None:
@@ -29,8 +42,8 @@ def save_view(workspace: Workspace, page: SavablePage, query: Query, caption: st
             parameters["evaluation"] = (evaluation.name,)
     elif page != "agreement":
         parameters["chart"] = (view_name(query, page),)
-        name = chosen_analysis(workspace, query).source.evaluation
-        parameters |= {"evaluation": (name,)} if name else {"published": ("1",)}
+        source = source_query(chosen_analysis(workspace, query).source.evaluation)
+        parameters |= {name: (value,) for name, value in source.items()}
     save_step(workspace, page, parameters, caption)
 
 
@@ -56,18 +69,22 @@ def is_withheld(workspace: Workspace, saved: SavedStep) -> bool:
 
 
 def agreement_step(workspace: Workspace, query: Query, title: str) -> Step:
-    name = next(reversed(Parameters(query).values("study")), "")
-    report = study_report(workspace, name)
+    """One tab of a study's report, as its chart or its main table."""
+    parameters = Parameters(query)
+    name = next(reversed(parameters.values("study")), "")
+    epsilon = float(next(reversed(parameters.values("epsilon")), EPSILON))
+    report = study_report(workspace, name, epsilon=epsilon)
     document = study_document(report)
-    reference = Parameters(query).choice("reference", report.references)
-    found = report.references[reference or report.about.primary_reference]
-    return Step(
-        title,
-        f"{document.source}, study {name}",
-        [found.summary],
-        agreement_chart(found, str.upper, document.source),
-        caveats=document.warnings,
-    )
+    reference = parameters.choice("reference", report.references) or report.about.primary_reference
+    found, source = report.references[reference], f"{document.source}. Reference: {reference}"
+    step = Step(title, f"{document.source}, study {name}", caveats=document.warnings)
+    tab = next(reversed(parameters.values("tab")), "")
+    if tables := document.find(*_TABLES_BY_TAB.get(tab, ()), reference=reference):
+        html = Markup().join(table_html(table, source) for table in tables)
+        return replace(step, body=Markup('<div class="vvb-tables">{}</div>').format(html))
+    if tab == "reviewers" and found.reviewer_pairs:
+        return replace(step, chart=reviewer_matrix_chart(found, source))
+    return replace(step, sentences=[found.summary], chart=agreement_chart(found, str.upper, source))
 
 
 def _step(workspace: Workspace, saved: SavedStep, image_url: ImageUrl) -> Step:

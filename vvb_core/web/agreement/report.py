@@ -17,9 +17,9 @@ from vvb_core.studies.decisions import Reference
 from vvb_core.web.agreement.disagreements import show_disagreements
 from vvb_core.web.charts import show_chart
 from vvb_core.web.context import current
-from vvb_core.web.widgets import plain
+from vvb_core.web.widgets import empty_state, plain
 
-_Tabs = dict[str, Callable[[], None]]
+_Tabs = dict[str, Callable[[], object]]
 
 
 def show_downloads(report: StudyReport | RatingsReport) -> None:
@@ -32,6 +32,10 @@ def show_downloads(report: StudyReport | RatingsReport) -> None:
 
 
 def show_report(report: StudyReport | RatingsReport) -> None:
+    if isinstance(report, StudyReport) and not report.about.decisions:
+        message = "No reviewer has finished a screen yet. Send them their links."
+        empty_state(message, "pages/studies.py", "See the links and the progress")
+        return
     document = document_of(report)
     st.html(f"<style>{joined(AGREEMENT_STYLE)}</style>")
     st.html(opening_html(document))
@@ -39,16 +43,12 @@ def show_report(report: StudyReport | RatingsReport) -> None:
         tabs = _study_tabs(report, document)
     else:
         tabs = _View(document, report.agreement, "", str).tabs()
-    tabs["Methods"] = lambda: _show_html(methods_html(document))
+    tabs["Methods"] = lambda: st.html(methods_html(document))
     shown = st.tabs(list(tabs), key="agreement_tab", on_change="rerun")
     for tab, show in zip(shown, tabs.values(), strict=True):
         if tab.open:
             with tab:
                 show()
-
-
-def _show_html(html: str) -> None:
-    st.html(html)
 
 
 def _study_tabs(report: StudyReport, document: Document) -> _Tabs:

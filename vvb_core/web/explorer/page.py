@@ -32,7 +32,7 @@ def show_explorer(page: Page, title: str) -> None:
             read_choices(current().workspace, address.query),
         )
     except InputError as error:
-        _show_dead_end(error)
+        show_dead_end(error)
         return
     evaluation = choices.analysis.source.evaluation
     with heading:
@@ -49,7 +49,7 @@ def show_explorer(page: Page, title: str) -> None:
         message = plain(str(error).replace("`", ""))
         empty_state(message, "pages/import.py" if needs_votes else None, "Import")
     except InputError as error:
-        _show_dead_end(error)
+        show_dead_end(error)
 
 
 def _show_view(view: View, choices: Choices) -> None:
@@ -68,7 +68,7 @@ def _show_view(view: View, choices: Choices) -> None:
     st.space("small")
 
 
-def _show_dead_end(error: InputError) -> None:
+def show_dead_end(error: InputError) -> None:
     st.error(plain(error), icon=":material/error:")
     with st.container(horizontal=True):
         st.button("Show the usual view", on_click=st.query_params.clear)
