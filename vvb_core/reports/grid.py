@@ -45,6 +45,7 @@ def samples_html(
         "samples.html",
         opened=opened,
         evaluation=page.source.evaluation,
+        aspect_ratio=page.source.aspect_ratio,
         dimension=page.view.dimension,
         dimensions=DIMENSIONS,
         only=None if all_dimensions else page.view.dimension,

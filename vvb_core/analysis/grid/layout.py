@@ -39,6 +39,10 @@ class Block:
     columns: list[int]
     rows: list[tuple[int, list[Cell]]]
 
+    @property
+    def is_crowded(self) -> bool:
+        return any(len(cell.positions) > 1 for _, cells in self.rows for cell in cells)
+
 
 @dataclass(frozen=True)
 class Layout:

@@ -1,4 +1,5 @@
 // The grid in the browser. The server draws the HTML; this moves about in it and asks for more.
+import { drawFirstScreenFirst } from "./first-screen.js";
 import { moveFocus, rememberFocus } from "./focus.js";
 import { Marks } from "./marks.js";
 import { Viewer } from "./viewer.js";
@@ -42,6 +43,7 @@ class Grid {
     this.unanswered = null;
     this.data = data;
     if (data.counts !== before.counts) this.drawCounts();
+    this.fillWindow();
     if (data.blocks !== before.blocks) this.drawBlocks(before);
     this.part("summary").textContent = data.summary;
     this.part("pages").textContent = data.pages.toLocaleString("en");
@@ -50,7 +52,6 @@ class Grid {
     this.part("next-page").disabled = data.page === data.pages;
     this.marks.update();
     this.viewer.update();
-    this.fillWindow();
   }
 
   drawCounts() {
@@ -62,10 +63,13 @@ class Grid {
   drawBlocks(before) {
     const scroller = this.part("scroller");
     const hadFocus = scroller.contains(this.root.getRootNode().activeElement);
-    const first = this.tiles[0]?.dataset.sample;
+    const [first, scrolled] = [this.tiles[0]?.dataset.sample, scroller.scrollTop > 0];
+    const box = scroller.getBoundingClientRect();
     scroller.innerHTML = this.data.blocks;
     const [tile] = this.tiles;
-    if (before.page !== this.data.page || tile?.dataset.sample !== first) scroller.scrollTo(0, 0);
+    const staysPut = before.page === this.data.page && tile?.dataset.sample === first;
+    if (!(staysPut && scrolled)) drawFirstScreenFirst(scroller, box);
+    if (!staysPut) scroller.scrollTo(0, 0);
     if (tile) rememberFocus(scroller, tile);
     if (hadFocus) tile?.querySelector(".vvb-open").focus();
     this.showPrompt(null);

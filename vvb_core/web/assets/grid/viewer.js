@@ -1,6 +1,8 @@
 // The dialog over the grid: one image with its evidence, or the pinned ones side by side.
 import { focusTile } from "./focus.js";
 
+const REQUEST_LEAVES_MS = 10;
+
 export class Viewer {
   constructor(grid) {
     this.grid = grid;
@@ -11,14 +13,15 @@ export class Viewer {
   }
 
   open(samples) {
-    this.show(samples);
+    this.samples = samples;
     this.body.ariaBusy = true;
     this.grid.ask({ sample: samples, page: this.pageToKeep });
+    // Opening a dialog restyles the whole page. The server can work meanwhile.
+    setTimeout(() => this.samples === samples && this.show(samples), REQUEST_LEAVES_MS);
   }
 
-  // The close event comes later than this, by when another image may have been opened.
   close() {
-    const tile = this.grid.tiles.find((each) => each.dataset.sample === this.samples[0]);
+    const tile = this.tileOf(this.samples[0]);
     this.hide();
     if (tile) focusTile(tile);
     this.grid.ask({ sample: [], page: this.pageToKeep });
@@ -31,7 +34,7 @@ export class Viewer {
 
   update() {
     const { opened, viewer, maySave } = this.grid.data;
-    if (!opened.length) return this.hide();
+    if (!opened.length) return this.dialog.open && this.hide();
     this.show(opened);
     this.grid.part("save-sample").hidden = !maySave;
     this.body.ariaBusy = false;
@@ -54,6 +57,10 @@ export class Viewer {
     this.samples = [];
     this.body.innerHTML = this.html = "";
     this.dialog.close();
+  }
+
+  tileOf(sample) {
+    return this.grid.tiles.find((tile) => tile.dataset.sample === sample);
   }
 
   neighbour(step) {
@@ -84,6 +91,7 @@ export class Viewer {
       this.close();
       this.grid.component.setTriggerValue("save", samples);
     };
+    // Not the close event: that comes later, by when another image may have been opened.
     this.dialog.oncancel = (event) => {
       event.preventDefault();
       this.close();
