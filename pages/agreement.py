@@ -1,9 +1,10 @@
 import streamlit as st
 
 from vvb_core.web.agreement.options import offer_import_of_decisions, pick_options
-from vvb_core.web.agreement.report import show_downloads, show_report
+from vvb_core.web.agreement.report import open_tab, show_downloads, show_report
 from vvb_core.web.agreement.sources import report_of_study, report_of_upload, visible_studies
 from vvb_core.web.context import current
+from vvb_core.web.present.saving import save_step_button
 from vvb_core.web.widgets import empty_state, url_choice
 
 # No study's name holds a slash.
@@ -31,6 +32,8 @@ if sources:
 if report:
     with heading:
         show_downloads(report)
+        if is_study:
+            save_step_button("agreement", study=source, epsilon=str(epsilon), **open_tab())
     show_report(report)
 elif context.read_only:
     empty_state("No study has been closed yet. Open ones are hidden while presenting.")

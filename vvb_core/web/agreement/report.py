@@ -51,6 +51,12 @@ def show_report(report: StudyReport | RatingsReport) -> None:
                 show()
 
 
+def open_tab() -> dict[str, str]:
+    """The tab and the reference that are showing, for a saved step."""
+    showing = {name: st.session_state.get(f"agreement_{name}") for name in ("tab", "reference")}
+    return {name: value.lower() for name, value in showing.items() if value}
+
+
 def _study_tabs(report: StudyReport, document: Document) -> _Tabs:
     def against(show: Callable[[Reference], None]) -> Callable[[], None]:
         return lambda: show(_pick_reference(report))
