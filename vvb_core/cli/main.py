@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from vvb_core.cli import agreement, analysis, export, importing, serving, systems
+from vvb_core.cli import agreement, analysis, export, importing, serving, status, study, systems
 from vvb_core.cli.console import EXIT_BAD_INPUT, note
 from vvb_core.errors import VvbError
 from vvb_core.version import __version__
@@ -25,9 +25,11 @@ app = typer.Typer(
 app.command()(serving.demo)
 app.command()(serving.serve)
 app.command("import")(importing.import_)
+app.command()(status.status)
 app.command()(analysis.analyze)
 app.command()(analysis.findings)
 app.command()(agreement.agreement)
+app.add_typer(study.app, name="study")
 app.add_typer(systems.app, name="systems")
 app.add_typer(export.app, name="export")
 

@@ -22,3 +22,4 @@ BaseUrlOption = Annotated[
     str | None,
     typer.Option("--base-url", metavar="URL", help="The address at which others reach the server."),
 ]
+StudyName = Annotated[str, typer.Argument(metavar="NAME", help="The study.")]

@@ -7,13 +7,11 @@ import typer
 
 from vvb_core.cli.agreement import EpsilonOption, OutOption, deliver
 from vvb_core.cli.console import note
-from vvb_core.cli.options import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
-
-_Name = Annotated[str, typer.Argument(metavar="NAME", help="The study.")]
+from vvb_core.cli.options import DEFAULT_WORKSPACE, JsonOption, StudyName, WorkspaceOption
 
 
 def report(
-    name: _Name,
+    name: StudyName,
     out: OutOption = None,
     as_json: JsonOption = False,
     epsilon: EpsilonOption = 0.15,
@@ -34,7 +32,7 @@ def report(
 
 
 def import_decisions(
-    name: _Name,
+    name: StudyName,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV, TSV or xlsx.")],
     template: Annotated[
         bool, typer.Option("--template", help="Write FILE as a blank sheet to fill in, instead.")

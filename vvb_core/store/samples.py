@@ -88,3 +88,19 @@ def find_image(connection: Connection, sha256: str) -> ImageRef | None:
         f"SELECT sha256, linked_path FROM images WHERE sha256 = {literal(sha256)}"
     ).fetchone()
     return ImageRef(*row) if row else None
+
+
+def example_images(connection: Connection, most: int) -> tuple[str, list[str]] | None:
+    """One scenario's sentence, and the hashes of its images from different systems."""
+    row = connection.execute(
+        f"""
+        SELECT any_value(sentence), list(sha256 ORDER BY system)[:{most:d}]
+        FROM (
+            SELECT scenario_id, system, arg_min(sha256, sample_id) AS sha256
+            FROM samples JOIN images ON sha256 = image_sha256 GROUP BY ALL
+        ) JOIN scenarios USING (scenario_id)
+        WHERE sentence IS NOT NULL GROUP BY scenario_id HAVING count(*) > 1
+        ORDER BY count(*) DESC, any_value(source_dimension) = 'PDI' DESC, scenario_id LIMIT 1
+        """
+    ).fetchone()
+    return (row[0], row[1]) if row else None

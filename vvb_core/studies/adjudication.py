@@ -18,6 +18,10 @@ class Dispute:
     ruling: AdjudicationRow | None
 
     @property
+    def key(self) -> str:
+        return f"{self.image.position + 1}-{self.orientation.key}"
+
+    @property
     def is_tie(self) -> bool:
         """No majority, so that without a ruling it is left out of the comparison."""
         return majority(self.panel) is None

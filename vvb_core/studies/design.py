@@ -1,6 +1,7 @@
 """What an organiser chooses about a study."""
 
 import math
+import secrets
 from typing import Literal, get_args
 
 import msgspec
@@ -17,6 +18,10 @@ StudyKind = Literal["evidence", "direct"]
 
 MAX_REVIEWERS = 1000
 MAX_TEXT_CHARACTERS = 20_000
+
+
+def new_seed() -> int:
+    return secrets.randbelow(1_000_000)
 
 
 class Design(msgspec.Struct, frozen=True, kw_only=True):

@@ -5,17 +5,20 @@ from urllib.parse import urlsplit
 from vvb_core.errors import InputError
 from vvb_core.store.settings import read_setting, write_setting
 from vvb_core.store.workspace import Workspace
+from vvb_core.studies.record import StudyRecord
 
 DEFAULT_BASE_URL = "http://127.0.0.1:8501"
 _SETTING = "base_url"
 
 
-def reviewer_link(base_url: str, token: str) -> str:
-    return f"{checked_base_url(base_url)}/r/{token}"
+def reviewer_links(record: StudyRecord, base_url: str) -> dict[str, str]:
+    """By pseudonym. A revoked link is left out."""
+    base = checked_base_url(base_url)
+    return {each.pseudonym: f"{base}/r/{each.token}" for each in record.reviewers if each.token}
 
 
-def open_link(base_url: str, token: str) -> str:
-    return f"{checked_base_url(base_url)}/join/{token}"
+def open_link(record: StudyRecord, base_url: str) -> str | None:
+    return record.open_token and f"{checked_base_url(base_url)}/join/{record.open_token}"
 
 
 def checked_base_url(url: str) -> str:

@@ -2,8 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from typing import Literal
 
 import msgspec
 from sqlmodel import Session, col, select
@@ -22,6 +21,8 @@ from vvb_core.store.workspace import Workspace
 from vvb_core.studies.creation import add_seat
 from vvb_core.studies.design import Design
 from vvb_core.studies.record import find_study, pseudonym
+
+ReviewerAction = Literal["add", "replace", "exclude", "include", "revoke", "reissue"]
 
 
 def close_study(workspace: Workspace, name: str) -> None:
@@ -49,76 +50,70 @@ def set_open_link(workspace: Workspace, name: str, *, enabled: bool) -> None:
             _log(session, study, "open link issued" if enabled else "open link revoked")
 
 
-def add_reviewer(workspace: Workspace, name: str, reason: str) -> str:
-    """Returns their pseudonym. They get a usual load, of the images with the fewest reviewers."""
+def change_reviewers(
+    workspace: Workspace, name: str, action: ReviewerAction, reviewer: str = "", reason: str = ""
+) -> str:
+    """Returns a sentence on what was done. All but link changes need a reason."""
+    reason = reason.strip()
+    if not reason and action not in ("revoke", "reissue"):
+        raise InputError("Give a reason. It is kept in the study's log and in its reports.")
     with workspace.studies.write() as session:
         study = find_study(session, name)
-        design = msgspec.json.decode(study.design, type=Design)
-        seats = _seats(session, study)
-        covered = Counter(
-            image_id
-            for seat in seats
-            if seat.excluded_reason is None
-            for image_id in _images_of(session, seat)
-        )
-        images = sorted({image_id for seat in seats for image_id in _images_of(session, seat)})
-        random.Random(f"{design.seed}/added/{len(seats)}").shuffle(images)
-        images.sort(key=covered.__getitem__)
-        added = add_seat(session, study, images[: design.most_images_per_reviewer])
-        _log(session, study, "added", added, _required(reason))
-        return pseudonym(added.number)
+        if action == "add":
+            seat, done = add_seat(session, study, _least_covered(session, study)), "added"
+        else:
+            seat = _seat(session, study, reviewer)
+            done = _change(session, study, seat, action, reason)
+        _log(session, study, done, seat, reason or None)
+        return f"{pseudonym(seat.number)}: {done}."
 
 
-def replace_reviewer(workspace: Workspace, name: str, reviewer: str, reason: str) -> str:
-    """Excludes a reviewer, revokes their link and gives their images to a new one."""
-    with _changing(workspace, name, reviewer) as (session, study, seat):
-        added = add_seat(session, study, _images_of(session, seat))
-        seat.excluded_reason, seat.token = _required(reason), None
-        _log(session, study, f"replaced by {pseudonym(added.number)}", seat, seat.excluded_reason)
-        return pseudonym(added.number)
+def _change(
+    session: Session, study: StudyRow, seat: ReviewerRow, action: ReviewerAction, reason: str
+) -> str:
+    match action:
+        case "replace":
+            seat.excluded_reason, seat.token = reason, None
+            added = add_seat(session, study, _images_of(session, seat))
+            return f"replaced by {pseudonym(added.number)}"
+        case "exclude":
+            seat.excluded_reason = reason
+            return "excluded"
+        case "include":
+            seat.excluded_reason = None
+            return "included again"
+        case "revoke":
+            seat.token = None
+            return "link revoked"
+        case _:
+            seat.token = new_token()
+            return "link reissued"
 
 
-def exclude_reviewer(workspace: Workspace, name: str, reviewer: str, reason: str) -> None:
-    with _changing(workspace, name, reviewer) as (session, study, seat):
-        seat.excluded_reason = _required(reason)
-        _log(session, study, "excluded", seat, seat.excluded_reason)
-
-
-def include_reviewer(workspace: Workspace, name: str, reviewer: str, reason: str) -> None:
-    with _changing(workspace, name, reviewer) as (session, study, seat):
-        seat.excluded_reason = None
-        _log(session, study, "included again", seat, _required(reason))
-
-
-def revoke_link(workspace: Workspace, name: str, reviewer: str) -> None:
-    with _changing(workspace, name, reviewer) as (session, study, seat):
-        seat.token = None
-        _log(session, study, "link revoked", seat)
-
-
-def reissue_link(workspace: Workspace, name: str, reviewer: str) -> None:
-    """The old link stops working. Answers waiting in the browser arrive through the new one."""
-    with _changing(workspace, name, reviewer) as (session, study, seat):
-        seat.token = new_token()
-        _log(session, study, "link reissued", seat)
+def _least_covered(session: Session, study: StudyRow) -> list[int]:
+    """A usual load, made of the images that have the fewest reviewers."""
+    design = msgspec.json.decode(study.design, type=Design)
+    seats = _seats(session, study)
+    covered: Counter[int] = Counter()
+    for seat in seats:
+        for image_id in _images_of(session, seat):
+            covered[image_id] += seat.excluded_reason is None
+    images = random.Random(f"{design.seed}/added/{len(seats)}").sample(
+        sorted(covered), len(covered)
+    )
+    return sorted(images, key=covered.__getitem__)[: design.most_images_per_reviewer]
 
 
 def name_reviewer(workspace: Workspace, name: str, reviewer: str, real_name: str) -> None:
-    with _changing(workspace, name, reviewer) as (_, _, seat):
-        seat.name = real_name.strip() or None
-
-
-@contextmanager
-def _changing(
-    workspace: Workspace, name: str, reviewer: str
-) -> Iterator[tuple[Session, StudyRow, ReviewerRow]]:
     with workspace.studies.write() as session:
-        study = find_study(session, name)
-        seats = {pseudonym(seat.number): seat for seat in _seats(session, study)}
-        seat = seats.get(reviewer.strip().upper())
-        if seat is None:
-            raise InputError(f"{name} has no reviewer {reviewer}. It has: {some_of(seats, 10)}.")
-        yield session, study, seat
+        _seat(session, find_study(session, name), reviewer).name = real_name.strip() or None
+
+
+def _seat(session: Session, study: StudyRow, reviewer: str) -> ReviewerRow:
+    seats = {pseudonym(seat.number): seat for seat in _seats(session, study)}
+    if (seat := seats.get(reviewer.strip().upper())) is None:
+        raise InputError(f"Name one of {study.name}'s reviewers: {some_of(seats, 10)}.")
+    return seat
 
 
 def _seats(session: Session, study: StudyRow) -> list[ReviewerRow]:
@@ -129,12 +124,6 @@ def _images_of(session: Session, seat: ReviewerRow) -> list[int]:
     first_showings = select(StudyImageRow.id).where(col(StudyImageRow.repeat_of).is_(None))
     own = first_showings.join(AssignmentRow).where(AssignmentRow.reviewer_id == seat.id)
     return list(session.exec(own))
-
-
-def _required(reason: str) -> str:
-    if not reason.strip():
-        raise InputError("Give a reason. It is kept in the study's log and in its reports.")
-    return reason.strip()
 
 
 def _log(

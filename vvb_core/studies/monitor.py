@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from datetime import datetime
 
 from vvb_core.studies.completion import screens_assigned, screens_done
 from vvb_core.studies.decisions import decide_image, references
@@ -30,7 +29,7 @@ class ReviewerProgress:
     checks_answered: int
     repeats_same: int
     repeats_decided: int
-    last_answer_at: datetime | None
+    last_answer_at: str | None
 
 
 @dataclass(frozen=True)
@@ -56,6 +55,7 @@ def progress_of(record: StudyRecord, reviewer: Reviewer) -> ReviewerProgress:
     repeats = _repeats_agree(record, reviewer)
     done, screens = screens_done(reviewer, record.design.depth), screens_assigned(reviewer)
     active_ms = sum(min(each.elapsed_ms or 0, LONGEST_ACTIVE_MS) for _, each in answered)
+    last = max((each.answered_at for _, each in answered), default=None)
     return ReviewerProgress(
         reviewer=reviewer.pseudonym,
         state=_state(reviewer, finished=done == screens),
@@ -69,7 +69,7 @@ def progress_of(record: StudyRecord, reviewer: Reviewer) -> ReviewerProgress:
         checks_answered=len(checks),
         repeats_same=sum(repeats),
         repeats_decided=len(repeats),
-        last_answer_at=max((each.answered_at for _, each in answered), default=None),
+        last_answer_at=last.isoformat(timespec="seconds") if last else None,
     )
 
 

@@ -17,6 +17,7 @@ class StudySummary:
     evaluation: str
     simulated: bool
     is_open: bool
+    open_token: str | None
 
     @property
     def label(self) -> str:
@@ -27,7 +28,9 @@ def list_studies(workspace: Workspace) -> list[StudySummary]:
     """Newest first."""
     with workspace.studies.read() as session:
         return [
-            StudySummary(row.name, row.evaluation, row.simulated, row.closed_at is None)
+            StudySummary(
+                row.name, row.evaluation, row.simulated, row.closed_at is None, row.open_token
+            )
             for row in session.exec(select(StudyRow).order_by(col(StudyRow.id).desc()))
         ]
 

@@ -135,6 +135,21 @@ def load_study(workspace: Workspace, name: str) -> StudyRecord:
         return read_study(session, find_study(session, name))
 
 
+def load_history(
+    workspace: Workspace, record: StudyRecord
+) -> dict[tuple[int, str], list[Judgment]]:
+    """Every judgment ever stored, by reviewer id and question id, the current one last."""
+    history = defaultdict(list)
+    with workspace.studies.read() as session:
+        for reviewer_id, question_id, *values in session.connection().execute(
+            _judgments_of([reviewer.id for reviewer in record.reviewers]).order_by(
+                col(JudgmentRow.superseded).desc(), col(JudgmentRow.id)
+            )
+        ):
+            history[reviewer_id, question_id].append(Judgment._make(values))
+    return history
+
+
 def find_study(session: Session, name: str) -> StudyRow:
     if study := session.exec(select(StudyRow).where(StudyRow.name == name)).first():
         return study
@@ -222,11 +237,16 @@ def _read_images(
     }
 
 
+def _judgments_of(reviewer_ids: list[int]) -> sqlalchemy.Select[*tuple[Any, ...]]:
+    judgments = _plain(JudgmentRow, "reviewer_id", "question_id", *Judgment._fields)
+    return judgments.where(col(JudgmentRow.reviewer_id).in_(reviewer_ids))
+
+
 def _read_judgments(session: Session, reviewer_ids: list[int]) -> dict[int, dict[str, Judgment]]:
     current: dict[int, dict[str, Judgment]] = defaultdict(dict)
     for reviewer_id, question_id, *values in session.connection().execute(
-        _plain(JudgmentRow, "reviewer_id", "question_id", *Judgment._fields)
-        .where(col(JudgmentRow.reviewer_id).in_(reviewer_ids), ~col(JudgmentRow.superseded))
+        _judgments_of(reviewer_ids)
+        .where(~col(JudgmentRow.superseded))
         .order_by(col(JudgmentRow.id))
     ):
         current[reviewer_id][question_id] = Judgment._make(values)

@@ -1,12 +1,13 @@
 """Pieces that several pages share."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import streamlit as st
+from markupsafe import Markup
 from streamlit.components.v2.types import ComponentRenderer
 
 from vvb_core.errors import VvbError
@@ -81,8 +82,10 @@ def pick_evaluation(*, label_visibility: Any = "visible") -> Evaluation | None:
     return evaluations[name]
 
 
-def url_choice(label: str, parameter: str, options: dict[str, str], **widget: Any) -> str:
-    """A select box whose value, not its label, stands in the URL. The first is the default."""
+def url_choice(
+    label: str, parameter: str, options: dict[str, str], *, tabs: bool = False, **widget: Any
+) -> str:
+    """A select box, or a row of tabs, whose value stands in the URL. The first is the default."""
     key, asked = f"choice_{parameter}", st.query_params.get(parameter)
     if asked is not None and asked not in options:
         st.warning(plain(f"There is no {label.lower()} named {asked}, so another is shown."))
@@ -93,8 +96,12 @@ def url_choice(label: str, parameter: str, options: dict[str, str], **widget: An
     def write() -> None:
         st.query_params[parameter] = st.session_state[key]
 
+    widget |= {"format_func": options.__getitem__, "key": key, "on_change": write}
     values = list(options)
-    st.selectbox(label, values, format_func=options.__getitem__, key=key, on_change=write, **widget)
+    if tabs:
+        st.segmented_control(label, values, required=True, **widget)
+    else:
+        st.selectbox(label, values, **widget)
     return str(chosen)
 
 
@@ -119,3 +126,27 @@ def asset_component(
 
 def use_whole_window() -> None:
     st.html(ASSETS / "whole-window.css")
+
+
+def show_table(header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
+    """Cells wrap and stay text. `st.table` reads them as Markdown, and `st.dataframe` clips them."""
+
+    def line(tag: str, cells: Iterable[object]) -> Markup:
+        cell = Markup("<{0}>{1}</{0}>")
+        filled = (cell.format(tag, "" if each is None else each) for each in cells)
+        return Markup("<tr>{}</tr>").format(Markup().join(filled))
+
+    lines = Markup().join([line("th", header), *(line("td", row) for row in rows)])
+    st.html(f"<style>{read_asset('table.css')}</style>")
+    st.html(Markup('<div class="vvb-table" tabindex="0"><table>{}</table></div>').format(lines))
+
+
+def show_picture(sha256: str, sentence: str | None) -> None:
+    """A stored image, which a click opens at full size."""
+    link = Markup(
+        '<a href="images/{0}/full" target="_blank">'
+        '<img src="images/{0}/screen" alt="{1}" width="100%" /></a>'
+    )
+    st.html(link.format(sha256, sentence or "The image"))
+    if sentence:
+        st.caption(plain(f"“{sentence}”"))

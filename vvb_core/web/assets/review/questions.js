@@ -1,7 +1,7 @@
 // The right-hand side of a screen: the two sets of cards, or the direct questions.
 import { button, h } from "./dom.js";
 
-const MARKS = { holds: "✓", yes: "✓", not_visible: "✕", no: "✕", not_warranted: "≠", unsure: "?" };
+const MARKS = { holds: "✓", yes: "✓", not_visible: "✕", no: "✕", not_warranted: "△", unsure: "?" };
 
 /** `live` is false while the picture is on its way: then no question is in focus. */
 export function drawQuestions(round, live) {

@@ -23,7 +23,7 @@ export function welcomeSheet(app, onStart) {
       h("kbd", {}, key),
       h("strong", {}, say(`${kind === "cell" ? "cell" : "answer"}_${answer}`)),
       " ",
-      kind !== "cell" && say(`means_${answer}`),
+      kind !== "cell" && h("span", {}, say(`means_${answer}`)),
     );
   return messageSheet(
     say("welcome"),

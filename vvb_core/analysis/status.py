@@ -1,0 +1,85 @@
+"""What a workspace holds, and what is missing."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from vvb_core.store.contents import (
+    Contents,
+    EvaluationContents,
+    count_contents,
+    count_evaluation,
+)
+from vvb_core.store.evaluations import Evaluation, list_evaluations
+from vvb_core.store.workspace import Workspace
+from vvb_core.wording import counted
+
+
+@dataclass(frozen=True)
+class Holdings:
+    contents: Contents
+    evaluations: list[tuple[Evaluation, EvaluationContents]]
+    """Newest first."""
+
+    @property
+    def totals(self) -> dict[str, int]:
+        contents = self.contents
+        return {
+            "scenarios": contents.scenarios,
+            "systems": contents.systems,
+            "conditions": contents.conditions,
+            "samples": contents.samples,
+            "images": contents.samples - contents.samples_without_image,
+        }
+
+    @property
+    def missing(self) -> list[str]:
+        """Each gap, with how to fill it."""
+        return list(self._gaps())
+
+    def evaluation_records(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "name": evaluation.name,
+                "simulated": evaluation.simulated,
+                "source": evaluation.source,
+                "verifiers": evaluation.verifiers,
+                **asdict(counts),
+            }
+            for evaluation, counts in self.evaluations
+        ]
+
+    def evaluation_table(self) -> tuple[list[str], list[list[str]]]:
+        header = ["Evaluation", "Samples", "Resolved by SAE", "Resolved by IAE", "With evidence"]
+        return header, [
+            [each.label, *(f"{n:,}" for n in (c.samples, *c.resolved.values(), c.with_evidence))]
+            for each, c in self.evaluations
+        ]
+
+    def _gaps(self) -> Iterator[str]:
+        contents = self.contents
+        if not contents.samples:
+            yield "There are no samples yet. Import a run folder, a manifest, votes or images."
+        if count := contents.samples_without_image:
+            yield f"No image for {counted(count, 'sample')}. Import images named by sample id."
+        if count := contents.scenarios_without_sentence:
+            yield f"No sentence for {counted(count, 'scenario')}. Import scenarios.jsonl."
+        if count := contents.samples_without_votes:
+            yield f"No votes on {counted(count, 'sample')}. Import a run folder or votes.json.gz."
+        for evaluation, counts in self.evaluations:
+            for method, resolved in counts.resolved.items():
+                if 0 < resolved < counts.samples:
+                    yield (
+                        f"In {evaluation.name}, {method.upper()} left "
+                        f"{counted(counts.samples - resolved, 'sample')} unresolved. Rerun the "
+                        "failed calls, then import the run again."
+                    )
+
+
+def holdings(workspace: Workspace) -> Holdings:
+    with workspace.results.read() as connection:
+        evaluations = list_evaluations(connection)
+        return Holdings(
+            count_contents(connection),
+            [(each, count_evaluation(connection, each)) for each in evaluations],
+        )

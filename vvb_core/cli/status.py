@@ -1,0 +1,28 @@
+"""`vvb status`."""
+
+from vvb_core.cli.console import print_json, print_table
+from vvb_core.cli.options import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
+from vvb_core.wording import counted
+
+
+def status(as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+    """Show what the workspace holds, and what is missing."""
+    from vvb_core.analysis.status import holdings
+    from vvb_core.store.workspace import Workspace
+    from vvb_core.studies.overview import list_studies
+
+    opened = Workspace(workspace)
+    held, studies = holdings(opened), list_studies(opened)
+    if as_json:
+        listed = [{"name": s.name, "simulated": s.simulated, "open": s.is_open} for s in studies]
+        parts = {"evaluations": held.evaluation_records(), "studies": listed}
+        print_json({**held.totals, **parts, "missing": held.missing})
+        return
+    totals = (counted(count, name.removesuffix("s")) for name, count in held.totals.items())
+    print(f"{opened.folder}: {', '.join(totals)}.")
+    if held.evaluations:
+        print_table(*held.evaluation_table())
+    for study in studies:
+        print(f"Study {study.label}: {'open' if study.is_open else 'closed'}.")
+    for gap in held.missing:
+        print(gap)

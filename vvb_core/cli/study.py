@@ -1,0 +1,132 @@
+"""`vvb study ...`: following and managing a human validation."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from vvb_core.cli import study_create, study_report
+from vvb_core.cli.console import note, print_json, print_table
+from vvb_core.cli.options import (
+    DEFAULT_WORKSPACE,
+    BaseUrlOption,
+    JsonOption,
+    StudyName,
+    WorkspaceOption,
+)
+from vvb_core.errors import InputError
+from vvb_core.wording import counted
+
+app = typer.Typer(help="Have people check the verifiers.", no_args_is_help=True)
+app.command()(study_create.create)
+
+
+@app.command()
+def links(
+    name: StudyName,
+    base_url: BaseUrlOption = None,
+    open_link: Annotated[
+        bool, typer.Option("--open-link", help="Show the link that hands out seats instead.")
+    ] = False,
+    as_json: JsonOption = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Show each reviewer's personal link, at the address where the workspace was last served."""
+    from vvb_core.store.workspace import Workspace
+    from vvb_core.studies import links as study_links
+    from vvb_core.studies.record import load_study
+
+    opened = Workspace(workspace)
+    record, base = load_study(opened, name), base_url or study_links.last_base_url(opened)
+    found = study_links.reviewer_links(record, base)
+    if open_link:
+        if (url := study_links.open_link(record, base)) is None:
+            raise InputError(f"{name} has no open link. Turn it on in the Studies page.")
+        found = {"anyone": url}
+    if as_json:
+        print_json([{"reviewer": reviewer, "url": url} for reviewer, url in found.items()])
+    else:
+        print("\n".join(f"{reviewer}\t{url}" for reviewer, url in found.items()))
+
+
+@app.command()
+def status(
+    name: StudyName, as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WORKSPACE
+) -> None:
+    """Show each reviewer's progress."""
+    from dataclasses import asdict
+
+    from vvb_core.reports.monitor import PROGRESS_HEADER, describe_study, progress_row
+    from vvb_core.store.workspace import Workspace
+    from vvb_core.studies.monitor import progress_of
+    from vvb_core.studies.record import load_study
+
+    record = load_study(Workspace(workspace), name)
+    progress = [progress_of(record, reviewer) for reviewer in record.reviewers]
+    if as_json:
+        about = {"name": name, "open": record.closed_at is None, "simulated": record.simulated}
+        print_json({**about, "reviewers": [asdict(each) for each in progress]})
+    else:
+        print(describe_study(record))
+        print_table(PROGRESS_HEADER, map(progress_row, progress))
+
+
+@app.command()
+def reviewer(
+    name: StudyName,
+    action: Literal["add", "replace", "exclude", "include", "revoke", "reissue"],
+    who: Annotated[str, typer.Argument(metavar="[REVIEWER]", help="Such as R2.")] = "",
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Kept in the study's log.")] = "",
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Add, replace, exclude or include a reviewer, or revoke or reissue their link.
+
+    No answer is deleted. Example: vvb study reviewer pilot replace R2 --reason "moved away"
+    """
+    from vvb_core.store.workspace import Workspace
+    from vvb_core.studies.management import change_reviewers
+
+    print(change_reviewers(Workspace(workspace), name, action, who, reason))
+
+
+@app.command()
+def close(name: StudyName, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+    """End the answering. Answers that arrive later stay in the reviewer's browser."""
+    from vvb_core.store.workspace import Workspace
+    from vvb_core.studies.management import close_study
+
+    close_study(Workspace(workspace), name)
+    print(f"{name} is closed.")
+
+
+@app.command()
+def reopen(name: StudyName, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+    """Take answers again."""
+    from vvb_core.store.workspace import Workspace
+    from vvb_core.studies.management import reopen_study
+
+    reopen_study(Workspace(workspace), name)
+    print(f"{name} is open.")
+
+
+@app.command()
+def judgments(
+    name: StudyName,
+    out: Annotated[Path, typer.Option(metavar="FILE.csv", help="Where to write them.")],
+    history: Annotated[
+        bool, typer.Option("--history", help="Also answers that were changed or taken back.")
+    ] = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Write every current answer."""
+    from vvb_core.formats.tables import write_csv
+    from vvb_core.reports.judgments import HEADER, judgment_rows
+    from vvb_core.store.workspace import Workspace
+
+    rows = judgment_rows(Workspace(workspace), name, history=history)
+    write_csv(out, HEADER, rows)
+    note(f"Wrote {counted(len(rows), 'answer')} to {out}.")
+
+
+app.command()(study_report.report)
+app.command()(study_report.import_decisions)

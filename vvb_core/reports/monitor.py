@@ -1,0 +1,87 @@
+"""A study's progress and disputes in words, for the Studies page and `vvb study status`."""
+
+from vvb_core.studies.adjudication import Dispute
+from vvb_core.studies.monitor import ReviewerProgress
+from vvb_core.studies.record import StudyRecord
+from vvb_core.wording import counted
+
+PROGRESS_HEADER = (
+    *("Reviewer", "State", "Screens", "Active min", "Answers"),
+    *("Too fast", "Flags", "Checks passed", "Repeats alike"),
+)
+_ANSWER_NAMES = {
+    "holds": "holds",
+    "not_visible": "not there",
+    "not_warranted": "not shown",
+    "yes": "yes",
+    "no": "no",
+    "unsure": "can't tell",
+}
+
+
+def describe_study(record: StudyRecord) -> str:
+    design = record.design
+    form = "direct questions" if record.kind == "direct" else f"depth {design.depth}"
+    shared = f", {design.per_image} to an image" if design.per_image else ""
+    audit = ", verdicts shown (not blind)" if design.show_verifiers else ""
+    return (
+        f"{'Closed' if record.closed_at else 'Open'}{', simulated' if record.simulated else ''}. "
+        f"{counted(len(record.images), 'image')} of {record.evaluation}, "
+        f"{design.sampling_in_words} (seed {design.seed}); "
+        f"{counted(sum(each.counts for each in record.reviewers), 'reviewer')}{shared}; "
+        f"{form}{audit}."
+    )
+
+
+def progress_row(progress: ReviewerProgress) -> list[str]:
+    total = sum(progress.answers.values())
+    mix = (
+        f"{progress.answers[answer] / total:.0%} {name}"
+        for answer, name in _ANSWER_NAMES.items()
+        if answer in progress.answers
+    )
+    return [
+        progress.reviewer,
+        progress.state,
+        _out_of(progress.screens_done, progress.screens),
+        f"{progress.active_minutes:.1f}",
+        ", ".join(mix) or "-",
+        str(progress.too_fast),
+        str(progress.flags),
+        _out_of(progress.checks_passed, progress.checks_answered),
+        _out_of(progress.repeats_same, progress.repeats_decided),
+    ]
+
+
+def _out_of(part: int, whole: int) -> str:
+    return f"{part} of {whole}" if whole else "-"
+
+
+def dispute_label(dispute: Dispute) -> str:
+    split = f"{dispute.count(True)} for, {dispute.count(False)} against"
+    status = "ruled" if dispute.ruling else "no majority" if dispute.is_tie else "split"
+    return f"Image {dispute.image.position + 1}, {dispute.orientation.name}: {split} ({status})"
+
+
+def dispute_table(record: StudyRecord, dispute: Dispute) -> tuple[list[str], list[list[str]]]:
+    """Each reviewer's answer to each card. It names neither the method nor its verdict."""
+    panel = [reviewer for reviewer in record.reviewers if reviewer.id in dispute.panel]
+    rows = []
+    for question in dispute.image.questions:
+        if question.orientation != dispute.orientation.key or question.purpose == "attention":
+            continue
+        if question.kind == "addition":
+            rows += [
+                [f"Added: {by.judgments[question.id].text}"]
+                + ["added" if each is by else "" for each in panel]
+                for by in panel
+                if by.answer(question)
+            ]
+        else:
+            cards = question.candidates(dispute.image.assessments)
+            text = "\n".join(f"{card.observation} {card.interpretation}" for card in cards)
+            answers = (_ANSWER_NAMES.get(each.answer(question) or "", "") for each in panel)
+            rows.append([text or "Is it supported?", *answers])
+    words = {True: "yes", False: "no", None: "missing"}
+    decisions = ["Supported", *(words[dispute.panel[each.id]] for each in panel)]
+    return ["Evidence", *(each.pseudonym for each in panel)], [*sorted(rows), decisions]

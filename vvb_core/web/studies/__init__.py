@@ -1,0 +1,1 @@
+"""The organiser's side of a study: creating it, its links, the monitor, adjudication."""

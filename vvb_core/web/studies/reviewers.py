@@ -1,0 +1,91 @@
+"""A study's links, and changes to its reviewers."""
+
+import streamlit as st
+
+from vvb_core.store.workspace import Workspace
+from vvb_core.studies.links import last_base_url, open_link, reviewer_links
+from vvb_core.studies.management import (
+    ReviewerAction,
+    change_reviewers,
+    name_reviewer,
+    set_open_link,
+)
+from vvb_core.studies.record import StudyRecord
+from vvb_core.web.widgets import plain, show_table, shown_errors
+
+_ACTIONS: dict[ReviewerAction, str] = {
+    "add": "Add a reviewer",
+    "replace": "Replace: exclude, and give their images to a new reviewer",
+    "exclude": "Exclude from the statistics",
+    "include": "Include again",
+    "revoke": "Revoke their link",
+    "reissue": "Reissue their link",
+}
+
+
+def show_links(workspace: Workspace, record: StudyRecord) -> None:
+    base = st.text_input(
+        "Address at which reviewers reach this server",
+        last_base_url(workspace),
+        help="127.0.0.1 works on this machine only. For others, serve with --host 0.0.0.0.",
+        width=520,
+    )
+    with shown_errors():
+        links = reviewer_links(record, base)
+        for reviewer in record.reviewers:
+            who, link = st.columns([1, 5], vertical_alignment="center")
+            who.markdown(f"**{reviewer.pseudonym}** {plain(reviewer.name or '')}")
+            if url := links.get(reviewer.pseudonym):
+                link.code(url, language=None)
+            else:
+                link.caption("Revoked. Reissue it under Reviewers.")
+        enabled = record.open_token is not None
+        label = "One open link that hands out the free seats"
+        if st.toggle(label, enabled, key=f"open_link_{record.name}_{enabled}") != enabled:
+            set_open_link(workspace, record.name, enabled=not enabled)
+            st.rerun()
+        if url := open_link(record, base):
+            st.code(url, language=None)
+            st.caption("On Prolific, let it add PROLIFIC_PID to this address.")
+
+
+def show_reviewers(workspace: Workspace, record: StudyRecord) -> None:
+    pseudonyms = [each.pseudonym for each in record.reviewers]
+    changing, naming = st.columns([3, 2], gap="large")
+    with changing.form(f"change_{record.name}"):
+        what, who = st.columns([3, 1])
+        action = what.selectbox("Change", list(_ACTIONS), format_func=_ACTIONS.__getitem__)
+        reviewer = who.selectbox("Reviewer", pseudonyms, index=None, placeholder="None")
+        reason = st.text_input("Reason", help="Kept in the log. No answer is ever deleted.")
+        if st.form_submit_button("Apply"):
+            with shown_errors():
+                st.toast(change_reviewers(workspace, record.name, action, reviewer or "", reason))
+                st.rerun()
+    with naming.form(f"name_{record.name}"):
+        named = st.selectbox("Whose name", pseudonyms)
+        name = st.text_input("Name", help="For you alone. Exports leave names out unless asked.")
+        if st.form_submit_button("Save the name"):
+            name_reviewer(workspace, record.name, named, name)
+            st.rerun()
+    show_table(
+        ("Reviewer", "Name", "Participant id", "Link", "Excluded because"),
+        (
+            (
+                r.pseudonym,
+                r.name,
+                r.participant_id,
+                "works" if r.token else "revoked",
+                r.excluded_reason,
+            )
+            for r in record.reviewers
+        ),
+    )
+    st.subheader("Log")
+    by_id = {each.id: each.pseudonym for each in record.reviewers}
+    show_table(
+        ("When (UTC)", "Reviewer", "What", "Reason"),
+        (
+            (f"{e.created_at:%Y-%m-%d %H:%M}", by_id.get(e.reviewer_id or 0), e.action, e.reason)
+            for e in reversed(record.events)
+        ),
+    )
