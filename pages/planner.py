@@ -1,6 +1,11 @@
 import streamlit as st
 
-from vvb_core.analysis.agreement.planner import USUAL_DIFFERENCE, USUAL_HALF_WIDTH, plan_study
+from vvb_core.analysis.agreement.planner import (
+    FEWEST_CHARTED,
+    USUAL_DIFFERENCE,
+    USUAL_HALF_WIDTH,
+    plan_study,
+)
 from vvb_core.web.agreement.planner import ask_assumptions, ask_points, pilot_assumptions, show_plan
 from vvb_core.web.agreement.sources import visible_studies
 from vvb_core.web.widgets import url_choice
@@ -16,7 +21,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 with st.container(horizontal=True):
     difference = ask_points("Difference between the methods to find, in points", USUAL_DIFFERENCE)
     half_width = ask_points("Margin on one method's agreement, in points", USUAL_HALF_WIDTH)
-    images = st.number_input("Images that you can afford", 6, 100_000, 20)
+    images = st.number_input("Images that you can afford", FEWEST_CHARTED, 100_000, 20)
 with st.container(horizontal=True):
     assumed = pilot == ASSUMED
     basis = (

@@ -82,6 +82,7 @@ def test_a_judge_that_never_says_yes_has_no_precision_and_a_pass_that_means_litt
     judge = found.models["m"]
     assert (judge.cohen_kappa, judge.recall, judge.alt_test.passes) == (0, 0, True)
     assert judge.precision.reason == "the judge never says yes in 100 items"
+    assert any("fewer than 10 items" in warning for warning in found.warnings)
     assert any("Always answering 'no' passes" in warning for warning in found.warnings)
 
 

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from statsmodels.stats.multitest import multipletests
 
-from benchmarks.agreement_study import add_samples, assessment, random_study
+from benchmarks.agreement_study import add_samples, assessment, random_study, run_study
 from vvb_core.analysis.agreement.cards import Outcomes
 from vvb_core.analysis.agreement.cases import Confusion
 from vvb_core.analysis.agreement.planner import Assumptions, assumptions_from, plan_study
@@ -26,7 +26,7 @@ from vvb_core.reports.agreement.files import report_files
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.adjudication import adjudicate, disputes
 from vvb_core.studies.design import Design
-from vvb_core.studies.management import close_study, exclude_reviewer
+from vvb_core.studies.management import change_reviewers, close_study
 from vvb_core.studies.record import load_study
 
 
@@ -119,7 +119,7 @@ def test_a_cell_opens_its_images_with_each_reviewers_answers(report):
     assert [(c.image.sample.system, c.about.index) for c in missed] == [("alpha", 0), ("beta", 0)]
     assert missed[1].decisions[0].answers == ["yes", "yes", "no"]
     assert [(row.heading, row.answers) for row in missed[1].evidence] == [
-        ("SAE", ["holds", "holds", "not_visible"])
+        ("SAE, hierarchy:", ["holds", "holds", "not_visible"])
     ]
     assert len(confusion.items_in(1, 0, hidden={"beta__meal__en_us__none"})) == 1
     states = Confusion(report.study, "pooled", "sae", "iae", by_state=True, dimension=DIMENSIONS[0])
@@ -148,7 +148,7 @@ def test_a_study_that_nobody_has_begun_reports_and_exports(paper_study):
 
 def test_exclusion_makes_ties_and_rulings_stay_a_reference_of_their_own(paper_study):
     workspace = paper_study()
-    exclude_reviewer(workspace, "pilot", "R2", "too fast")
+    change_reviewers(workspace, "pilot", "exclude", "R2", "too fast")
     for dispute in disputes(load_study(workspace, "pilot")):
         adjudicate(workspace, dispute, False, "looked again")
     report = study_report(workspace, "pilot")
@@ -169,6 +169,23 @@ def test_a_votes_only_study_has_the_direct_reference_alone(paper_study):
     document = study_document(report)
     assert "no evidence text" in document.withheld["cards"]
     assert "said directly" in document.methods
+
+
+def test_one_method_alone_is_reported_even_when_every_reviewer_is_excluded(tmp_path):
+    workspace = Workspace(tmp_path)
+    only = sample_of("alpha", "class", Condition("en_us", "none"))
+    add_samples(workspace, {only: {"iae": assessment()}})
+    design = Design(seed=1, images=1, reviewers=1)
+    run_study(workspace, "one", design, lambda *asked: asked[2].kind == "confirm" and "confirmed")
+    report = study_report(workspace, "one")
+    assert list(report.references) == ["pooled", "iae"]
+    assert (
+        report.findings.summary == "IAE agrees with the reviewers' majority on 100.0% of 12 items."
+    )
+    change_reviewers(workspace, "one", "exclude", "R1", "withdrew")
+    emptied = study_report(workspace, "one")
+    assert emptied.agreement.majority.incomplete == 12
+    assert all(file.content() for each in (report, emptied) for file in report_files(each))
 
 
 def test_an_audit_says_that_reviewers_were_not_blind(paper_study):
@@ -232,11 +249,11 @@ def test_a_plan_from_a_pilot_worked_on_paper(report):
     plan = plan_study(assumptions_from(report.agreement.pilot))
     assert plan.images_for_difference == 32
     # The variance may be 2 / 7.378 to 2 / 0.0506 times as large.
-    assert plan.plausible_images == (10, 1149)
+    assert plan.plausible_images == (20, 1149)
     assert "29 more than this study's 3" in plan.difference_sentence
 
 
-def test_a_plan_never_asks_for_fewer_images_than_the_test_needs():
-    assert plan_study(Assumptions(difference_sd=0.01), difference=0.3).images_for_difference == 6
+def test_a_plan_never_asks_for_fewer_images_than_its_formulas_hold_for():
+    assert plan_study(Assumptions(difference_sd=0.01), difference=0.3).images_for_difference == 20
     with pytest.raises(InputError, match="difference must be a fraction"):
         plan_study(difference=5)

@@ -43,7 +43,7 @@ def test_an_organiser_goes_from_the_finding_to_an_image_and_to_the_export(page, 
 
 def test_imported_decisions_reach_the_report(page, serve, tmp_path):
     opened(page, serve("serve", "-w", add_study(Workspace(tmp_path), lambda *asked: False).folder))
-    expect(page.get_by_test_id("vvb-summary")).to_contain_text("Provisional")
+    expect(page.get_by_text("No reviewer has finished a screen yet")).to_be_visible()
     page.get_by_role("button", name="Import decisions").click()
     sheet = downloaded(page, "Blank sheet").replace(",\n", ",no\n").encode()
     page.locator("input[type=file]").set_input_files(

@@ -141,7 +141,7 @@ def reviewer_matrix_chart(found: Agreement, source: str) -> Chart:
         name="reviewer-pairs",
         title="Agreement between pairs of reviewers",
         source=source,
-        caption="On the items that both rated. A pale row is a reviewer who differs from the rest.",
+        caption="On the items that both rated. A low row is a reviewer who differs from the rest.",
         traces=[trace],
         layout={
             "height": min(760, 150 + 36 * len(names)),
@@ -164,7 +164,7 @@ def power_chart(plan: Plan, source: str) -> Chart:
         source=source,
         caption=(
             "A two-sided test at the 5% level, with each image from a scenario of its own. "
-            "At few images the exact test has a little less power than this."
+            "At few images the exact test has less power than this."
         ),
         traces=[
             marked | {"mode": "lines", "x": images, "y": powers, "line": {"color": SERIES[0]}},

@@ -7,7 +7,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from vvb_core.analysis.agreement.study_items import StudyItems
-from vvb_core.benchmark.dimensions import DIMENSIONS, ORIENTATIONS, Dimension, Orientation
+from vvb_core.benchmark.dimensions import (
+    DIMENSIONS,
+    ORIENTATION_BY_KEY,
+    ORIENTATIONS,
+    Dimension,
+    Orientation,
+)
 from vvb_core.benchmark.methods import Method
 from vvb_core.stats.agreement.confusion import confusion_matrix
 from vvb_core.stats.agreement.ratings import MISSING
@@ -111,4 +117,6 @@ class Confusion:
 
 def _answers(question: Question, image: StudyImage, reviewers: list[Reviewer]) -> AnswerRow:
     text = " / ".join(each.observation for each in question.candidates(image.assessments))
-    return AnswerRow(str(question.method).upper(), text, [r.answer(question) for r in reviewers])
+    end = ORIENTATION_BY_KEY[str(question.orientation)].short_name.lower()
+    heading = f"{str(question.method).upper()}, {end}:"
+    return AnswerRow(heading, text, [r.answer(question) for r in reviewers])

@@ -7,13 +7,15 @@ import numpy as np
 from vvb_core.benchmark.dimensions import ORIENTATIONS
 from vvb_core.errors import InputError
 from vvb_core.stats.agreement import planning
-from vvb_core.stats.agreement.paired import FEWEST_DIFFERING_CLUSTERS
 from vvb_core.stats.agreement.planning import Pilot
 from vvb_core.stats.agreement.undefined import Undefined
 from vvb_core.wording import counted
 
 USUAL_DIFFERENCE = 0.05
 USUAL_HALF_WIDTH = 0.05
+FEWEST_CHARTED = 10
+_FEWEST_PLANNED = 20
+"""Below this the formulas promise more than the exact test and the bootstrap deliver."""
 _CURVE_POINTS = 80
 
 
@@ -44,20 +46,21 @@ class Plan:
     def difference_sentence(self) -> str:
         found = (
             f"Finding a true difference of {100 * self.difference:g} points with 80% power takes "
-            f"about {counted(self.images_for_difference, 'image')}"
+            f"{_roughly(self.images_for_difference)}"
         )
         if not (self.plausible_images and (done := self.assumptions.pilot_images)):
             return f"{found}."
         fewest, most = self.plausible_images
         more = self.images_for_difference - done
         beyond = f"{more:,} more than this study's {done:,}" if more > 0 else "which this study has"
-        return f"{found} (plausibly {fewest:,} to {most:,}), {beyond}."
+        span = f" (plausibly {fewest:,} to {most:,})" if most > fewest else ""
+        return f"{found}{span}, {beyond}."
 
     @property
     def width_sentence(self) -> str:
         return (
             f"Knowing one method's agreement to within {100 * self.half_width:g} points takes "
-            f"about {counted(self.images_for_width, 'image')}."
+            f"{_roughly(self.images_for_width)}."
         )
 
     def reach_sentence(self, images: int) -> str:
@@ -77,8 +80,12 @@ class Plan:
     def curve(self) -> list[int]:
         """Numbers of images that span the rise of the power."""
         needed = self.images_for_difference
-        steps = np.linspace(FEWEST_DIFFERING_CLUSTERS, max(2 * needed, 40), _CURVE_POINTS)
+        steps = np.linspace(FEWEST_CHARTED, 2 * needed, _CURVE_POINTS)
         return sorted({*steps.round().astype(int).tolist(), needed})
+
+
+def _roughly(images: int) -> str:
+    return f"{'about' if images > _FEWEST_PLANNED else 'no more than'} {counted(images, 'image')}"
 
 
 def assumptions_from(pilot: Pilot | None) -> Assumptions | Undefined:
@@ -117,7 +124,7 @@ def plan_study(
 
     def images(difference_sd: float) -> int:
         needed = planning.images_for_difference(difference, difference_sd)
-        return max(needed, FEWEST_DIFFERING_CLUSTERS)
+        return max(needed, _FEWEST_PLANNED)
 
     plausible = None
     if given.pilot_images:
@@ -129,4 +136,5 @@ def plan_study(
         items_per_image=given.items_per_image,
         correlation=given.correlation,
     )
+    for_width = max(for_width, _FEWEST_PLANNED)
     return Plan(given, difference, half_width, images(given.difference_sd), for_width, plausible)

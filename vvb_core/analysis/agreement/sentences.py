@@ -11,6 +11,7 @@ from vvb_core.stats.agreement.undefined import Undefined
 from vvb_core.wording import counted
 
 _RARE = 0.10
+_FEW_ERRORS = 10
 
 
 def p_text(p_value: float) -> str:
@@ -76,12 +77,12 @@ def _extent(paired: Paired) -> str:
 def stand_in_verdict(title: str, test: AltTest, baselines: list[AltTest | None]) -> str:
     """Whether a judge could replace a reviewer, with whatever weakens a pass."""
     if isinstance(test.passes, Undefined):
-        return f"{title}: {test.passes.reason}."
+        return f"There is not enough data to test whether {title} can stand in for a reviewer."
     assert isinstance(test.winning_rate, float)
     reviewers = len(test.p_values)
     wins = f"{round(test.winning_rate * reviewers)} of {counted(reviewers, 'reviewer')}"
     if not test.passes:
-        return f"{title} is not shown able to stand in for a reviewer: it matches {wins}."
+        return f"{title} does not pass the test to stand in for a reviewer (it matches {wins})."
     doubts = []
     if any(baseline and baseline.passes is True for baseline in baselines):
         doubts.append("so does a judge that always gives the same label")
@@ -117,6 +118,11 @@ def warnings(found: Agreement) -> Iterator[str]:
     clusters = found.paired.clusters if found.paired and found.paired.n else found.clusters
     if 1 < clusters < FEW_CLUSTERS:
         yield f"With only {clusters} clusters, the intervals are rough."
+    elif any(0 < judge.n - judge.correct < _FEW_ERRORS for judge in found.models.values()):
+        yield (
+            f"A judge differs from the majority on fewer than {_FEW_ERRORS} items, so its "
+            "intervals may be too narrow."
+        )
     if found.paired and found.paired.n:
         yield from _test_warnings(found.paired)
     for label, baseline in found.baselines.items():

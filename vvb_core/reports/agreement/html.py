@@ -1,12 +1,11 @@
 """The report as HTML: pieces for the page, and one file that needs nothing else."""
 
-from collections.abc import Callable
-
 from markupsafe import Markup
 
 from vvb_core.analysis.agreement.cases import Case
 from vvb_core.reports.agreement.document import Document
 from vvb_core.reports.agreement.table import Footnotes, Table
+from vvb_core.reports.grid import ImageUrl
 from vvb_core.reports.templating import joined, render
 from vvb_core.stats.agreement.undefined import Undefined
 
@@ -42,7 +41,7 @@ def methods_html(document: Document) -> Markup:
     return render("agreement_methods.html", document=document)
 
 
-def case_html(case: Case, image_url: Callable[[str, str], str]) -> Markup:
+def case_html(case: Case, image_url: ImageUrl) -> Markup:
     return render("agreement_case.html", case=case, image_url=image_url, words=_ANSWER_WORDS)
 
 

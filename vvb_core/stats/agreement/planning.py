@@ -34,7 +34,7 @@ def detectable_difference(images: int, difference_sd: float) -> float:
 
 
 def power(images: int, difference: float, difference_sd: float) -> float:
-    """Of the paired t-test. The exact sign-flip test has a little less at few images."""
+    """Of the paired t-test. The exact sign-flip test has less at few images."""
     critical = stdtrit(images - 1, 0.975)
     shift = abs(difference) * math.sqrt(images) / difference_sd
     # Far out in a tail SciPy gives NaN for what is zero.
@@ -48,7 +48,7 @@ def images_for_width(
     """For a 95% interval of this half-width on one accuracy."""
     inflation = 1 + (items_per_image - 1) * correlation
     variance = accuracy * (1 - accuracy) * inflation / items_per_image
-    return max(2, math.ceil(1.96**2 * variance / half_width**2 - 1e-9))
+    return math.ceil(1.96**2 * variance / half_width**2 - 1e-9)
 
 
 def plausible_sds(difference_sd: float, pilot_images: int) -> tuple[float, float]:

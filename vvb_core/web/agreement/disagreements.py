@@ -10,6 +10,7 @@ from vvb_core.studies.decisions import Reference
 from vvb_core.studies.overview import samples_under_review
 from vvb_core.web.context import current
 from vvb_core.web.evidence import show_evidence
+from vvb_core.web.grid.component import image_url
 from vvb_core.wording import counted
 
 _CASES_PER_PAGE = 5
@@ -57,7 +58,7 @@ def show_disagreements(study: StudyItems, reference: Reference) -> None:
     for item in _one_page(items, cell):
         case = confusion.case(item)
         people, verifiers = st.container(border=True).columns([2, 3], gap="medium")
-        people.html(case_html(case, lambda sha256, size: f"/images/{sha256}/{size}"))
+        people.html(case_html(case, image_url))
         with verifiers:
             show_evidence(case.image.assessments, only=case.about)
 
