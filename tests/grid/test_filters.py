@@ -4,11 +4,12 @@ import csv
 
 import pytest
 
-from tests.grid.example import CHINESE, ENGLISH, sample_id
-from vvb_core.analysis.grid.source import GridSource
+from tests.grid.example import CHINESE, ENGLISH, build_example, open_study, sample_id
+from vvb_core.analysis.grid.source import GridSource, chosen_source
 from vvb_core.importing.importer import import_files
 from vvb_core.reports.grid import counts_html
 from vvb_core.store.workspace import Workspace
+from vvb_core.studies.imported_decisions import import_decisions
 
 BOTH = f"condition={ENGLISH}&condition={CHINESE}"
 
@@ -75,6 +76,28 @@ def test_a_pair_needs_the_chosen_method_to_resolve_both_conditions(visit):
 def test_scenarios_pair_only_within_a_system(visit):
     assert shown(visit(f"system=beta&paired=1&{BOTH}")) == {"b-class-en", "b-class-zh"}
     assert visit(f"paired=1&{BOTH}").counted == 6
+
+
+def test_people_disagree_where_reviewers_differ_on_the_chosen_dimension(visit, tmp_path):
+    workspace = build_example(tmp_path / "workspace")
+    places = [("alpha", "class", ENGLISH), ("alpha", "meal", ENGLISH)]
+    open_study(workspace, "pilot", *places)
+    split, agreed = (sample_id(*place) for place in places)
+    sheet = tmp_path / "decisions.csv"
+    sheet.write_text(
+        "sample_id,orientation,reviewer,decision\n"
+        f"{split},low_power_distance,R1,yes\n{split},low_power_distance,R2,no\n"
+        f"{agreed},low_power_distance,R1,yes\n{agreed},low_power_distance,R2,yes\n"
+    )
+    import_decisions(workspace, "pilot", sheet, print)
+
+    def seen(query, for_audience):
+        source = chosen_source(workspace, {}, for_audience=for_audience)
+        return shown(visit(f"only=people_disagree&{query}", source))
+
+    assert seen("dimension=PDI", for_audience=False) == {"a-class-en"}
+    assert seen("dimension=IDV", for_audience=False) == set()
+    assert seen("dimension=PDI", for_audience=True) == set()
 
 
 def test_the_prompt_is_the_stored_one_else_from_the_template_else_unknown(visit):

@@ -60,11 +60,10 @@ class GridView:
 
     def without_impossible_choices(self) -> "GridView":
         """After one control changed: let go of what that ruled out."""
-        view = replace(self, columns=None) if self.rows == self.columns else self
-        if view.has_two_conditions:
-            return view
-        only = tuple(each for each in view.only if each not in PAIR_PATTERNS)
-        return replace(view, paired=False, only=only)
+        if self.has_two_conditions:
+            return self
+        only = tuple(each for each in self.only if each not in PAIR_PATTERNS)
+        return replace(self, paired=False, only=only)
 
     def parameters(self) -> dict[str, list[str]]:
         written: dict[str, Sequence[str | int | None]] = {

@@ -80,7 +80,7 @@ def agreement_step(workspace: Workspace, query: Query, title: str) -> Step:
     step = Step(title, f"{document.source}, study {name}", caveats=document.warnings)
     tab = next(reversed(parameters.values("tab")), "")
     if tables := document.find(*_TABLES_BY_TAB.get(tab, ()), reference=reference):
-        html = Markup().join(table_html(table, source) for table in tables)
+        html = Markup().join(table_html(table, document.source) for table in tables)
         return replace(step, body=Markup('<div class="vvb-tables">{}</div>').format(html))
     if tab == "reviewers" and found.reviewer_pairs:
         return replace(step, chart=reviewer_matrix_chart(found, source))

@@ -2,7 +2,7 @@
 
 const STEP_KEYS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
 const SENTENCE_SIZES = ["100%", "92%", "84%", "76%", "68%", "60%"];
-const NARROWEST_CHART_PX = 760;
+const NARROWEST_CHART_PX = { besideSentences: 760, alone: 1000 };
 const SMALLEST_CHART_SCALE = 0.8;
 
 /**
@@ -91,7 +91,9 @@ async function fitChart(frame, plotlyUrl, darkColours) {
   const Plotly = await loadPlotly(plotlyUrl);
   if (!frame.clientWidth) return;
   const { data, layout } = themedSpec(frame.dataset.spec, onDarkPage(frame) ? darkColours : {});
-  const room = Math.min(frame.clientHeight / layout.height, frame.clientWidth / NARROWEST_CHART_PX);
+  const alone = !frame.closest(".vvb-stage").querySelector(".vvb-sentences");
+  const narrowest = NARROWEST_CHART_PX[alone ? "alone" : "besideSentences"];
+  const room = Math.min(frame.clientHeight / layout.height, frame.clientWidth / narrowest);
   const scale = Math.max(room, SMALLEST_CHART_SCALE);
   const plot = frame.firstElementChild;
   const width = Math.floor(frame.clientWidth / scale);
