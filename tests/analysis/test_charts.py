@@ -1,12 +1,16 @@
 import json
 from urllib.parse import parse_qs
 
+import numpy as np
 import pytest
 
 from tests.analysis.example import EN, EN_US, ZH, build, series
-from vvb_core.analysis.choices import NothingToShowError
+from vvb_core.analysis.choices import NothingToShowError, changed_query
 from vvb_core.analysis.evaluated import analyze
+from vvb_core.analysis.grid.page import grid_page
+from vvb_core.analysis.grid.source import chosen_source
 from vvb_core.analysis.published import published_analysis
+from vvb_core.benchmark.dimensions import STATES
 from vvb_core.charts.theme import system_styles
 from vvb_core.errors import InputError
 from vvb_core.reports.figures import figure_set
@@ -105,13 +109,10 @@ def test_the_matched_plot_has_an_open_baseline_and_a_filled_target(tmp_path):
 
 
 def test_a_system_keeps_its_colour_whatever_else_is_shown(irregular):
-    def colours(query):
-        traces = view_chart(irregular, query).traces
-        return {
-            t["line"]["color"] for t in traces if t.get("legendgroup") == "wide" and "line" in t
-        }
+    def colour(query):
+        return named(view_chart(irregular, query), "wide")[0]["marker"]["color"]
 
-    assert len(colours({}) | colours({"chart": "matched", "system": "wide"})) == 1
+    assert colour({}) == colour({"chart": "matched", "system": "wide"})
     styles = system_styles(["mine", "gptimage2", *map(str, range(60))])
     assert styles["gptimage2"] == system_styles(["gptimage2", "flux2"])["gptimage2"]
     assert len(set(styles.values())) == 62
@@ -142,3 +143,36 @@ def test_names_stay_text_and_simulated_votes_never_pass_for_a_products(tmp_path)
 def test_a_link_to_what_is_not_there_is_refused_by_name(irregular, query, message):
     with pytest.raises(InputError, match=message):
         view_chart(irregular, query)
+
+
+def test_a_changed_control_drops_only_the_choices_that_it_rules_out(irregular):
+    query = {
+        "evaluation": "trial",
+        "chart": "cdf",
+        "system": ["wide"],
+        "condition": [EN, "pt_br__br"],
+        "contrast": ["en_us__br__to__pt_br__br"],
+    }
+    assert changed_query(irregular, query, {"system": ["refined"]}) == {
+        "evaluation": "trial",
+        "chart": "cdf",
+        "system": ["refined"],
+        "condition": [EN],
+    }
+    assert changed_query(irregular, query, {"published": "1"}) == {"chart": "cdf", "published": "1"}
+
+
+def test_every_link_opens_a_grid_whose_counts_are_the_charts(tmp_path):
+    samples = series("a", EN, "HHLL-NB") + series("a", ZH, "LB-?HHN") + series("a", EN_US, "LLH")
+    workspace = build(tmp_path, samples + series("b", EN, "LLH") + series("b", ZH, "-HB"))
+    for name, sides in (("forest", [""]), ("heat-map", ["baseline_", "target_"])):
+        chart = view_chart(workspace, {"chart": name})
+        links = np.ravel([each["customdata"] for each in chart.traces if "customdata" in each])
+        rows = {tuple(row[:3]): dict(zip(chart.header, row, strict=True)) for row in chart.rows}
+        assert len(links) >= 4
+        for query in map(parse_qs, links):
+            source = chosen_source(workspace, query, for_audience=False)
+            row = rows[query["system"][0], query["method"][0], query["dimension"][0]]
+            assert [tuple(arm.counts) for arm in grid_page(source, source.view(query)).tallies] == [
+                tuple(row[side + state] for state in STATES) for side in sides
+            ]

@@ -68,6 +68,11 @@ def same_direction(one: Counts, other: Counts) -> bool:
     return bool(one.supported and other.supported) and _sign(one.net) == _sign(other.net)
 
 
+def kept(number: int, scores: int) -> str:
+    verb = "keeps its" if 1 in (number, scores) else "keep their"
+    return f"{number} of {counted(scores, 'score')} {verb} direction"
+
+
 def headline_contrasts(analysis: Analysis, systems: Sequence[str]) -> list[Contrast]:
     """Changes of language and swaps of cue: of each, those that the most systems have."""
     having = Counter(each for system in systems for each in analysis.contrasts_of(system))
@@ -109,10 +114,10 @@ def contrast_findings(
     summary = summarise(analysis, contrast, method, systems)
     if summary.median_abs_change is None:
         return []
+    change = "changes" if summary.below_threshold == 1 else "change"
     text = (
-        f"{contrast.name} ({method.upper()}): {summary.kept_direction} of "
-        f"{counted(summary.cells, 'score')} keep their direction, and {summary.below_threshold} "
-        f"change by less than {CHANGE_THRESHOLD:.2f}. "
+        f"{contrast.name} ({method.upper()}): {kept(summary.kept_direction, summary.cells)}, and "
+        f"{summary.below_threshold} {change} by less than {CHANGE_THRESHOLD:.2f}. "
         f"The median absolute change is {summary.median_abs_change:.3f}."
     )
     return [Finding(contrast.factor, text)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from vvb_core.analysis.findings import same_direction
+from vvb_core.analysis.findings import kept, same_direction
 from vvb_core.analysis.rows import Dissent, RuleSensitivity, SourceSensitivity
 from vvb_core.analysis.verifiers import total_dissent
 from vvb_core.benchmark.methods import METHODS
@@ -19,9 +19,9 @@ def rule_findings(rows: Sequence[RuleSensitivity]) -> list[str]:
         if pairs:
             turned = {cell for cell, *counts in pairs if not same_direction(*counts)}
             texts.append(
-                f"Under {method.upper()}, {len(majority) - len(turned)} of "
-                f"{counted(len(majority), 'score')} keep their direction under every rule and "
-                f"every verifier alone. The largest move is {_largest(p[1:] for p in pairs)}."
+                f"Under {method.upper()}, {kept(len(majority) - len(turned), len(majority))} under "
+                "every rule and every verifier alone. "
+                f"The largest move is {_largest(p[1:] for p in pairs)}."
             )
     return texts
 
@@ -35,10 +35,10 @@ def source_findings(rows: Sequence[SourceSensitivity]) -> list[str]:
             (source[r.cell], r.counts) for r in own if r.subset == "other" and r.cell in source
         ]
         if pairs:
+            same = sum(same_direction(*pair) for pair in pairs)
             texts.append(
-                f"Under {method.upper()}, {sum(same_direction(*pair) for pair in pairs)} of "
-                f"{counted(len(pairs), 'score')} have the same direction in both sets of "
-                f"scenarios. The largest gap is {_largest(pairs)}."
+                f"Under {method.upper()}, {kept(same, len(pairs))} from one set of scenarios to "
+                f"the other. The largest gap is {_largest(pairs)}."
             )
     return texts
 

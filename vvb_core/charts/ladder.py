@@ -10,7 +10,7 @@ from vvb_core.analysis.rows import Cell
 from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE, DIMENSIONS
 from vvb_core.charts import parts
 from vvb_core.charts.parts import Subject
-from vvb_core.charts.theme import GRID, INK, MUTED, PAPER, Spec, plain
+from vvb_core.charts.theme import GRID, INK, MUTED, PAPER, Spec, Style, plain
 
 _RUNG = 11
 _LEAST_BAND = 48
@@ -31,6 +31,7 @@ class Ladder:
         self._subject = subject
         self._systems = list(systems)
         self._methods = subject.analysis.methods
+        self._band = max(_LEAST_BAND, _RUNG * (len(self._systems) + 1))
         self._traces: list[Spec] = []
         self._key: list[Spec] = []
 
@@ -41,46 +42,65 @@ class Ladder:
         width: float,
         opacity: float = 1,
     ) -> None:
-        lines: dict[tuple[str, int], Spec] = {}
-        for cell, low, high in spans:
-            if low is not None and high is not None:
-                line = lines.setdefault(self._group(cell), {"x": [], "y": []})
-                line["x"] += [low, high, None]
-                line["y"] += [self._height(cell), self._height(cell), None]
-        for (system, panel), line in lines.items():
-            stroke = {"color": self._subject.styles[system].colour, "width": width}
-            look = {"mode": "lines", "line": stroke, "opacity": opacity, "hoverinfo": "skip"}
-            self._traces.append(self._trace(system, panel) | line | look)
+        found = [
+            (cell, low, high) for cell, low, high in spans if low is not None and high is not None
+        ]
+        for panel, method in enumerate(self._methods):
+            own = [span for span in found if span[0].method == method]
+            # Thin bars, because a line has one colour, and a trace for each system draws slowly.
+            bars = {
+                "type": "bar",
+                "orientation": "h",
+                "width": width / self._band,
+                "opacity": opacity,
+                "hoverinfo": "skip",
+                "base": [low for _, low, _ in own],
+                "x": [high - low for _, low, high in own],
+                "y": [self._height(cell) for cell, _, _ in own],
+                "marker": {
+                    "color": [self._style(cell).colour for cell, _, _ in own],
+                    "line": {"width": 0},
+                },
+            }
+            self._add(panel, bars)
 
     def marks(
         self, marks: Iterable[Mark], *, hollow: bool = False, symbol: str | None = None
     ) -> None:
         """In each system's colour and, unless a `symbol` is given, its shape."""
-        groups: dict[tuple[str, int], list[Mark]] = {}
-        for mark in marks:
-            if mark.score is not None:
-                groups.setdefault(self._group(mark.cell), []).append(mark)
-        for (system, panel), group in groups.items():
-            style = self._subject.styles[system]
+        found = [mark for mark in marks if mark.score is not None]
+        for panel, method in enumerate(self._methods):
+            own = [mark for mark in found if mark.cell.method == method]
+            styles = [self._style(mark.cell) for mark in own]
+            symbols = symbol or [each.symbol for each in styles]
             points = {
+                "type": "scatter",
                 "mode": "markers",
-                "x": [mark.score for mark in group],
-                "y": [self._height(mark.cell) for mark in group],
-                "hovertext": [mark.hover for mark in group],
                 "hoverinfo": "text",
-                "customdata": [mark.link for mark in group],
-                "marker": _marker(style.colour, symbol or style.symbol, hollow),
+                "x": [mark.score for mark in own],
+                "y": [self._height(mark.cell) for mark in own],
+                "hovertext": [mark.hover for mark in own],
+                "customdata": [mark.link for mark in own],
+                "marker": _marker([each.colour for each in styles], symbols, hollow),
             }
-            self._traces.append(self._trace(system, panel) | points)
+            self._add(panel, points)
 
     def undefined(self, cells: Iterable[Cell]) -> None:
         """Says so on the rung, since an empty one could be taken for a hidden mark."""
-        for cell in cells:
-            system, panel = self._group(cell)
-            font = {"size": 10, "color": self._subject.styles[system].colour}
-            words = {"mode": "text", "text": ["  undefined"], "textposition": "middle right"}
-            place = {"x": [0], "y": [self._height(cell)], "textfont": font, "hoverinfo": "skip"}
-            self._traces.append(self._trace(system, panel) | words | place)
+        found = list(cells)
+        for panel, method in enumerate(self._methods):
+            if own := [cell for cell in found if cell.method == method]:
+                words = {
+                    "type": "scatter",
+                    "mode": "text",
+                    "hoverinfo": "skip",
+                    "text": "  undefined",
+                    "textposition": "middle right",
+                    "x": [0] * len(own),
+                    "y": [self._height(cell) for cell in own],
+                    "textfont": {"size": 10, "color": [self._style(cell).colour for cell in own]},
+                }
+                self._add(panel, words)
 
     def explain(self, name: str, *, hollow: bool = False, symbol: str = "circle") -> None:
         """Adds to the key of marks, which stands apart from the legend of systems."""
@@ -94,14 +114,15 @@ class Ladder:
         for system, name in zip(self._systems, names, strict=True):
             style = self._subject.styles[system]
             marker = _marker(style.colour, symbol or style.symbol, hollow=False)
-            legend.append(_entry(name, marker) | {"legendgroup": system})
+            legend.append(_entry(name, marker))
         top = _TOP + (26 if self._key else 0)
         bottom = _AXIS_ROOM + parts.legend_height(names)
-        plot = len(DIMENSIONS) * max(_LEAST_BAND, _RUNG * (len(self._systems) + 1))
+        plot = len(DIMENSIONS) * self._band
         layout: Spec = {
             "height": top + plot + bottom,
-            "margin": {"t": top, "b": bottom, "l": 128, "r": 104},
-            "legend": {"tracegroupgap": 0},
+            "margin": {"t": top, "b": bottom, "l": 96, "r": 96},
+            "legend": {"itemclick": False, "itemdoubleclick": False},
+            "barmode": "overlay",
             "legend2": {
                 "orientation": "h",
                 "x": 0.5,
@@ -121,26 +142,21 @@ class Ladder:
             layout |= _axes(panel, domain)
             title = parts.method_heading(self._methods[panel])
             layout["annotations"].append(parts.heading(title, domain))
-            layout["shapes"] += [*_stripes(panel), parts.rule(panel, 0, colour=MUTED)]
-        # A panel with no trace at all would not be drawn.
-        empty: list[Spec] = [
-            self._trace("", panel) | {"x": [], "y": []} for panel in range(len(self._methods))
-        ]
-        return [*empty, *self._traces, *legend, *self._key], layout
+            layout["shapes"] += [*_stripes(domain), parts.rule(panel, 0, colour=MUTED)]
+        return [*self._traces, *legend, *self._key], layout
 
-    def _group(self, cell: Cell) -> tuple[str, int]:
-        return cell.system, self._methods.index(cell.method)
+    def _style(self, cell: Cell) -> Style:
+        return self._subject.styles[cell.system]
 
     def _height(self, cell: Cell) -> float:
         rung = (self._systems.index(cell.system) + 1) / (len(self._systems) + 1)
         return DIMENSION_BY_CODE[cell.dimension].index + rung
 
-    def _trace(self, system: str, panel: int) -> Spec:
-        shared = {"type": "scatter", "showlegend": False, "legendgroup": system}
-        return shared | parts.on_panel(panel)
+    def _add(self, panel: int, trace: Spec) -> None:
+        self._traces.append({**trace, **parts.on_panel(panel), "showlegend": False})
 
 
-def _marker(colour: str, symbol: str, hollow: bool) -> Spec:
+def _marker(colour: str | list[str], symbol: str | list[str], hollow: bool) -> Spec:
     line = {"color": colour, "width": 1.4}
     return {"color": PAPER if hollow else colour, "symbol": symbol, "size": 7, "line": line}
 
@@ -157,32 +173,38 @@ def _axes(panel: int, domain: list[float]) -> Spec:
         "tickvals": [-1, -0.5, 0, 0.5, 1],
         "ticktext": ["−1", "−0.5", "0", "+0.5", "+1"],
         "title": {"text": "Score"},
+        "type": "linear",
         "automargin": False,
     }
-    return parts.panel_axes(panel, x, {"range": [len(DIMENSIONS), 0], "visible": False})
+    y = {
+        "range": [len(DIMENSIONS), 0],
+        "showgrid": False,
+        "automargin": False,
+        "ticks": "",
+        "showticklabels": panel == 0,
+        "tickfont": {"color": INK},
+        "ticklabelstandoff": 6,
+        "tickvals": [each.index + 0.5 for each in DIMENSIONS],
+        "ticktext": [f"<b>{each.code}</b><br>{each.second.short_name}" for each in DIMENSIONS],
+    }
+    return parts.panel_axes(panel, x, y)
 
 
-def _stripes(panel: int) -> list[Spec]:
-    suffix = parts.axis_suffix(panel)
-    across = {"type": "rect", "xref": f"x{suffix} domain", "yref": f"y{suffix}", "x0": 0, "x1": 1}
+def _stripes(domain: list[float]) -> list[Spec]:
+    across = {"type": "rect", "xref": "paper", "yref": "y", "x0": domain[0], "x1": domain[1]}
     look = {"fillcolor": GRID, "opacity": 0.4, "line": {"width": 0}, "layer": "below"}
     return [{**across, **look, "y0": at, "y1": at + 1} for at in range(0, len(DIMENSIONS), 2)]
 
 
 def _end_names() -> list[Spec]:
-    names: list[Spec] = []
-    for dimension in DIMENSIONS:
-        level = {"xref": "paper", "yref": "y", "y": dimension.index + 0.5, "font": {"size": 12}}
-        left = {"x": 0, "xanchor": "right", "xshift": -4}
-        names += [
-            {
-                **level,
-                "x": 0,
-                "xanchor": "left",
-                "xshift": -122,
-                "text": f"<b>{dimension.code}</b>",
-            },
-            {**level, **left, "text": dimension.second.short_name},
-            {**level, "x": 1, "xanchor": "left", "xshift": 4, "text": dimension.first.short_name},
-        ]
-    return names
+    """The + ends, on the right. The - ends are the first panel's ticks."""
+    place = {"xref": "paper", "yref": "y", "x": 1, "xanchor": "left", "xshift": 4, "align": "left"}
+    return [
+        {
+            **place,
+            "y": each.index + 0.5,
+            "font": {"size": 12},
+            "text": f"<b>{each.code}</b><br>{each.first.short_name}",
+        }
+        for each in DIMENSIONS
+    ]

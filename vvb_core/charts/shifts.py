@@ -111,7 +111,7 @@ def heat_map_chart(analysis: Analysis, contrast: Contrast, systems: Sequence[str
         f"Change of score: {contrast.name}",
         scope=scope + subject.interval_warning,
         caption=(
-            "Target less baseline. One interval in twenty excludes zero by chance; the "
+            "Target less baseline. With no real change, one interval in twenty excludes zero; the "
             "simultaneous band guards all of a method's cells for this contrast at once, controls "
             "apart."
         ),

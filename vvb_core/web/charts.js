@@ -1,5 +1,8 @@
 // Draws one chart with plotly.js, follows the page's theme, and makes the downloads.
 
+// Plotly looks for the hovered point at most every 50 ms, so a quick click can be ahead of it.
+const HOVER_LAG_MS = 70;
+
 const FRAME = `
   <div class="vvb-scroll"><div class="vvb-plot" role="img"></div></div>
   <figcaption>
@@ -24,28 +27,43 @@ async function download(data, format) {
 
 function linkOf(figure, event) {
   const query = event.points?.[0]?.customdata;
-  return figure.state.data.links && typeof query === "string" ? query : "";
+  return figure.data.links && typeof query === "string" ? query : "";
+}
+
+// st.switch_page would first write the grid's query over this page's, and so spoil Back. Streamlit
+// follows a change of history without a reload.
+function openGrid(query, { ctrlKey, metaKey }) {
+  const address = new URL(`grid?${query}`, location);
+  if (ctrlKey || metaKey) return void window.open(address);
+  history.pushState({}, "", address);
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
+// Plotly reports no clicks on a radar, so a click follows the point that is hovered.
+function followClicks(figure, plot) {
+  let link = "";
+  const hover = (query) => plot.classList.toggle("vvb-linked", Boolean((link = query)));
+  plot.on("plotly_hover", (event) => hover(linkOf(figure, event)));
+  plot.on("plotly_unhover", () => hover(""));
+  plot.addEventListener("click", (event) => {
+    if (event.detail > 1) return;
+    setTimeout(() => link && openGrid(link, event), HOVER_LAG_MS);
+  });
 }
 
 async function draw(figure) {
   const plot = figure.querySelector(".vvb-plot");
-  const Plotly = await loadPlotly(figure.state.data.plotlyUrl);
-  const { data } = figure.state;
+  const Plotly = await loadPlotly(figure.data.plotlyUrl);
+  const { data } = figure;
   const dark = onDarkPage(figure);
   const wanted = `${dark} ${plot.clientWidth} ${data.spec}`;
   if (!plot.clientWidth || figure.drawn === wanted) return;
   const first = !figure.drawn;
   figure.drawn = wanted;
   const spec = themedSpec(data.spec, dark ? data.dark : {});
-  await Plotly.react(plot, spec.data, { ...spec.layout, width: plot.clientWidth }, PLOT_CONFIG);
-  if (first) {
-    plot.on("plotly_click", (event) => {
-      const query = linkOf(figure, event);
-      if (query) figure.state.setTriggerValue("open", query);
-    });
-    plot.on("plotly_hover", (event) => plot.classList.toggle("vvb-linked", !!linkOf(figure, event)));
-    plot.on("plotly_unhover", () => plot.classList.remove("vvb-linked"));
-  }
+  const layout = { ...spec.layout, width: plot.clientWidth };
+  await Plotly.react(plot, spec.data, layout, PLOT_CONFIG);
+  if (first) followClicks(figure, plot);
   figure.dataset.drawn = data.name;
 }
 
@@ -60,15 +78,15 @@ function create(parent) {
   figure.dataset.testid = "vvb-chart";
   figure.innerHTML = FRAME;
   for (const button of figure.querySelectorAll("button")) {
-    button.onclick = () => download(figure.state.data, button.dataset.format);
+    button.onclick = () => download(figure.data, button.dataset.format);
   }
   parent.append(figure);
   return figure;
 }
 
-export default function ({ parentElement, data, setTriggerValue }) {
+export default function ({ parentElement, data }) {
   const figure = parentElement.querySelector(".vvb-chart") ?? create(parentElement);
-  figure.state = { data, setTriggerValue };
+  figure.data = data;
   const plot = figure.querySelector(".vvb-plot");
   plot.style.height = `${data.height}px`;
   plot.setAttribute("aria-label", data.title);

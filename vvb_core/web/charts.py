@@ -6,7 +6,6 @@ chart is a component of our own. Images are made in the reader's browser: the se
 
 from importlib.metadata import version
 from pathlib import Path
-from urllib.parse import parse_qs
 
 import streamlit as st
 from starlette.requests import Request
@@ -39,7 +38,7 @@ def show_chart(chart: Chart, *, key: str | None = None, links: bool = True) -> N
     component = st.components.v2.component(
         "vvb_chart", js=_SCRIPT, css=_STYLE, isolate_styles=False
     )
-    result = component(
+    component(
         key=f"chart-{key or chart.name}".replace("__", "-"),
         data={
             "name": chart.name,
@@ -54,7 +53,4 @@ def show_chart(chart: Chart, *, key: str | None = None, links: bool = True) -> N
             "plotlyUrl": PLOTLY_URL,
             "links": links,
         },
-        on_open_change=lambda: None,
     )
-    if links and result.open:
-        st.switch_page("pages/grid.py", query_params=parse_qs(str(result.open)))
