@@ -129,7 +129,7 @@ def use_whole_window() -> None:
 
 
 def show_table(header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
-    """Cells wrap and stay text. `st.table` reads them as Markdown, and `st.dataframe` clips them."""
+    """Cells wrap and stay text. `st.table` reads Markdown in them, and `st.dataframe` clips."""
 
     def line(tag: str, cells: Iterable[object]) -> Markup:
         cell = Markup("<{0}>{1}</{0}>")
@@ -150,3 +150,15 @@ def show_picture(sha256: str, sentence: str | None) -> None:
     st.html(link.format(sha256, sentence or "The image"))
     if sentence:
         st.caption(plain(f"“{sentence}”"))
+
+
+def key_following_url(name: str, value: object) -> str:
+    """A widget's key, which changes whenever the URL's `value` overrules the widget's own.
+
+    A widget in a closed popover is not in the browser. It would miss the new value, and send its
+    old one back.
+    """
+    generations = st.session_state.setdefault("key_generations", {})
+    if st.session_state.get(f"{name}_{generations.setdefault(name, 0)}", value) != value:
+        generations[name] += 1
+    return f"{name}_{generations[name]}"

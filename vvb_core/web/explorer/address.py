@@ -11,6 +11,7 @@ from vvb_core.analysis.query import Query
 from vvb_core.reports.views import Page
 from vvb_core.web.context import current
 from vvb_core.web.grid.address import url_query
+from vvb_core.web.widgets import key_following_url
 
 _LAST_EVALUATION = "explorer_last_evaluation"
 
@@ -21,9 +22,8 @@ class Address:
 
     def bind(self, name: str, value: object, write: Callable[[Any], Query]) -> dict[str, Any]:
         """Arguments that make a widget show `value`, and `write` a new one into the URL."""
-        key = f"explorer_{name}"
-        if st.session_state.get(key) != value:
-            st.session_state[key] = value
+        key = key_following_url(f"explorer_{name}", value)
+        st.session_state[key] = value  # On every run, as a popover may be opened after any.
 
         def on_change() -> None:
             # The URL as it is by then: another control may have changed it in the same rerun.

@@ -9,6 +9,7 @@ import streamlit as st
 from vvb_core.analysis.grid.source import GridSource
 from vvb_core.analysis.grid.view import GridView
 from vvb_core.web.grid.address import url_query, write_view
+from vvb_core.web.widgets import key_following_url
 
 Changes = Callable[[Any, GridView], dict[str, Any]]
 """From a widget's new value, and the view as it is by then, to the fields that change."""
@@ -21,12 +22,7 @@ class Binder:
 
     def __call__(self, name: str, value: object, changes: Changes | None = None) -> dict[str, Any]:
         """A key and a callback, for a widget that is also given `value` as its default."""
-        # A widget in a closed popover is not in the browser, so it would miss a value set through
-        # the session state, and send its old one back. When the URL overrules it, it is replaced.
-        generations = st.session_state.setdefault("grid_generations", {})
-        if st.session_state.get(f"grid_{name}_{generations.setdefault(name, 0)}", value) != value:
-            generations[name] += 1
-        key = f"grid_{name}_{generations[name]}"
+        key = key_following_url(f"grid_{name}", value)
 
         def on_change() -> None:
             new, view = st.session_state[key], self.source.view(url_query())
