@@ -68,14 +68,15 @@ class StudyItems:
     @cached_property
     def _decisions_without_unsure(self) -> Integers:
         decisions = self.decisions.copy()
+        image_of = {question.id: image.id for image in self.images for question in image.questions}
         doubted = {
-            (reviewer.id, question)
+            (reviewer.id, image_of.get(question))
             for reviewer in self.reviewers
             for question, judgment in reviewer.judgments.items()
             if judgment.answer == "unsure"
         }
-        for place, (reviewer, image) in enumerate(self.showings if doubted else ()):
-            if any((reviewer.id, question.id) in doubted for question in image.questions):
+        for place, (reviewer, image) in enumerate(self.showings):
+            if (reviewer.id, image.id) in doubted:
                 decisions[place] = self._decided(reviewer, image, unsure_is_missing=True)
         return decisions
 
@@ -112,10 +113,6 @@ class StudyItems:
         ratings = self._ratings(decisions[:, self.references.index(reference)], 2)
         image = np.repeat(np.arange(len(self.images)), _ENDS)
         assigned = np.bincount(self._image, minlength=len(self.images))[image]
-        end = np.tile(np.arange(_ENDS), len(self.images))
-        samples = [each.sample for each in self.images]
-        systems = Grouping.of([each.system for each in samples], system_order)
-        conditions = Grouping.of([each.condition.key for each in samples], Condition.parse)
         return RatedItems(
             scale=YES_OR_NO,
             reviewers=tuple(map(self.name, self.reviewers)),
@@ -125,14 +122,22 @@ class StudyItems:
             cluster=self.scenarios.of_item[image],
             assigned=assigned,
             image=image,
-            groups={
-                "dimension": Grouping(tuple(each.code for each in DIMENSIONS), end // 2),
-                "orientation": Grouping(tuple(each.key for each in ORIENTATIONS), end),
-                "system": Grouping(systems.names, systems.of_item[image]),
-                "condition": Grouping(conditions.names, conditions.of_item[image]),
-            },
+            groups=self._groups,
             titles={method: method.upper() for method in self.record.methods},
         )
+
+    @cached_property
+    def _groups(self) -> dict[str, Grouping]:
+        end = np.tile(np.arange(_ENDS), len(self.images))
+        samples = [each.sample for each in self.images]
+        systems = Grouping.of([each.system for each in samples], system_order)
+        conditions = Grouping.of([each.condition.key for each in samples], Condition.parse)
+        return {
+            "dimension": Grouping(tuple(each.code for each in DIMENSIONS), end // 2),
+            "orientation": Grouping(tuple(each.key for each in ORIENTATIONS), end),
+            "system": Grouping(systems.names, np.repeat(systems.of_item, _ENDS)),
+            "condition": Grouping(conditions.names, np.repeat(conditions.of_item, _ENDS)),
+        }
 
     def by_state(self, reference: Reference) -> RatedItems:
         """The reference state comes from the two majorities, as a method's does from its two."""

@@ -14,7 +14,7 @@ REPLICATES = 10_000
 SEED = 20260925
 FEW_CLUSTERS = 10
 _MOST_DROPPED = 0.05
-_MOST_WEIGHTS = 5_000_000
+_MOST_WEIGHTS = 2_000_000
 _FEWEST_REPLICATES = 1_000
 _CHUNK = 2_000_000
 
@@ -42,7 +42,7 @@ def expanded_tail(clusters: int) -> float:
 
 
 def affordable_replicates(clusters: int) -> int:
-    """The usual number, or fewer beyond 500 clusters, where intervals are narrow and draws dear."""
+    """The usual number, or fewer beyond 200 clusters, where intervals are narrow and draws dear."""
     return min(REPLICATES, max(_FEWEST_REPLICATES, round(_MOST_WEIGHTS // max(clusters, 1), -3)))
 
 
