@@ -43,12 +43,11 @@ def drawn(page, name):
 
 
 def click_on(page, target):
-    """Plotly finds what was clicked from where the pointer hovers."""
+    """In a hurry, across other cells: the click must not go to one that was passed on the way."""
     box = target.bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=2)
-    expect(page.locator(".vvb-linked")).to_be_visible()
-    page.mouse.down()
-    page.mouse.up()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x + 70, y + 45)
+    page.mouse.click(x, y)
 
 
 def test_a_score_and_a_shift_lead_to_counts_that_add_up_to_them(page, server):

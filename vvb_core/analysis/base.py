@@ -121,11 +121,11 @@ class Analysis(ABC):
             )
         return {each: asked or shared or self.conditions_of(each) for each in chosen}
 
-    def distances(self, pool: Pool | None = None) -> list[Distance]:
-        """Between each two systems, if they pool the same conditions."""
+    def distances(self, pool: Pool | None = None, only: Method | None = None) -> list[Distance]:
+        """Between each two systems that pool the same conditions; by default under each method."""
         pool = self.pool() if pool is None else pool
         rows = []
-        for method in self.methods:
+        for method in [only] if only else self.methods:
             scores = {each: self._pooled_scores(each, method, pool[each]) for each in pool}
             for system, other in combinations(pool, 2):
                 distance = interval = None

@@ -34,6 +34,7 @@ from vvb_core.wording import counted
 
 _SMALL_STRATUM = 10
 _FEW_REPLICATES = 1000
+_POOLS_KEPT = 8
 
 
 def analyze(
@@ -93,6 +94,7 @@ class EvaluationAnalysis(Analysis):
             )
             for system, own in votes.by_system.items()
         }
+        self._recent_profiles: dict[object, list[Profile]] = {}
         self._shifts: dict[Contrast, list[Shift]] = {}
         self._refinements: list[Refinement] | None = None
         self._smallest_stratum = min(map(len, self._scorer.strata), default=0)
@@ -107,18 +109,11 @@ class EvaluationAnalysis(Analysis):
 
     def profiles(self, pool: Pool | None = None) -> list[Profile]:
         pool = self.pool() if pool is None else pool
-        scores = {
-            (system, method): self._scorer.scores(system, method, conditions)
-            for system, conditions in pool.items()
-            for method in self.methods
-        }
-        estimates = {key: Estimates.of_scores(each) for key, each in scores.items()}
-        cells = uncertainties(estimates, self._family)
-        return [
-            Profile(*key, dimension.code, pool[key[0]], scores[key].counts[at], cells[key][at])
-            for key in scores
-            for at, dimension in enumerate(DIMENSIONS)
-        ]
+        # A page asks for the same profiles for its chart and then for its findings.
+        key = tuple(pool.items())
+        rows = self._recent_profiles.get(key) or self._find_profiles(pool)
+        self._recent_profiles = dict([*self._recent_profiles.items(), (key, rows)][-_POOLS_KEPT:])
+        return list(rows)
 
     def condition_profiles(self) -> list[Profile]:
         """Each system under each of its conditions alone, with intervals but no bands."""
@@ -185,6 +180,20 @@ class EvaluationAnalysis(Analysis):
             for pair in self.refinement_pairs
         }
         return Refiner(self._scorer, shared, self.methods)
+
+    def _find_profiles(self, pool: Pool) -> list[Profile]:
+        scores = {
+            (system, method): self._scorer.scores(system, method, conditions)
+            for system, conditions in pool.items()
+            for method in self.methods
+        }
+        estimates = {key: Estimates.of_scores(each) for key, each in scores.items()}
+        cells = uncertainties(estimates, self._family)
+        return [
+            Profile(*key, dimension.code, pool[key[0]], scores[key].counts[at], cells[key][at])
+            for key in scores
+            for at, dimension in enumerate(DIMENSIONS)
+        ]
 
     def _find_shifts(self, contrast: Contrast) -> Iterator[Shift]:
         ends = (contrast.baseline, contrast.target)

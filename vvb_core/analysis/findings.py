@@ -98,7 +98,7 @@ def findings(
 def profile_findings(analysis: Analysis, pool: Pool, method: Method) -> list[Finding]:
     rows = analysis.profiles(pool)
     texts = list(_common_leanings([row for row in rows if row.method == method], method))
-    distances = [row.distance for row in analysis.distances(pool) if row.method == method]
+    distances = [row.distance for row in analysis.distances(pool, method)]
     if known := [each for each in distances if each is not None]:
         apart = f"{min(known):.2f}" + (f" to {max(known):.2f}" if len(known) > 1 else "")
         texts.append(f"Their profiles lie {apart} apart, on a scale of 0 to 2.")

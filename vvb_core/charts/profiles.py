@@ -88,7 +88,7 @@ def states_chart(analysis: Analysis, pool: Pool, method: Method) -> Chart:
 
 def distances_chart(analysis: Analysis, pool: Pool, method: Method) -> Chart:
     subject, systems = Subject(analysis), list(pool)
-    rows = [row for row in analysis.distances(pool) if row.method == method]
+    rows = analysis.distances(pool, method)
     between = {(row.system, row.other): row for row in rows}
     # Distances are symmetric, so only the lower triangle is drawn.
     cells = [[between.get((left, lower)) for left in systems[:-1]] for lower in systems[1:]]
@@ -113,7 +113,7 @@ def distances_chart(analysis: Analysis, pool: Pool, method: Method) -> Chart:
     y = parts.named_ticks([subject.name(each, wrap=NAME_CHARACTERS) for each in systems[1:]])
     ink = {"tickfont": {"color": INK}, "ticklabelstandoff": 6}
     layout = {
-        "height": 150 + max(2, size - 1) * (54 if size <= _MOST_WITH_INTERVALS else 30),
+        "height": 150 + max(2, size - 1) * (54 if size <= _MOST_WITH_INTERVALS else 38),
         "margin": {"t": 70, "b": 70, "l": 16, "r": 16},
         **parts.panel_axes(0, x | ink, y | ink | {"autorange": "reversed"}),
     }
@@ -127,8 +127,8 @@ def distances_chart(analysis: Analysis, pool: Pool, method: Method) -> Chart:
             "The mean absolute gap between two systems' six scores: 0 if they are equal, 2 if they "
             "lie at opposite ends. "
             + (
-                "Under it is an interval of at least 95%; where that reaches 0, the two cannot be "
-                "told apart."
+                "Its interval, also in the data, covers at least 95%; where that reaches 0, the "
+                "two cannot be told apart."
                 if intervals
                 else "These data give no intervals for it."
             )

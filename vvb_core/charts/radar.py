@@ -165,10 +165,17 @@ def _polar(x: list[float], y: list[float]) -> Spec:
     return {
         "domain": {"x": x, "y": y},
         "angularaxis": {
-            "tickvals": _AROUND[:-1], "ticktext": spokes, "tickfont": {"size": 12},
-            "direction": "clockwise", "rotation": 90, "gridcolor": GRID, "linecolor": FAINT,
+            "tickvals": _AROUND[:-1],
+            "ticktext": spokes,
+            "tickfont": {"size": 12},
+            "direction": "clockwise",
+            "rotation": 90,
+            "gridcolor": GRID,
+            "linecolor": FAINT,
             # Unseen ticks are the only way to hold the labels off the rim.
-            "ticks": "outside", "ticklen": 7, "tickcolor": "rgba(0,0,0,0)",
+            "ticks": "outside",
+            "ticklen": 7,
+            "tickcolor": "rgba(0,0,0,0)",
         },
         "radialaxis": {
             "range": [-1, 1],
@@ -176,6 +183,9 @@ def _polar(x: list[float], y: list[float]) -> Spec:
             # Padded, so that no ring runs through its own label.
             "ticktext": ["−1", "", "\u2003 0", "", "\u2003\u2003+1"],
             "tickfont": {"size": 10, "color": MUTED},
-            "angle": 0, "showline": False, "ticks": "", "gridcolor": GRID,
+            "angle": 0,
+            "showline": False,
+            "ticks": "",
+            "gridcolor": GRID,
         },
     }

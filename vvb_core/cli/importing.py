@@ -1,5 +1,6 @@
 """`vvb import`."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -41,6 +42,8 @@ def import_(
     from vvb_core.importing.importer import import_files
     from vvb_core.store.workspace import Workspace
 
+    # Rows come by the hundred thousand and hold no cycles. Searching them took a sixth longer.
+    gc.set_threshold(100_000)
     with progress_bar() as progress:
         summary = import_files(
             Workspace(workspace),

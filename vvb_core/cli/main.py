@@ -57,9 +57,7 @@ def _root(
 
 
 def main() -> None:
-    # Imports make objects by the hundred thousand, and no cycles. Searching them for some, all
-    # the while and again at exit, took a sixth of the time.
-    gc.set_threshold(100_000)
+    # Spares a search of every object for cycles, just before the process ends anyway.
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,8 +1,5 @@
 // Draws one chart with plotly.js, follows the page's theme, and makes the downloads.
 
-// Plotly looks for the hovered point at most every 50 ms, so a quick click can be ahead of it.
-const HOVER_LAG_MS = 70;
-
 const FRAME = `
   <div class="vvb-scroll"><div class="vvb-plot" role="img"></div></div>
   <figcaption>
@@ -39,7 +36,8 @@ function openGrid(query, { ctrlKey, metaKey }) {
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
-// Plotly reports no clicks on a radar, so a click follows the point that is hovered.
+// Plotly reports no clicks on a radar, and elsewhere can name the point that the pointer has just
+// left, as it looks only every 50 ms. So a click makes it look afresh, and follows what it finds.
 function followClicks(figure, plot) {
   let link = "";
   const hover = (query) => plot.classList.toggle("vvb-linked", Boolean((link = query)));
@@ -47,7 +45,10 @@ function followClicks(figure, plot) {
   plot.on("plotly_unhover", () => hover(""));
   plot.addEventListener("click", (event) => {
     if (event.detail > 1) return;
-    setTimeout(() => link && openGrid(link, event), HOVER_LAG_MS);
+    window.Plotly.Fx.unhover(plot);
+    hover("");
+    event.target.dispatchEvent(new MouseEvent("mousemove", event));
+    if (link) openGrid(link, event);
   });
 }
 
