@@ -2,8 +2,9 @@
 
 python -m benchmarks.grid --scale 1 10 --keep FOLDER
 
-Times run in the browser, from the click or key to the frame after the result is drawn with the
-images that are on screen. Memory is read from /proc, so it is shown on Linux only.
+Medians, timed in the browser from the click or key: to the frame after the result is drawn, and to
+the frame after the images on screen have loaded. Opened evidence shows the thumbnail until its
+large image is there. Memory is read from /proc, so it is shown on Linux only.
 """
 
 import argparse
@@ -38,14 +39,16 @@ _WATCH = """(grid, id) => {
   window.elapsed = new Promise((done) => {
     const changes = new MutationObserver(async () => {
       changes.disconnect();
+      await frame();
+      const drawn = performance.now() - start;
       const images = [...part.querySelectorAll("img")].filter((image) => {
         const box = image.getBoundingClientRect();
         return box.width > 0 && box.top < innerHeight && box.left < innerWidth;
       });
       const loading = images.filter((image) => !image.complete);
       await Promise.all(loading.map((image) => new Promise((loaded) => (image.onload = loaded))));
-      await frame();
-      done(performance.now() - start);
+      if (loading.length) await frame();
+      done([drawn, performance.now() - start]);
     });
     changes.observe(part, { childList: true });
   });
@@ -124,8 +127,12 @@ def measure(browser, folder):
         ):
             page.goto(f"{server.url}/grid?{query}")
             page.locator(".vvb-tile").first.wait_for()
-            times = run(page)
-            print(f"  {name}: median {median(times):.0f} ms, slowest {max(times):.0f} ms")
+            drawn, loaded = zip(*run(page), strict=True)
+            print(
+                f"  {name}: drawn in {median(drawn):.0f} ms, with its images in "
+                f"{median(loaded):.0f} ms (slowest {max(loaded):.0f})",
+                flush=True,
+            )
         print(f"  Server's peak memory: {peak_memory(server)}")
         page.close()
 
