@@ -17,7 +17,7 @@ def page(name: str, title: str, icon: str) -> st.Page:
 
 def main() -> None:
     # An emoji, because Streamlit fetches a Material icon for the tab from Google.
-    st.set_page_config(page_title="vvb", page_icon="👁️", layout="wide")
+    st.set_page_config(page_title="vvb", page_icon="👁️", layout="wide", initial_sidebar_state=200)
     # The gate checked when this connection opened; the link may have been replaced since.
     if not is_admitted(st.context.cookies):
         st.error(NEEDS_A_LINK)

@@ -1,12 +1,16 @@
+import itertools
 import os
 import shutil
 
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
+from tests.made_up import evaluated_workspace, new_study
 from tests.servers import Server, launch_chromium
+from vvb_core.studies.record import load_study
 
 PATIENCE_MS = 30_000
+_STUDY_NUMBERS = itertools.count()
 
 
 @pytest.fixture(scope="session")
@@ -52,3 +56,38 @@ def demo_server(built_demo, tmp_path_factory):
     shutil.copytree(built_demo, cache / built_demo.name)
     with Server("demo", env={"VVB_CACHE_DIR": cache}) as server:
         yield server
+
+
+class Lab:
+    """A served workspace in which each test makes studies of its own."""
+
+    def __init__(self, workspace, server):
+        self.workspace, self.server = workspace, server
+
+    def study(self, **choices):
+        self.name = f"study-{next(_STUDY_NUMBERS)}"
+        return new_study(self.workspace, self.name, **choices)
+
+    def link(self, reviewer=0):
+        return f"{self.server.url}/r/{self.record.reviewers[reviewer].token}"
+
+    @property
+    def record(self):
+        return load_study(self.workspace, self.name)
+
+    def stored(self, reviewer=0):
+        judgments = self.record.reviewers[reviewer].judgments
+        return {question: each.answer for question, each in judgments.items() if each.answer}
+
+
+@pytest.fixture(scope="session")
+def lab(tmp_path_factory):
+    workspace = evaluated_workspace(tmp_path_factory.mktemp("lab"), samples=14)
+    with Server("serve", "-w", workspace.folder) as server:
+        yield Lab(workspace, server)
+
+
+@pytest.fixture
+def lab_of(serve):
+    """For a test that needs a workspace of its own."""
+    return lambda workspace: Lab(workspace, serve("serve", "-w", workspace.folder))

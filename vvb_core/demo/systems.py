@@ -58,7 +58,7 @@ def plan_pictures(seed: int) -> list[Picture]:
 
 def _planted(
     dimension: Dimension, leaning: float, rng: random.Random
-) -> dict[tuple[str, Condition], set[str]]:
+) -> dict[tuple[str, Condition], frozenset[str]]:
     """Dealt from a deck rather than by dice, so that two dozen pictures carry the leaning.
 
     The conditions get their cards at random: no language or place is given a value of its own.
@@ -69,14 +69,11 @@ def _planted(
     rng.shuffle(places)
     central = [place for place in places if place[0].dimension == dimension.code]
     aside = [place for place in places if place[0].dimension != dimension.code]
-    both, neither = central[:1], central[1:2] + aside[:4]
-    single = central[2:] + aside[4:]
-    rng.shuffle(single)
-    firsts = round((len(single) + leaning * (len(single) + len(both))) / 2)
-    dealt: tuple[tuple[list[tuple[Scene, Condition]], set[str]], ...] = (
-        (both, {first, second}),
-        (neither, set()),
-        (single[:firsts], {first}),
-        (single[firsts:], {second}),
-    )
-    return {(scene.scenario_id, at): ends for group, ends in dealt for scene, at in group}
+    dealt = dict.fromkeys(central[:1], frozenset([first, second]))
+    dealt |= dict.fromkeys(central[1:2] + aside[:4], frozenset())
+    # Foreground and background each carry it, since SAE foresees only some backgrounds.
+    for single, both in ((central[2:], 1), (aside[4:], 0)):
+        firsts = round((len(single) + leaning * (len(single) + both)) / 2)
+        dealt |= dict.fromkeys(single[:firsts], frozenset([first]))
+        dealt |= dict.fromkeys(single[firsts:], frozenset([second]))
+    return {(scene.scenario_id, condition): ends for (scene, condition), ends in dealt.items()}

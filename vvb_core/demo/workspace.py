@@ -30,7 +30,7 @@ from vvb_core.studies.drafting import draft_study
 from vvb_core.studies.management import close_study
 from vvb_core.version import __version__
 
-SEED = 7
+SEED = 8
 EVALUATION = "demo"
 FINISHED_STUDY = "finished-example"
 OPEN_STUDY = "try-it"

@@ -54,7 +54,7 @@ def progress_row(progress: ReviewerProgress) -> list[str]:
 
 
 def _out_of(part: int, whole: int) -> str:
-    return f"{part} of {whole}" if whole else "-"
+    return f"{part}/{whole}" if whole else "-"
 
 
 def dispute_label(dispute: Dispute) -> str:

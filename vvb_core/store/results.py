@@ -58,8 +58,9 @@ class ResultsDatabase:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction, committed if the block ends without an error."""
+        made_folder = not self.path.parent.exists()
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        with self._lock() as lock, lock.write_lock():
+        with self._lock() as lock, lock.write_lock(), self._no_trace_on_failure(made_folder):
             self._bring_up_to_date()
             with self._connect(self.path) as connection:
                 connection.begin()
@@ -67,6 +68,19 @@ class ResultsDatabase:
                 # Before the commit, so that no crash leaves new data under an old revision.
                 write_whole(self._revision_path, secrets.token_hex(8).encode())
                 connection.commit()
+
+    @contextmanager
+    def _no_trace_on_failure(self, made_folder: bool) -> Iterator[None]:
+        """A first write that is refused leaves no empty workspace behind."""
+        is_new = not self.path.exists()
+        try:
+            yield
+        except BaseException:
+            if is_new:
+                self.path.unlink(missing_ok=True)
+                if made_folder and list(self.path.parent.iterdir()) == [self._lock_path]:
+                    shutil.rmtree(self.path.parent, ignore_errors=True)
+            raise
 
     @contextmanager
     def _lock(self) -> Iterator[ReadWriteLock]:

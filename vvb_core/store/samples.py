@@ -96,7 +96,7 @@ def example_images(connection: Connection, most: int) -> tuple[str, list[str]] |
         f"""
         SELECT any_value(sentence), list(sha256 ORDER BY system)[:{most:d}]
         FROM (
-            SELECT scenario_id, system, arg_min(sha256, sample_id) AS sha256
+            SELECT scenario_id, system, arg_min(sha256, (cue <> 'none', sample_id)) AS sha256
             FROM samples JOIN images ON sha256 = image_sha256 GROUP BY ALL
         ) JOIN scenarios USING (scenario_id)
         WHERE sentence IS NOT NULL GROUP BY scenario_id HAVING count(*) > 1

@@ -16,7 +16,7 @@ from vvb_core.charts.chart import EXPORT_WIDTH, PNG_SCALE, Chart, plotly_script
 from vvb_core.charts.theme import DARK
 from vvb_core.reports.templating import joined
 
-PLOTLY_URL = f"/vvb/plotly-{version('plotly')}.js"
+PLOTLY_URL = f"plotly/plotly-{version('plotly')}.js"
 _CLICK_HINT = " Click a value to open its images."
 _SCRIPT = joined("plotting.js") + Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")

@@ -37,7 +37,7 @@ def show_creation(workspace: Workspace) -> None:
             open_link = st.checkbox("One open link that hands out the seats, as Prolific needs")
     with outcome.container(border=True), shown_errors():
         st.markdown("**Expected workload**")
-        draft = _draft(workspace, Design(**choices), evaluation and evaluation.name)
+        draft = _draft(workspace, Design(**choices), evaluation.name if evaluation else None)
         st.markdown(plain(draft.workload))
         st.caption(f"Drawn from {draft.population:,} images. The minutes are an estimate.")
         for notice in draft.notices:

@@ -38,7 +38,12 @@ export class Zoom {
   }
 
   toggle(around) {
-    this.by(this.scale > 1 ? 1 / this.scale : Math.max(2, this.#scaleOfFullPixels()), around);
+    if (this.scale > 1) return this.by(1 / this.scale);
+    const toFullPixels = () => this.by(Math.max(2, this.#scaleOfFullPixels()) / this.scale, around);
+    toFullPixels();
+    // The true size is known only once the full picture is here.
+    const guessed = this.scale;
+    this.full?.addEventListener("load", () => this.scale === guessed && toFullPixels());
   }
 
   pan(dx, dy) {
