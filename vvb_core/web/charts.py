@@ -28,7 +28,7 @@ def _plotly_script(request: Request) -> FileResponse:
     )
 
 
-PLOTLY_ROUTE = Route(PLOTLY_URL, _plotly_script)
+PLOTLY_ROUTE = Route(f"/{PLOTLY_URL}", _plotly_script)
 """Serves the library that ships with Plotly. It holds nothing of the workspace."""
 
 
