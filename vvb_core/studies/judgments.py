@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 import msgspec
-from sqlmodel import Session, col, select
+from sqlalchemy import Integer, String, bindparam
+from sqlmodel import col, insert, select
 
 from vvb_core.store.study_tables import (
     AssignmentRow,
@@ -55,15 +56,52 @@ class Receipt(msgspec.Struct):
     """What now stands, for each question that an entry named."""
 
 
+class _Standing(NamedTuple):
+    id: str
+    answer: str | None
+    text: str | None
+    answered_at: datetime
+
+
+# Built once, and run without the ORM: every answer of every reviewer waits for these.
+_REVIEWER = bindparam("reviewer", type_=Integer)
+_QUESTIONS = bindparam("questions", type_=String, expanding=True)
+_CLOSED_AT = select(StudyRow.closed_at).join(ReviewerRow).where(ReviewerRow.id == _REVIEWER)
+_OWN_QUESTIONS = select(QuestionRow.id, QuestionRow.kind).where(
+    col(QuestionRow.id).in_(_QUESTIONS),
+    QuestionRow.purpose != "imported",
+    QuestionRow.image_id == AssignmentRow.image_id,
+    AssignmentRow.reviewer_id == _REVIEWER,
+)
+_ALREADY_STORED = select(JudgmentRow.entry_id).where(
+    JudgmentRow.reviewer_id == _REVIEWER,
+    col(JudgmentRow.entry_id).in_(bindparam("entries", expanding=True)),
+)
+_STANDING = (
+    select(JudgmentRow.question_id, JudgmentRow.entry_id, JudgmentRow.answer, JudgmentRow.text)
+    .add_columns(col(JudgmentRow.answered_at))
+    .where(col(JudgmentRow.reviewer_id) == _REVIEWER, ~col(JudgmentRow.superseded))
+    .where(col(JudgmentRow.question_id).in_(_QUESTIONS))
+    .order_by(col(JudgmentRow.id))
+)
+_INSERT = insert(JudgmentRow)
+
+
 def record_judgments(workspace: Workspace, reviewer_id: int, entries: Sequence[Entry]) -> Receipt:
     """Returns only after the commit, so whatever the receipt calls stored is on the disk."""
     arrived = now()  # Before any wait for the lock, which would make old answers look newer.
-    receipt = Receipt()
+    receipt, rows = Receipt(), []
+    asked = {
+        "reviewer": reviewer_id,
+        "questions": [entry.question for entry in entries],
+        "entries": [entry.id for entry in entries],
+    }
     with workspace.studies.write() as session:
-        reviewer = session.get_one(ReviewerRow, reviewer_id)
-        is_closed = session.get_one(StudyRow, reviewer.study_id).closed_at is not None
-        kinds = _kinds_of_own_questions(session, reviewer_id, entries)
-        seen, current = _earlier(session, reviewer_id, entries)
+        run = session.connection().execute
+        is_closed = run(_CLOSED_AT, asked).scalar_one() is not None
+        kinds = dict(run(_OWN_QUESTIONS, asked).all())
+        seen = set(run(_ALREADY_STORED, asked).scalars())
+        current = {row[0]: _Standing._make(row[1:]) for row in run(_STANDING, asked)}
         for entry in entries:
             if entry.id in seen:
                 receipt.stored.append(entry.id)
@@ -71,63 +109,37 @@ def record_judgments(workspace: Workspace, reviewer_id: int, entries: Sequence[E
             if is_closed or not _is_valid(entry, kinds.get(entry.question)):
                 receipt.refused[entry.id] = "closed" if is_closed else "invalid"
                 continue
-            row = _row(reviewer_id, entry, arrived)
+            answered_at, superseded = arrived - timedelta(milliseconds=entry.age_ms), False
             standing = current.get(entry.question)
-            if standing and standing.entry_id != entry.replaces:
+            if standing and standing.id != entry.replaces:
                 receipt.conflicts.append(entry.question)
-                row.superseded = row.answered_at < standing.answered_at
-            if not row.superseded:
-                current[entry.question] = row
-            session.add(row)
+                superseded = answered_at < standing.answered_at
+            if not superseded:
+                current[entry.question] = _Standing(entry.id, entry.answer, entry.text, answered_at)
+            rows.append(_row(reviewer_id, entry, answered_at, superseded))
             seen.add(entry.id)
             receipt.stored.append(entry.id)
+        if rows:
+            run(_INSERT, rows)
     receipt.current = {
-        question: CurrentAnswer(row.entry_id, row.answer, row.text)
-        for question, row in current.items()
+        question: CurrentAnswer(each.id, each.answer, each.text)
+        for question, each in current.items()
     }
     return receipt
 
 
-def _row(reviewer_id: int, entry: Entry, arrived: datetime) -> JudgmentRow:
-    return JudgmentRow(
-        reviewer_id=reviewer_id,
-        question_id=entry.question,
-        entry_id=entry.id,
-        answer=entry.answer,
-        text=entry.text,
-        elapsed_ms=entry.elapsed_ms,
-        answered_at=arrived - timedelta(milliseconds=entry.age_ms),
-    )
-
-
-def _kinds_of_own_questions(
-    session: Session, reviewer_id: int, entries: Sequence[Entry]
-) -> dict[str, str]:
-    rows = session.exec(
-        select(QuestionRow.id, QuestionRow.kind).where(
-            col(QuestionRow.id).in_({entry.question for entry in entries}),
-            QuestionRow.purpose != "imported",
-            QuestionRow.image_id == AssignmentRow.image_id,
-            AssignmentRow.reviewer_id == reviewer_id,
-        )
-    )
-    return dict(rows.all())
-
-
-def _earlier(
-    session: Session, reviewer_id: int, entries: Sequence[Entry]
-) -> tuple[set[str], dict[str, JudgmentRow]]:
-    """The ids of entries that are stored already; and the current judgments, by question."""
-    own = select(JudgmentRow).where(JudgmentRow.reviewer_id == reviewer_id)
-    again = own.where(col(JudgmentRow.entry_id).in_({entry.id for entry in entries}))
-    standing = own.where(
-        col(JudgmentRow.question_id).in_({entry.question for entry in entries}),
-        ~col(JudgmentRow.superseded),
-    ).order_by(col(JudgmentRow.id))
-    return (
-        {row.entry_id for row in session.exec(again)},
-        {row.question_id: row for row in session.exec(standing)},
-    )
+def _row(reviewer_id: int, entry: Entry, at: datetime, superseded: bool) -> dict[str, object]:
+    return {
+        "reviewer_id": reviewer_id,
+        "question_id": entry.question,
+        "entry_id": entry.id,
+        "answer": entry.answer,
+        "text": entry.text,
+        "elapsed_ms": entry.elapsed_ms,
+        "superseded": superseded,
+        "answered_at": at,
+        "received_at": now(),
+    }
 
 
 def _is_valid(entry: Entry, kind: str | None) -> bool:

@@ -3,6 +3,7 @@
 import hmac
 from collections.abc import Collection
 
+from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from vvb_core.errors import VvbError
@@ -14,6 +15,8 @@ from vvb_core.store.study_tables import (
     now,
 )
 from vvb_core.store.workspace import Workspace
+
+_TOKEN_OF = select(ReviewerRow.id, ReviewerRow.token).where(ReviewerRow.key == bindparam("key"))
 
 
 class NoSeatError(VvbError):
@@ -28,8 +31,8 @@ def reviewer_with_token(workspace: Workspace, token: str) -> ReviewerRow | None:
 def signed_in_reviewer(workspace: Workspace, key: str, token: str) -> int | None:
     """The id of the reviewer that `key` names, if `token` is their present link."""
     with workspace.studies.read() as session:
-        found = select(ReviewerRow.id, ReviewerRow.token).where(ReviewerRow.key == key)
-        reviewer_id, expected = session.exec(found).first() or (None, None)
+        found = session.connection().execute(_TOKEN_OF, {"key": key}).first()
+    reviewer_id, expected = found or (None, None)
     matches = expected is not None and hmac.compare_digest(expected.encode(), token.encode())
     return reviewer_id if matches else None
 
