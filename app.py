@@ -3,6 +3,7 @@
 import streamlit as st
 
 from vvb_core.web.access import NEEDS_A_LINK, is_admitted
+from vvb_core.web.assets import ASSETS
 from vvb_core.web.context import current
 from vvb_core.web.routes import MIDDLEWARE, ROUTES
 from vvb_core.web.startup import lifespan
@@ -22,6 +23,7 @@ def main() -> None:
     if not is_admitted(st.context.cookies):
         st.error(NEEDS_A_LINK)
         return
+    st.html(ASSETS / "app.css")
     sections = {
         "": [page("home", "Home", "home"), page("present", "Present", "slideshow")],
         "Explore": [

@@ -7,9 +7,8 @@ from vvb_core.web.grid.address import url_query
 from vvb_core.web.grid.component import current_source, show_grid
 from vvb_core.web.grid.controls import show_controls
 from vvb_core.web.present.saving import save_step_button
-from vvb_core.web.widgets import empty_state, pick_evaluation, plain, use_whole_window
+from vvb_core.web.widgets import empty_state, pick_evaluation, plain
 
-use_whole_window()
 heading = st.container(horizontal=True, vertical_alignment="center")
 heading.title("Image grid", anchor=False)
 try:

@@ -27,3 +27,4 @@ st.caption(
     "Scores describe a generator's pictures, never a people or a country. vvb is an independent "
     "implementation of VisionValueBench (Lyu et al., 2026, arXiv 2611.05578)."
 )
+st.space("small")

@@ -12,9 +12,7 @@ from vvb_core.web.explorer.page import show_dead_end
 from vvb_core.web.grid.component import image_url
 from vvb_core.web.present.deck import show_deck
 from vvb_core.web.present.editing import edit_steps
-from vvb_core.web.widgets import use_whole_window
 
-use_whole_window()
 heading = st.container(horizontal=True, vertical_alignment="center")
 heading.title("Present", anchor=False)
 workspace = current().workspace

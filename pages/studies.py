@@ -2,11 +2,12 @@
 
 import streamlit as st
 
+from vvb_core.analysis.choices import evaluations_of
 from vvb_core.studies.overview import list_studies
 from vvb_core.web.context import current
 from vvb_core.web.studies.creation import show_creation
 from vvb_core.web.studies.study import show_study
-from vvb_core.web.widgets import empty_state, evaluations_in, url_choice
+from vvb_core.web.widgets import empty_state, url_choice
 
 workspace = current().workspace
 studies = {study.name: study.label for study in list_studies(workspace)}
@@ -22,7 +23,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 
 if not creating:
     show_study(workspace, name)
-elif evaluations_in(workspace):
+elif evaluations_of(workspace):
     show_creation(workspace)
 else:
     empty_state(

@@ -1,8 +1,7 @@
 """What a URL of the explorer chooses, checked against the data, with defaults filled in."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from pathlib import Path
+from functools import cached_property
 
 from vvb_core.analysis.base import Analysis, Pool
 from vvb_core.analysis.evaluated import EvaluationAnalysis, analyze
@@ -13,6 +12,7 @@ from vvb_core.benchmark.conditions import Condition
 from vvb_core.benchmark.contrasts import Contrast
 from vvb_core.benchmark.methods import Method
 from vvb_core.errors import InputError
+from vvb_core.store.caching import cached_by_revision
 from vvb_core.store.evaluations import Evaluation, list_evaluations
 from vvb_core.store.workspace import Workspace
 
@@ -145,20 +145,13 @@ def chosen_analysis(workspace: Workspace, query: Query) -> Analysis:
     if parameters.flag("published") or not (name or evaluations_of(workspace)):
         return published_analysis()
     name = name or evaluations_of(workspace)[0].name
-    return _analysis(workspace.folder, workspace.results.revision, name)
+    return _analyze(workspace, name)
 
 
+_analyze = cached_by_revision(analyze)
+
+
+@cached_by_revision
 def evaluations_of(workspace: Workspace) -> list[Evaluation]:
-    return _evaluations(workspace.folder, workspace.results.revision)
-
-
-# An analysis keeps its bootstrap, about 70 MB at the paper's size, so only a few are held.
-@lru_cache(maxsize=3)
-def _analysis(folder: Path, revision: str, evaluation: str) -> EvaluationAnalysis:
-    return analyze(Workspace(folder), evaluation)
-
-
-@lru_cache(maxsize=8)
-def _evaluations(folder: Path, revision: str) -> list[Evaluation]:
-    with Workspace(folder).results.read() as connection:
+    with workspace.results.read() as connection:
         return list_evaluations(connection)

@@ -27,6 +27,12 @@ class Workspace:
     def __repr__(self) -> str:
         return f"Workspace({str(self.folder)!r})"
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Workspace) and other.folder == self.folder
+
+    def __hash__(self) -> int:
+        return hash(self.folder)
+
     @cached_property
     def results(self) -> "ResultsDatabase":
         from vvb_core.store.results import ResultsDatabase

@@ -4,13 +4,13 @@ import streamlit as st
 from markupsafe import Markup
 
 from vvb_core.analysis.status import holdings
+from vvb_core.store.caching import cached_by_revision
 from vvb_core.store.samples import example_images
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.overview import list_studies
-from vvb_core.web.assets import read_asset
 from vvb_core.web.context import Context
 from vvb_core.web.review.component import join
-from vvb_core.web.widgets import cached_by_revision, plain, show_table
+from vvb_core.web.widgets import plain, show_table
 
 _holdings = cached_by_revision(holdings)
 _IMAGE = Markup('<img src="images/{}/screen" alt="{}" />')
@@ -26,7 +26,6 @@ def show_examples(workspace: Workspace) -> None:
     if found := _examples(workspace):
         sentence, images = found
         row = Markup().join(_IMAGE.format(sha256, sentence) for sha256 in images)
-        st.html(f"<style>{read_asset('home.css')}</style>")
         st.html(Markup('<div class="vvb-examples">{}</div>').format(row))
         st.caption(plain(f"“{sentence}”, from different systems."))
 

@@ -1,23 +1,19 @@
 """Pieces that several pages share."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache, wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
 from streamlit.components.v2.types import ComponentRenderer
 
+from vvb_core.analysis.choices import evaluations_of
 from vvb_core.errors import VvbError
-from vvb_core.store.evaluations import Evaluation, list_evaluations
-from vvb_core.store.workspace import Workspace
+from vvb_core.store.evaluations import Evaluation
 from vvb_core.web.assets import ASSETS, read_asset
 from vvb_core.web.context import current
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
@@ -45,32 +41,9 @@ def empty_state(message: str, page: str | None = None, action: str | None = None
         st.page_link(page, label=action, icon=":material/arrow_forward:")
 
 
-def cached_by_revision(
-    read: Callable[Concatenate[Workspace, P], T],
-) -> Callable[Concatenate[Workspace, P], T]:
-    """Keeps the last few results until the results database changes. Arguments must hash."""
-
-    @lru_cache(maxsize=8)
-    def at_revision(revision: str, workspace: Workspace, *args: Any, **kwargs: Any) -> T:
-        return read(workspace, *args, **kwargs)
-
-    @wraps(read)
-    def cached(workspace: Workspace, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        arguments: Any = args, kwargs
-        return at_revision(workspace.results.revision, workspace, *arguments[0], **arguments[1])
-
-    return cached
-
-
-@cached_by_revision
-def evaluations_in(workspace: Workspace) -> list[Evaluation]:
-    with workspace.results.read() as connection:
-        return list_evaluations(connection)
-
-
 def pick_evaluation(*, label_visibility: Any = "visible") -> Evaluation | None:
     """The evaluation that the URL names, or the newest. None if the workspace has none."""
-    evaluations = {each.name: each for each in evaluations_in(current().workspace)}
+    evaluations = {each.name: each for each in evaluations_of(current().workspace)}
     if not evaluations:
         return None
     name = url_choice(
@@ -124,10 +97,6 @@ def asset_component(
     )
 
 
-def use_whole_window() -> None:
-    st.html(ASSETS / "whole-window.css")
-
-
 def show_table(header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
     """Cells wrap and stay text. `st.table` reads Markdown in them, and `st.dataframe` clips."""
 
@@ -137,7 +106,6 @@ def show_table(header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
         return Markup("<tr>{}</tr>").format(Markup().join(filled))
 
     lines = Markup().join([line("th", header), *(line("td", row) for row in rows)])
-    st.html(f"<style>{read_asset('table.css')}</style>")
     st.html(Markup('<div class="vvb-table" tabindex="0"><table>{}</table></div>').format(lines))
 
 

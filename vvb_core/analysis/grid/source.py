@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -19,6 +18,7 @@ from vvb_core.benchmark.dimensions import Dimension
 from vvb_core.benchmark.evidence import Assessment
 from vvb_core.benchmark.methods import Method
 from vvb_core.store.assessments import read_assessments
+from vvb_core.store.caching import cached_by_revision
 from vvb_core.store.evaluations import find_evaluation, list_evaluations
 from vvb_core.store.grid import (
     read_grid_tables,
@@ -98,11 +98,7 @@ def chosen_source(workspace: Workspace, query: Query, *, for_audience: bool) -> 
     newest = [evaluation.name for evaluation in evaluations_of(workspace)[:1]]
     name = next(reversed(Parameters(query).values("evaluation") or newest), None)
     hidden = frozenset(samples_under_review(workspace) if for_audience else ())
-    return _source(workspace.folder, workspace.results.revision, name, hidden)
+    return _source(workspace, name, hidden)
 
 
-@lru_cache(maxsize=3)
-def _source(
-    folder: Path, revision: str, evaluation: str | None, hidden: frozenset[str]
-) -> GridSource:
-    return GridSource(Workspace(folder), evaluation, hidden)
+_source = cached_by_revision(GridSource)

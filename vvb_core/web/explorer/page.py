@@ -18,11 +18,10 @@ from vvb_core.web.explorer.address import read_address
 from vvb_core.web.explorer.controls import pick_source, show_controls
 from vvb_core.web.explorer.systems import edit_systems_button
 from vvb_core.web.present.saving import save_step_button
-from vvb_core.web.widgets import empty_state, plain, use_whole_window
+from vvb_core.web.widgets import empty_state, plain
 
 
 def show_explorer(page: Page, title: str) -> None:
-    use_whole_window()
     heading = st.container(horizontal=True, vertical_alignment="center")
     heading.title(title, anchor=False)
     address = read_address(page)

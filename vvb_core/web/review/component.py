@@ -6,7 +6,7 @@ from vvb_core.store.workspace import Workspace
 from vvb_core.studies.overview import StudySummary
 from vvb_core.studies.record import Reviewer, load_study
 from vvb_core.studies.seats import take_seat
-from vvb_core.web.widgets import asset_component, plain, shown_errors, use_whole_window
+from vvb_core.web.widgets import asset_component, plain, shown_errors
 
 
 def join(workspace: Workspace, study: str, open_token: str) -> None:
@@ -42,7 +42,6 @@ def seat_in_url(workspace: Workspace) -> Reviewer | None:
 
 
 def show_review(reviewer: Reviewer) -> None:
-    use_whole_window()
     asset_component("review")(
         key=f"review-{reviewer.key}",
         data={"link": f"r/{reviewer.token}", "theme": st.context.theme.type},

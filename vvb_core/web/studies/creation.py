@@ -4,11 +4,12 @@ from typing import Any
 
 import streamlit as st
 
+from vvb_core.store.caching import cached_by_revision
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.creation import create_study
 from vvb_core.studies.design import FACTORS, MAX_REVIEWERS, MAX_TEXT_CHARACTERS, Design, new_seed
 from vvb_core.studies.drafting import draft_study
-from vvb_core.web.widgets import cached_by_revision, pick_evaluation, plain, shown_errors
+from vvb_core.web.widgets import pick_evaluation, plain, shown_errors
 
 _SAMPLINGS = {
     "random": "At random",
