@@ -9,6 +9,7 @@ from tests.browser.reviewing import Reviewing
 from tests.made_up import HIGH, LOW, VERIFIERS, answer_all, assessment, evaluated_workspace
 from vvb_core.importing.importer import import_files
 from vvb_core.store.workspace import Workspace
+from vvb_core.studies.management import close_study
 from vvb_core.studies.monitor import remarks
 
 AWKWARD = "<b>x</b> $5 and $6 ![a](b) {{X}} 老师 <img src=x onerror=alert(1)>"
@@ -126,6 +127,7 @@ def test_a_reviewer_ends_with_their_code_and_prolifics_link(lab, page, new_page)
         reviewer.answer()
     expect(page.get_by_test_id("vvb-code")).to_have_text(study.reviewers[0].completion_code)
     expect(page.get_by_role("link")).to_have_attribute("href", "https://example.org/done?cc=X")
+    close_study(lab.workspace, lab.name)
     elsewhere = Reviewing(new_page(), link).page
     expect(elsewhere.get_by_test_id("vvb-code")).to_have_text(study.reviewers[0].completion_code)
     assert [each.participant_id for each in lab.record.reviewers] == ["abc", None, None]
@@ -149,6 +151,9 @@ def test_other_languages_and_their_keyboards(lab, new_page, locale, holds, two, 
 
     expect(page.get_by_role("button", name=holds)).to_be_visible()
     first, _ = reviewer.showing()
+    keyboard.send(
+        "Input.dispatchKeyEvent", {"type": "keyDown", "key": "+", "code": "Digit1", "modifiers": 8}
+    )
     press(two, "Digit2")
     reviewer.wait_to_leave(first)
     reviewer.expect_state("saved")

@@ -137,6 +137,18 @@ def test_missing_and_damaged_images_are_named_and_can_be_filled_in(tmp_path, vvb
     assert all(row[5] for row in dump(workspace)["samples"])
 
 
+def test_images_may_come_from_a_linked_folder_when_the_manifest_names_another_machine(
+    tmp_path, workspace
+):
+    write_lines(tmp_path / "release" / "manifest.jsonl", [line(image="D:/elsewhere/a.png")])
+    write(tmp_path / "data" / f"{ONE}.png", picture())
+    (tmp_path / "release" / "images").symlink_to(tmp_path / "data")
+    (tmp_path / "data" / "loop").symlink_to(tmp_path / "release")
+    summary = import_files(workspace, [tmp_path / "release"])
+    assert "1 image" in summary.sentence(dry_run=False)
+    assert not summary.unreadable_images
+
+
 def test_an_id_without_the_four_parts_is_kept_under_an_unnamed_system(
     tmp_path, workspace, inputs, dump
 ):
@@ -155,6 +167,7 @@ BAD_LINES = {
     json.dumps(line(TWO, "another")): "line 2: scenario tea differs from manifest.jsonl, line 1",
     json.dumps(line(scenario="x" * 1_000_001)): "line 2: a text is over the limit",
     '{"sample_id": "a", "sample_id": "b"}': "line 2: the key 'sample_id' stands twice",
+    json.dumps(line(image="a\0")): "line 2: `image` is not a path",
     "[" * 100_000: "line 2: the JSON is nested too deeply",
 }
 

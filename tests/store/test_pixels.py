@@ -1,6 +1,10 @@
 import io
+import warnings
+from contextlib import suppress
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image, PngImagePlugin
 
 from tests.made_up import picture
@@ -34,6 +38,17 @@ def test_a_truncated_file_is_unreadable(image_format):
     data = encode(Image.effect_noise((200, 200), 60).convert("RGB"), image_format)
     with pytest.raises(UnreadableImageError, match="cut short"):
         load_pixels(data[: len(data) // 2])
+
+
+@given(st.data())
+def test_a_damaged_header_gives_pixels_or_our_own_error(data):
+    exif = Image.Exif()
+    exif.update({0x0112: 6, 0x011A: 72.0, 0x0131: "a program"})
+    damaged = bytearray(picture(image_format="JPEG", exif=exif))
+    for _ in range(3):
+        damaged[data.draw(st.integers(20, 110))] = data.draw(st.integers(0, 12))
+    with suppress(UnreadableImageError), warnings.catch_warnings(action="ignore"):
+        assert load_pixels(bytes(damaged)).mode == "RGB"
 
 
 def test_too_many_pixels_are_refused_by_name():

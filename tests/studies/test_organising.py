@@ -14,7 +14,7 @@ from vvb_core.studies.drafting import draft_study
 from vvb_core.studies.management import change_reviewers, close_study, name_reviewer
 from vvb_core.studies.record import load_study
 from vvb_core.studies.screens import completion_for, review_plan
-from vvb_core.studies.seats import NoSeatError, take_seat
+from vvb_core.studies.seats import NoSeatError, mark_seated, reviewer_with_token, take_seat
 
 
 @pytest.fixture
@@ -109,6 +109,8 @@ def test_a_replacement_takes_over_the_images_and_no_answer_is_deleted(workspace,
     answer_all(workspace, old)
     assert "Give a reason" in vvb("study", "reviewer", "pilot", "replace", "R2", expect=2).stderr
     vvb("study", "reviewer", "pilot", "replace", "r2", "--reason", "moved away")
+    with pytest.raises(InputError, match="already out"):
+        change_reviewers(workspace, "pilot", "replace", "R2", "pressed twice")
     record = load_study(workspace, "pilot")
     replaced, new = record.reviewers[1], record.reviewers[3]
     assert (replaced.excluded_reason, len(replaced.judgments)) == ("moved away", 40)
@@ -147,6 +149,28 @@ def test_the_open_link_gives_each_participant_one_seat_until_none_is_left(worksp
     close_study(workspace, "pilot")
     with pytest.raises(NoSeatError, match="closed"):
         take_seat(workspace, token)
+
+
+def test_a_seat_is_never_shared_between_the_open_link_and_a_personal_one(workspace):
+    study = new_study(workspace, open_link=True)
+    mark_seated(workspace, study.reviewers[0].id)
+    assert take_seat(workspace, study.open_token).number == 2
+    assert reviewer_with_token(workspace, study.reviewers[1].token) is None
+
+
+def test_a_mistyped_workspace_is_not_created(tmp_path, vvb):
+    assert "no study named pilot" in vvb("study", "close", "pilot", "-w", "typo", expect=2).stderr
+    assert not (tmp_path / "typo").exists()
+
+
+def test_a_planted_card_is_alone_in_its_cell_and_a_repeat_shares_its_originals_flag(workspace):
+    study = new_study(workspace, attention_checks=2, repeats=1)
+    for image in study.images:
+        cells = Counter((q.orientation, q.method) for q in image.questions if q.kind == "card")
+        (planted,) = (q for q in image.questions if q.purpose == "attention")
+        assert cells[planted.orientation, planted.method] == 1
+    first, second, again = review_plan(workspace, study.reviewers[0].id)["images"]
+    assert first["flag"] == again["flag"] != second["flag"]
 
 
 def test_the_completion_code_comes_only_at_the_end(workspace):

@@ -30,8 +30,8 @@ def read_manifest(path: Path, notify: Notify) -> list[ManifestEntry]:
     entries = []
     for origin, line in read_json_lines(path, _Line, notify):
         sentence = require_sentence(line.scenario, origin)
-        if not line.image.strip():
-            raise InputError(f"{origin}: `image` is blank. Give the path of the sample's image.")
+        if not line.image.strip() or "\0" in line.image:
+            raise InputError(f"{origin}: `image` is not a path. Give that of the sample's image.")
         image = path.parent / line.image.strip().replace("\\", "/")
         sample = identify_sample(line.sample_id, sentence, origin)
         entries.append(ManifestEntry(origin, sample, sentence, image))

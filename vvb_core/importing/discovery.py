@@ -64,7 +64,12 @@ def _is_empty(path: Path) -> bool:
 
 
 def _search(top: Path, inputs: Inputs) -> None:
-    for folder, subfolders, names in os.walk(top):
+    visited = set()
+    for folder, subfolders, names in os.walk(top, followlinks=True):
+        if (real := Path(folder).resolve()) in visited:
+            subfolders.clear()
+            continue
+        visited.add(real)
         if "results.duckdb" in names and Path(folder) != top:
             subfolders.clear()  # A workspace is not an input.
             continue

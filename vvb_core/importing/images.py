@@ -35,12 +35,12 @@ class CheckedImage:
 
 def check_images(
     files: Sequence[ImageFile], progress: Progress
-) -> tuple[list[CheckedImage], list[str]]:
+) -> tuple[list[CheckedImage], list[tuple[ImageFile, str]]]:
     """The images that decode to their last pixel, and a sentence for each that does not."""
     outcomes = list(_in_parallel(_check, files, "Checking images", progress))
     return (
         [each for each in outcomes if isinstance(each, CheckedImage)],
-        [each for each in outcomes if isinstance(each, str)],
+        [(file, why) for file, why in zip(files, outcomes, strict=True) if isinstance(why, str)],
     )
 
 

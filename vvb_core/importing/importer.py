@@ -13,6 +13,7 @@ from vvb_core.importing.staging import Staging
 from vvb_core.progress import Progress, no_progress
 from vvb_core.store.changes import Changes, TableChange
 from vvb_core.store.rows import ImageRow, Row, SampleRow, ScenarioRow
+from vvb_core.store.samples import samples_with_images
 from vvb_core.store.workspace import Workspace
 from vvb_core.wording import counted
 
@@ -58,7 +59,8 @@ def import_files(
         staging = Staging(changes, progress, evaluation=evaluation, simulated=simulated)
         staging.read(inputs, workspace)
         files = list(staging.image_files.values())
-        images, unreadable = check_images(files, progress)
+        images, faults = check_images(files, progress)
+        unreadable = _still_lacking(workspace, faults, images)
 
         def is_linked(image: CheckedImage) -> bool:
             return link and not image.file.path.is_relative_to(scratch)
@@ -82,9 +84,22 @@ def import_files(
     return ImportSummary(staging.recognised, staging.evaluations, done, notices, unreadable)
 
 
+def _still_lacking(
+    workspace: Workspace, faults: list[tuple[ImageFile, str]], images: list[CheckedImage]
+) -> list[str]:
+    """A manifest's path may be another machine's, while the image has come some other way."""
+    if not faults:
+        return []
+    with workspace.results.read() as connection:
+        pictured = samples_with_images(connection) | {each.file.sample.sample_id for each in images}
+    return [
+        why for file, why in faults if file.path.exists() or file.sample.sample_id not in pictured
+    ]
+
+
 def _absolute(path: str | os.PathLike[str]) -> Path:
     # A symbolic link keeps its own name, which may be the sample id.
-    given = Path(path).expanduser()
+    given = Path(os.path.expanduser(path))  # Path's own raises on `~name.json`.
     return given.resolve() if given.is_dir() else given.parent.resolve() / given.name
 
 

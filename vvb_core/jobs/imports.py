@@ -77,8 +77,9 @@ class ImportJob:
         return cls(newest.parent) if newest else None
 
     def commit(self) -> None:
-        """Does for real what was previewed."""
-        self._start(msgspec.structs.replace(self.read().request, dry_run=False))
+        """Does for real what was previewed, unless another tab has cancelled or done it."""
+        if self._state_file.exists() and (state := self.read()).summary and state.request.dry_run:
+            self._start(msgspec.structs.replace(state.request, dry_run=False))
 
     def discard(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)

@@ -37,7 +37,9 @@ def load_pixels(data: bytes, *, fit: int | None = None) -> Image.Image:
         if fit:
             image.draft(None, (fit, fit))
         image = _as_rgb(ImageOps.exif_transpose(image))
-    except (OSError, SyntaxError, ValueError, EOFError, Image.DecompressionBombError) as error:
+    except UnreadableImageError:
+        raise
+    except Exception as error:  # Damaged files make Pillow raise errors of almost any type.
         raise UnreadableImageError("is cut short or damaged") from error
     if fit:
         image.thumbnail((fit, fit), Image.Resampling.LANCZOS)

@@ -83,6 +83,11 @@ def find_samples(connection: Connection, sample_ids: Collection[str]) -> dict[st
     return {row[0]: Sample(*row) for row in rows}
 
 
+def samples_with_images(connection: Connection) -> set[str]:
+    rows = connection.execute("SELECT sample_id FROM samples JOIN images ON sha256 = image_sha256")
+    return {sample_id for (sample_id,) in rows.fetchall()}
+
+
 def find_image(connection: Connection, sha256: str) -> ImageRef | None:
     row = connection.execute(
         f"SELECT sha256, linked_path FROM images WHERE sha256 = {literal(sha256)}"

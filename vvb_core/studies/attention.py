@@ -1,13 +1,13 @@
 """Attention checks: a card from another image, which a reviewer who looks will not accept."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import msgspec
 
 from vvb_core.benchmark.dimensions import ORIENTATION_BY_KEY
 from vvb_core.benchmark.evidence import Assessment, Candidate
-from vvb_core.benchmark.methods import Method
+from vvb_core.benchmark.methods import METHODS, Method
 from vvb_core.errors import InputError
 from vvb_core.studies.design import Design
 from vvb_core.studies.questions import Question, question_on
@@ -32,37 +32,32 @@ def plan_attention_checks(
                 )
             image = unused.pop()
             others = [i for i, each in enumerate(scenario_ids) if each != scenario_ids[image]]
-            foreign = [
-                card
-                for other in rng.sample(others, min(len(others), 10))
-                for card in _specific_cards(assessments[other])
-            ]
-            if check := _plant(rng.sample(foreign, len(foreign)), assessments[image], design):
+            lenders = [assessments[other] for other in rng.sample(others, min(len(others), 10))]
+            if check := _plant(_borrowed(lenders, rng), assessments[image], design):
                 checks[image] = check
     return checks
 
 
-def _specific_cards(assessments: Mapping[Method, Assessment]) -> tuple[Candidate, ...]:
-    """IAE's cards describe one picture; SAE's are general enough to be true of another."""
-    return (assessments.get("iae") or assessments["sae"]).candidates
+def _borrowed(
+    lenders: Sequence[Mapping[Method, Assessment]], rng: random.Random
+) -> Iterator[Candidate]:
+    """IAE's cards first: they describe one picture, where SAE's could be true of another."""
+    for method in reversed(METHODS):
+        cards = [card for each in lenders if method in each for card in each[method].candidates]
+        yield from rng.sample(cards, len(cards))
 
 
 def _plant(
-    foreign: Sequence[Candidate], assessments: Mapping[Method, Assessment], design: Design
+    foreign: Iterable[Candidate], assessments: Mapping[Method, Assessment], design: Design
 ) -> Question | None:
     own = {card.observation for each in assessments.values() for card in each.candidates}
-    places = [
-        (card, method, bool(assessment.candidates_for(ORIENTATION_BY_KEY[card.orientation])))
-        for card in foreign
-        if card.observation not in own
-        for method, assessment in assessments.items()
-    ]
-    # In an empty cell it is always asked. Depth `quick` has no other place for it, since one
-    # answer there covers a whole cell.
-    card, method, occupied = min(places, key=lambda place: place[2], default=(None, None, True))
-    if card is None or (occupied and design.depth == "quick"):
-        return None
-    end = ORIENTATION_BY_KEY[card.orientation]
-    question = question_on(end, "cell" if design.depth == "quick" else "card", method)
-    content = msgspec.json.encode(msgspec.structs.replace(card, verdicts=())).decode()
-    return question._replace(purpose="attention", content=content)
+    for card in foreign:
+        end = ORIENTATION_BY_KEY[card.orientation]
+        for method, assessment in assessments.items():
+            # Beside real cards it could settle their cell, or be skipped, unless all are asked.
+            fits = design.depth == "all" or not assessment.candidates_for(end)
+            if fits and card.observation not in own:
+                question = question_on(end, "cell" if design.depth == "quick" else "card", method)
+                content = msgspec.json.encode(msgspec.structs.replace(card, verdicts=())).decode()
+                return question._replace(purpose="attention", content=content)
+    return None

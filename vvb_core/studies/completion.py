@@ -8,17 +8,12 @@ from vvb_core.studies.questions import JUDGED_KINDS
 from vvb_core.studies.record import Reviewer, StudyImage
 
 
-def flag_on(image: StudyImage, reviewer: Reviewer) -> str | None:
-    flags = (reviewer.answer(question) for question in image.questions if question.kind == "flag")
-    return next(flags, None)
-
-
 def finished_dimensions(image: StudyImage, reviewer: Reviewer, depth: Depth) -> set[str]:
     """Screens that are confirmed, with nothing left to ask. A flagged image has none.
 
     Changing a card from "holds" reopens the rest of its cell, so a confirmation is not enough.
     """
-    if flag_on(image, reviewer):
+    if reviewer.answer(image.flag):
         return set()
     finished = set()
     cells = defaultdict(list)
@@ -37,7 +32,11 @@ def finished_dimensions(image: StudyImage, reviewer: Reviewer, depth: Depth) -> 
 def screens_done(reviewer: Reviewer, depth: Depth) -> int:
     """Finished screens, and those of flagged images, which are not asked again."""
     return sum(
-        len(DIMENSIONS if flag_on(image, reviewer) else finished_dimensions(image, reviewer, depth))
+        len(
+            DIMENSIONS
+            if reviewer.answer(image.flag)
+            else finished_dimensions(image, reviewer, depth)
+        )
         for image in reviewer.images
     )
 

@@ -143,7 +143,11 @@ def _repeat_of(session: Session, image_id: int) -> int:
     session.add(repeat)
     session.flush()
     asked = session.exec(
-        select(QuestionRow).where(QuestionRow.image_id == image_id, QuestionRow.purpose == "main")
+        select(QuestionRow).where(
+            QuestionRow.image_id == image_id,
+            QuestionRow.purpose == "main",
+            QuestionRow.kind != "flag",
+        )
     ).all()
     session.add_all(
         QuestionRow(**row.model_dump(exclude={"id", "image_id"}), id=new_key(), image_id=repeat.id)

@@ -2,6 +2,8 @@
 
 import random
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 import msgspec
@@ -26,16 +28,14 @@ ReviewerAction = Literal["add", "replace", "exclude", "include", "revoke", "reis
 
 
 def close_study(workspace: Workspace, name: str) -> None:
-    with workspace.studies.write() as session:
-        study = find_study(session, name)
+    with _changing(workspace, name) as (session, study):
         if study.closed_at is None:
             study.closed_at = now()
             _log(session, study, "closed")
 
 
 def reopen_study(workspace: Workspace, name: str) -> None:
-    with workspace.studies.write() as session:
-        study = find_study(session, name)
+    with _changing(workspace, name) as (session, study):
         if study.closed_at is not None:
             study.closed_at = None
             _log(session, study, "reopened")
@@ -43,8 +43,7 @@ def reopen_study(workspace: Workspace, name: str) -> None:
 
 def set_open_link(workspace: Workspace, name: str, *, enabled: bool) -> None:
     """Turning it off and on again makes a new link. Those already seated keep their seats."""
-    with workspace.studies.write() as session:
-        study = find_study(session, name)
+    with _changing(workspace, name) as (session, study):
         if enabled != (study.open_token is not None):
             study.open_token = new_token() if enabled else None
             _log(session, study, "open link issued" if enabled else "open link revoked")
@@ -57,8 +56,7 @@ def change_reviewers(
     reason = reason.strip()
     if not reason and action not in ("revoke", "reissue"):
         raise InputError("Give a reason. It is kept in the study's log and in its reports.")
-    with workspace.studies.write() as session:
-        study = find_study(session, name)
+    with _changing(workspace, name) as (session, study):
         if action == "add":
             seat, done = add_seat(session, study, _least_covered(session, study)), "added"
         else:
@@ -68,11 +66,24 @@ def change_reviewers(
         return f"{pseudonym(seat.number)}: {done}."
 
 
+@contextmanager
+def _changing(workspace: Workspace, name: str) -> Iterator[tuple[Session, StudyRow]]:
+    with workspace.studies.read() as session:
+        find_study(session, name)  # First, so that a mistyped folder does not become a workspace.
+    with workspace.studies.write() as session:
+        yield session, find_study(session, name)
+
+
 def _change(
     session: Session, study: StudyRow, seat: ReviewerRow, action: ReviewerAction, reason: str
 ) -> str:
     match action:
         case "replace":
+            if seat.excluded_reason and seat.token is None:
+                raise InputError(
+                    f"{pseudonym(seat.number)} is already out of the study. "
+                    "If it still needs another reviewer, add one."
+                )
             seat.excluded_reason, seat.token = reason, None
             added = add_seat(session, study, _images_of(session, seat))
             return f"replaced by {pseudonym(added.number)}"
@@ -105,8 +116,8 @@ def _least_covered(session: Session, study: StudyRow) -> list[int]:
 
 
 def name_reviewer(workspace: Workspace, name: str, reviewer: str, real_name: str) -> None:
-    with workspace.studies.write() as session:
-        _seat(session, find_study(session, name), reviewer).name = real_name.strip() or None
+    with _changing(workspace, name) as (session, study):
+        _seat(session, study, reviewer).name = real_name.strip() or None
 
 
 def _seat(session: Session, study: StudyRow, reviewer: str) -> ReviewerRow:

@@ -57,6 +57,8 @@ class StudyImage:
     stratum: str | None
     inclusion_probability: float | None
     questions: list[Question] = field(repr=False)
+    flag: Question = field(repr=False)
+    """A repeat shares its original's, so that a disturbing image is not shown again."""
     content: str = field(repr=False)
 
     @cached_property
@@ -231,6 +233,7 @@ def _read_images(
             row.stratum,
             row.inclusion_probability,
             questions[row.id],
+            next(q for q in reversed(questions[row.repeat_of or row.id]) if q.kind == "flag"),
             row.content,
         )
         for row in session.exec(rows.order_by(col(StudyImageRow.id)))

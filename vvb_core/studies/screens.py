@@ -64,7 +64,7 @@ def _image(record: StudyRecord, reviewer: Reviewer, image: StudyImage) -> Json:
     return {
         "key": image.key,
         "sentence": image.sentence,
-        "flag": next(question.id for question in image.questions if question.kind == "flag"),
+        "flag": image.flag.id,
         "screens": [_screen(record, image, dimension, rng) for dimension in DIMENSIONS],
     }
 
@@ -91,8 +91,6 @@ def _screen(
             and question.kind != "addition"
         ]
         rng.shuffle(questions)
-        # A planted card comes last, so that accepting it never leaves a real card unasked.
-        questions.sort(key=lambda question: question.purpose == "attention")
         return [_question(record, image, question, rng) for question in questions]
 
     return {

@@ -7,6 +7,7 @@ from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from vvb_core.errors import VvbError
+from vvb_core.store.settings import new_token
 from vvb_core.store.study_tables import (
     AssignmentRow,
     ReviewerRow,
@@ -47,6 +48,13 @@ def own_image(workspace: Workspace, reviewer_id: int, image_key: str) -> str | N
         ).first()
 
 
+def mark_seated(workspace: Workspace, reviewer_id: int) -> None:
+    """Someone has opened this seat's personal link, so the open link must not hand it out."""
+    with workspace.studies.write() as session:
+        reviewer = session.get_one(ReviewerRow, reviewer_id)
+        reviewer.seated_at = reviewer.seated_at or now()
+
+
 def mark_started(workspace: Workspace, reviewer_id: int, *, consented: bool) -> None:
     with workspace.studies.write() as session:
         reviewer = session.get_one(ReviewerRow, reviewer_id)
@@ -85,7 +93,8 @@ def take_seat(
         seat = next(filter(_is_free, seats), None)
         if seat is None:
             raise NoSeatError("Every place in this study has been taken.")
-        seat.seated_at, seat.participant_id = now(), participant_id
+        # A new token, in case the seat's personal link has been sent to someone else.
+        seat.seated_at, seat.participant_id, seat.token = now(), participant_id, new_token()
         return seat
 
 

@@ -83,13 +83,13 @@ class GridSource:
     def _search(self, text: str) -> Flags:
         """Samples with the text in their id, their scenario or their evidence."""
         index, text = self.index, unicodedata.normalize("NFC", text)
-        found = np.array(pc.match_substring(index.ids, text, ignore_case=True))
+        found: Flags = np.array(pc.match_substring(index.ids, text, ignore_case=True))
         with self._workspace.results.read() as connection:
             scenario_ids = set(scenarios_mentioning(connection, text).to_pylist())
             if self.evaluation:
                 sample_ids = samples_with_evidence_mentioning(connection, self.evaluation, text)
                 found |= index.among(sample_ids) & ~index.hidden
-        mentioned = np.array([each.id in scenario_ids for each in index.scenarios], bool)
+        mentioned: Flags = np.array([each.id in scenario_ids for each in index.scenarios], bool)
         return found | mentioned[index.scenario_codes]
 
 

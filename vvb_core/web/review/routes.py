@@ -1,5 +1,6 @@
 """What a reviewer can reach: their own screens, those images, and nothing else."""
 
+from contextlib import suppress
 from typing import Annotated
 
 import msgspec
@@ -75,6 +76,8 @@ def personal_link(request: Request) -> Response:
     seat = seats.reviewer_with_token(_workspace(), request.path_params["token"])
     if seat is None:
         return notice_page("This link is not valid. Ask the organiser for a new one.", 403)
+    with suppress(WorkspaceError, OSError):  # A full disk must not lock a reviewer out.
+        seats.mark_seated(_workspace(), seat.id)
     return _enter(request, seat)
 
 

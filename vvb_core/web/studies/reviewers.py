@@ -46,13 +46,16 @@ def show_links(workspace: Workspace, record: StudyRecord) -> None:
             st.rerun()
         if url := open_link(record, base):
             st.code(url, language=None)
-            st.caption("On Prolific, let it add PROLIFIC_PID to this address.")
+            st.caption(
+                "It hands out seats that are unnamed and unopened, and their personal links then "
+                "stop working. On Prolific, let it add PROLIFIC_PID to this address."
+            )
 
 
 def show_reviewers(workspace: Workspace, record: StudyRecord) -> None:
     pseudonyms = [each.pseudonym for each in record.reviewers]
     changing, naming = st.columns([3, 2], gap="large")
-    with changing.form(f"change_{record.name}"):
+    with changing.form(f"change_{record.name}", clear_on_submit=True):
         what, who = st.columns([3, 1])
         action = what.selectbox("Change", list(_ACTIONS), format_func=_ACTIONS.__getitem__)
         reviewer = who.selectbox("Reviewer", pseudonyms, index=None, placeholder="None")

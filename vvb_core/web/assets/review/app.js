@@ -38,7 +38,8 @@ export class ReviewApp {
     fill(this.root, chrome.header, chrome.warning, chrome.conflict, this.stage, chrome.hint);
     chrome.drawHeader();
     document.addEventListener("keydown", (event) => this.#onKey(event));
-    this.#begin();
+    if (plan && !plan.closed) this.#begin();
+    else this.#turnAway();
     this.outbox.flush();
   }
 
@@ -61,12 +62,17 @@ export class ReviewApp {
     else this.#drawSheet();
   }
 
-  #begin() {
+  /** Someone who finished before the study was closed still gets their code. */
+  async #turnAway() {
     const { plan, text } = this;
-    if (!plan || plan.closed) {
-      const why = plan ? "closed" : "revoked";
-      return this.#showSheet(() => messageSheet(text.say(`is_${why}`), h("p", {}, text.say(`is_${why}_help`))));
-    }
+    const completion = plan && (await this.#patiently("completion"));
+    const why = plan ? "closed" : "revoked";
+    const message = () => messageSheet(text.say(`is_${why}`), h("p", {}, text.say(`is_${why}_help`)));
+    this.#showSheet(completion?.done ? () => endSheet(text, completion) : message);
+  }
+
+  #begin() {
+    const { plan } = this;
     for (const { question, id, answer, text: words } of this.outbox.waiting) {
       plan.answers[question] = { id, answer, text: words };
     }

@@ -3,6 +3,11 @@ import { button, h } from "./dom.js";
 
 const MAX_TEXT = 20_000;
 
+// Half of a character pair would make the server refuse the whole entry.
+function typedIn(box) {
+  return box.value.trim().replace(/\p{Surrogate}/gu, "\uFFFD") || null;
+}
+
 export function openDialog(app, title, body, { wide = false } = {}) {
   app.dialog?.close();
   const dialog = h(
@@ -38,7 +43,7 @@ function writingDialog(round, name, answer, fields) {
   const boxes = fields.map(([id]) => h("textarea", { rows: 3, maxlength: MAX_TEXT }, session.textOf(id)));
   const keep = () =>
     fields.forEach(([id], place) => {
-      const words = boxes[place].value.trim().toWellFormed() || null;
+      const words = typedIn(boxes[place]);
       session.record(id, words && answer, words);
     });
   const dialog = openDialog(round.app, text.say(name), [
@@ -67,7 +72,7 @@ export function flagDialog(round) {
   const { session, text } = round;
   const why = h("textarea", { rows: 2, maxlength: MAX_TEXT });
   const flagAs = (answer) => () => {
-    session.flag(answer, why.value.trim().toWellFormed() || null);
+    session.flag(answer, typedIn(why));
     dialog.close();
     round.redraw();
   };

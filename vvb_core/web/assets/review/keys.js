@@ -17,9 +17,10 @@ export function keyOf(event) {
   if (target.matches?.("input, textarea, select, [contenteditable=true]")) return undefined;
   if (event.key === "Enter" && target.matches?.("button, a, summary")) return undefined;
   if (ARROWS.includes(event.key)) return event.shiftKey ? `Shift+${event.key}` : event.key;
+  if (event.key === "+" && event.shiftKey) return "+"; // Shift+1 on some layouts: not an answer.
   const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code);
   if (digit) return digit[1];
-  if (/^[a-z0-9?+]$/i.test(event.key)) return event.key.toLowerCase();
+  if (/^[a-z0-9?+-]$/i.test(event.key)) return event.key.toLowerCase();
   return /^Key([A-Z])$/.exec(event.code)?.[1].toLowerCase() ?? BY_PLACE[event.code] ?? event.code;
 }
 

@@ -165,7 +165,7 @@ export class Round {
     const control = (label, key, shown = key.toUpperCase(), more = {}) =>
       button(label, (event) => this.#click(key, event), { key: shown, ...more });
     const zooming = (key, sign, label) =>
-      button(sign, () => this.press(key), { "aria-label": say(label), title: say(label) });
+      button(sign, () => this.press(key) && this.takeFocus(), { "aria-label": say(label), title: say(label) });
     const answers = Object.entries(ANSWER_KEYS[kind]).map(([key, answer]) =>
       control(say(`${kind === "cell" ? "cell" : "answer"}_${answer}`), key, key, { class: "answer" }),
     );

@@ -53,7 +53,7 @@ export function practiceOverSheet({ say }, onStart) {
 
 /** `completion` is undefined until the server has every answer. */
 export function endSheet({ say }, completion, onBack) {
-  const back = button(say("go_back"), onBack, { key: "←" });
+  const back = onBack && button(say("go_back"), onBack, { key: "←" });
   if (!completion) return messageSheet(say("almost_done"), h("p", {}, say("almost_done_help")), back);
   return messageSheet(
     say("done"),
