@@ -99,7 +99,9 @@ def _still_lacking(
 
 def _absolute(path: str | os.PathLike[str]) -> Path:
     # A symbolic link keeps its own name, which may be the sample id.
-    given = Path(os.path.expanduser(path))  # Path's own raises on `~name.json`.
+    given = Path(path)
+    if given.parts[:1] == ("~",):
+        given = given.expanduser()
     return given.resolve() if given.is_dir() else given.parent.resolve() / given.name
 
 

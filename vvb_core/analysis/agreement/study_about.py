@@ -7,7 +7,6 @@ from vvb_core.analysis.agreement.results import Majority
 from vvb_core.analysis.agreement.study_items import StudyItems
 from vvb_core.stats.agreement.bootstrap import Resampler
 from vvb_core.stats.agreement.ratings import MISSING
-from vvb_core.studies.completion import flag_on
 from vvb_core.studies.decisions import EvidenceAnswer, Reference
 from vvb_core.studies.design import Depth, Sampling, StudyKind
 from vvb_core.version import __version__
@@ -64,7 +63,7 @@ def about_study(
     record, design = study.record, study.record.design
     missing = study.decisions[:, 0] == MISSING
     unfinished = [study.showings[place] for place in missing.any(axis=1).nonzero()[0]]
-    flags = sum(flag_on(image, reviewer) is not None for reviewer, image in unfinished)
+    flags = sum(reviewer.answer(image.flag) is not None for reviewer, image in unfinished)
     imported_questions = {
         question.id
         for image in study.images
