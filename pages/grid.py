@@ -4,16 +4,16 @@ import streamlit as st
 
 from vvb_core.errors import InputError
 from vvb_core.web.grid.address import url_query
-from vvb_core.web.grid.component import current_source, show_grid
-from vvb_core.web.grid.controls import show_controls
+from vvb_core.web.grid.component import show_grid
+from vvb_core.web.grid.data import source_for
 from vvb_core.web.present.saving import save_step_button
 from vvb_core.web.widgets import empty_state, pick_evaluation, plain
 
 heading = st.container(horizontal=True, vertical_alignment="center")
 heading.title("Image grid", anchor=False)
 try:
-    source = current_source()
-    view = source.view(url_query())
+    source = source_for(url_query())
+    source.view(url_query())  # Refuses a link that names what is not there.
 except InputError as error:
     st.error(plain(error), icon=":material/error:")
     st.button("Show the whole grid", on_click=st.query_params.clear)
@@ -32,6 +32,4 @@ with heading:
     with st.container(width=300):
         pick_evaluation(label_visibility="collapsed")
     save_step_button("grid")
-with st.container(horizontal=True, vertical_alignment="center"):
-    show_controls(source, view)
 show_grid()

@@ -9,7 +9,7 @@ from vvb_core.web.context import current
 from vvb_core.web.explorer.address import read_address
 from vvb_core.web.explorer.controls import pick_source
 from vvb_core.web.explorer.page import show_dead_end
-from vvb_core.web.grid.component import image_url
+from vvb_core.web.grid.data import image_url
 from vvb_core.web.present.deck import show_deck
 from vvb_core.web.present.editing import edit_steps
 

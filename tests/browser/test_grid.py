@@ -42,12 +42,18 @@ def in_url(page, name):
     return parse_qs(urlsplit(page.url).query).get(name)
 
 
+def expect_in_url(page, name, values):
+    """The grid is drawn first, and the address follows."""
+    page.wait_for_url(lambda url: parse_qs(urlsplit(url).query).get(name) == values)
+
+
 def test_filters_go_into_the_url_and_come_back_from_it(page, visit):
     visit("system=alpha")
     score, tiles = page.get_by_test_id("vvb-score"), page.locator(".vvb-tile")
     expect(score).to_contain_text("(3 − 1) / (3 + 1 + 1) = +0.400")
     page.locator("[data-filter=first_only]").click()
     expect(tiles).to_have_count(3)
+    expect_in_url(page, "state", ["first_only"])
     page.get_by_role("radio", name="SAE").click()
     expect(score).to_contain_text("(2 − 2) / (2 + 2 + 1) = +0.000")
     page.get_by_role("button", name="Filters").click()
@@ -100,7 +106,7 @@ def test_the_keyboard_moves_opens_pins_and_picks(page, visit):
     for method in ("sae", "iae"):
         column = viewer.locator(f"[data-method={method}][data-orientation=high_power_distance]")
         expect(column.get_by_text("Reasoning of")).to_have_count(3)
-    assert in_url(page, "sample") == [meal]
+    expect_in_url(page, "sample", [meal])
     page.keyboard.press("ArrowRight")
     page.keyboard.press("ArrowRight")
     last = sample_id("alpha", "shop", CHINESE)
@@ -112,9 +118,9 @@ def test_the_keyboard_moves_opens_pins_and_picks(page, visit):
 
     page.get_by_role("button", name="Compare 2 pinned").click()
     expect(viewer.locator("[data-opened]")).to_have_count(2)
+    expect_in_url(page, "sample", [FIRST, last])
     page.reload()
     expect(viewer.locator("[data-opened]")).to_have_count(2)
-    assert in_url(page, "sample") == [FIRST, last]
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Start a study with the picked images (2)").click()
     expect(page).to_have_url(re.compile(r"/studies\?.*pick="))
@@ -140,9 +146,10 @@ def test_headings_stay_in_view_and_quick_page_turns_all_count(page, visit):
     page.keyboard.press("PageDown")
     page.keyboard.press("PageDown")
     expect(page.get_by_role("spinbutton")).to_have_value("3")
-    assert in_url(page, "page") == ["3"]
+    expect_in_url(page, "page", ["3"])
     page.get_by_role("button", name="Next page").click()
     expect(page.get_by_role("spinbutton")).to_have_value("4")
+    expect_in_url(page, "page", ["4"])
     page.go_back()
     expect(page.get_by_role("spinbutton")).to_have_value("3")
 

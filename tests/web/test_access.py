@@ -12,7 +12,14 @@ from vvb_core.studies.management import change_reviewers
 from vvb_core.studies.record import load_study
 
 PAGES = ["", "present", "profiles", "shifts", "verifiers", "grid", "studies", "review", "agreement"]
-PAGES += ["planner", "import", "_stcore/host-config", "assets/grid/grid.js", "media/x.csv"]
+PAGES += [
+    "planner",
+    "import",
+    "_stcore/host-config",
+    "assets/grid/grid.js",
+    "media/x.csv",
+    "grid-data",
+]
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from vvb_core.studies.decisions import Reference
 from vvb_core.studies.overview import samples_under_review
 from vvb_core.web.context import current
 from vvb_core.web.evidence import show_evidence
-from vvb_core.web.grid.component import image_url
+from vvb_core.web.grid.data import image_url
 from vvb_core.wording import counted
 
 _CASES_PER_PAGE = 5

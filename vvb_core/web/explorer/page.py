@@ -21,6 +21,7 @@ from vvb_core.web.present.saving import save_step_button
 from vvb_core.web.widgets import empty_state, plain
 
 
+@st.fragment
 def show_explorer(page: Page, title: str) -> None:
     heading = st.container(horizontal=True, vertical_alignment="center")
     heading.title(title, anchor=False)
@@ -33,14 +34,8 @@ def show_explorer(page: Page, title: str) -> None:
     except InputError as error:
         show_dead_end(error)
         return
-    evaluation = choices.analysis.source.evaluation
-    with heading:
-        pick_source(address, choices)
-        if evaluation:
-            edit_systems_button()
-        save_step_button(page, **source_query(evaluation))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        show_controls(address, choices, page, chart)
+    # The controls stand above the chart but are sent after it, so that it repaints sooner.
+    controls = st.container(horizontal=True, vertical_alignment="center")
     try:
         _show_view(VIEWS[chart], choices)
     except NothingToShowError as error:
@@ -49,6 +44,14 @@ def show_explorer(page: Page, title: str) -> None:
         empty_state(message, "pages/import.py" if needs_votes else None, "Import")
     except InputError as error:
         show_dead_end(error)
+    evaluation = choices.analysis.source.evaluation
+    with heading:
+        pick_source(address, choices)
+        if evaluation:
+            edit_systems_button()
+        save_step_button(page, **source_query(evaluation))
+    with controls:
+        show_controls(address, choices, page, chart)
 
 
 def _show_view(view: View, choices: Choices) -> None:

@@ -12,6 +12,16 @@ export default function draw(component) {
   root.grid.update(component);
 }
 
+/** Null if it cannot be had; Streamlit's own answer then says why. */
+async function fetchData(query) {
+  const pairs = Object.entries(query).flatMap(([name, values]) => values.map((each) => [name, each]));
+  try {
+    return await (await fetch(`grid-data?${new URLSearchParams(pairs)}`)).json();
+  } catch {
+    return null;
+  }
+}
+
 class Grid {
   constructor(root) {
     this.root = root;
@@ -29,18 +39,28 @@ class Grid {
     return [...this.part("scroller").querySelectorAll(".vvb-tile")];
   }
 
-  // Streamlit may merge quick requests, so each one repeats those that it has not answered.
-  ask(parameters) {
+  // A route answers in a fraction of a rerun's time, so Streamlit is told afterwards, for the URL.
+  // It may merge quick requests, so each one repeats those that it has not answered.
+  async ask(parameters) {
     const serial = Math.max(Date.now(), (this.unanswered?.serial ?? 0) + 1);
-    this.unanswered = { serial, parameters: { ...this.unanswered?.parameters, ...parameters } };
-    this.component.setStateValue("request", this.unanswered);
+    const request = { serial, parameters: { ...this.unanswered?.parameters, ...parameters } };
+    this.unanswered = request;
+    const data = await fetchData({ ...this.data.query, ...request.parameters });
+    if (this.unanswered !== request) return;
+    if (data) this.show(data);
+    await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
+    if (this.unanswered === request && this.root.isConnected) this.component.setStateValue("request", request);
   }
 
   update(component) {
-    const [before, data] = [this.data, component.data];
     this.component = component;
-    if (this.unanswered && data.answered !== this.unanswered.serial) return;
+    if (this.unanswered && component.data.answered !== this.unanswered.serial) return;
     this.unanswered = null;
+    this.show(component.data);
+  }
+
+  show(data) {
+    const before = this.data;
     this.data = data;
     if (data.counts !== before.counts) this.drawCounts();
     this.fillWindow();
