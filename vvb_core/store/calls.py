@@ -1,0 +1,123 @@
+"""`calls.sqlite`: every model reply as it arrived, so that none is paid for twice."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from vvb_core.store.images import content_hash
+from vvb_core.store.migrations import SCHEMA, Migrations
+from vvb_core.store.sqlite_file import SqliteFile
+
+_RECENT_REPLIES = 2000
+
+
+class ReplyRecord(NamedTuple):
+    call: str
+    role: str
+    role_sha256: str
+    stage: str
+    subject: str
+    image_sha256: str | None
+    model: str
+    response_format: str
+    content: str
+    finish_reason: str
+    input_tokens: int | None
+    cached_tokens: int | None
+    output_tokens: int | None
+    cost: float | None
+
+
+class StoredReply(NamedTuple):
+    content: str
+    finish_reason: str
+    superseded: bool = False
+
+
+class CallJournal:
+    """One thread may read while another writes. Reading never creates the file."""
+
+    def __init__(self, folder: Path, *, writable: bool = False) -> None:
+        self.path = folder / "calls.sqlite"
+        self._file = SqliteFile(self.path, Migrations(SCHEMA / "calls"))
+        with self._explained():
+            on_disk = writable or self.path.exists()
+            if on_disk:
+                self._file.bring_up_to_date()
+            self._reader = self._file.connect() if on_disk else self._file.empty()
+            self._writer = self._file.connect() if writable else self._reader
+
+    def close(self) -> None:
+        self._reader.close()
+        self._writer.close()
+
+    def is_empty(self) -> bool:
+        return not self._rows("SELECT 1 FROM replies LIMIT 1")
+
+    def replies(self, call: str) -> list[StoredReply]:
+        """Oldest first."""
+        query = "SELECT content, finish_reason, superseded FROM replies WHERE call = ? ORDER BY id"
+        return [StoredReply(*row) for row in self._rows(query, call)]
+
+    def failure(self, call: str) -> tuple[Any, str] | None:
+        """Its cause and message."""
+        rows = self._rows("SELECT cause, message FROM failures WHERE call = ?", call)
+        return rows[0] if rows else None
+
+    def mean_tokens(self, role_sha256: str, stage: str) -> tuple[float, float, float] | None:
+        """Input, cached and output tokens of a role's recent replies at one stage."""
+        (means,) = self._rows(
+            "SELECT avg(input_tokens), avg(cached_tokens), avg(output_tokens) FROM ("
+            "SELECT * FROM replies WHERE role_sha256 = ? AND stage = ? AND input_tokens > 0 "
+            f"ORDER BY id DESC LIMIT {_RECENT_REPLIES})",
+            role_sha256,
+            stage,
+        )
+        return None if means[0] is None else means
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Around any number of the three changes below."""
+        with self._explained(), self._file.sole_writer(), self._writer:
+            self._writer.execute("BEGIN IMMEDIATE")
+            yield
+
+    def add_reply(self, record: ReplyRecord, prompt: Sequence[str]) -> None:
+        texts = [(content_hash(text.encode()), text) for text in prompt if text]
+        # One statement: each lets go of the interpreter, and must then wait to get it back.
+        self._writer.execute(
+            f"INSERT OR IGNORE INTO texts VALUES {', '.join(['(?, ?)'] * len(texts))}",
+            [value for pair in texts for value in pair],
+        )
+        self._writer.execute(
+            f"INSERT INTO replies (prompt, {', '.join(record._fields)}) "
+            f"VALUES (?{', ?' * len(record)})",
+            (json.dumps([sha256 for sha256, _ in texts]), *record),
+        )
+
+    def add_failure(self, call: str, cause: str, message: str) -> None:
+        self._writer.execute("REPLACE INTO failures VALUES (?, ?, ?)", (call, cause, message))
+
+    def start_anew(self, call: str) -> None:
+        self._writer.execute("DELETE FROM failures WHERE call = ?", (call,))
+        self._writer.execute("UPDATE replies SET superseded = 1 WHERE call = ?", (call,))
+
+    def tables(self) -> Iterator[tuple[str, dict[str, str], sqlite3.Cursor]]:
+        """Each table's name, its columns' types, and its rows."""
+        for (name,) in self._rows("SELECT name FROM sqlite_schema WHERE type = 'table'"):
+            types = dict(self._rows("SELECT name, type FROM pragma_table_info(?)", name))
+            yield name, types, self._reader.execute(f"SELECT * FROM {name}")
+
+    def _rows(self, query: str, *values: str) -> list[Any]:
+        with self._explained():
+            return self._reader.execute(query, values).fetchall()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            raise self._file.unusable(error) from error
