@@ -1,8 +1,9 @@
 """Checking image files, and copying them into the workspace."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,7 +11,9 @@ from vvb_core.benchmark.samples import Sample
 from vvb_core.errors import InputError
 from vvb_core.progress import Progress, tracked
 from vvb_core.store.images import ImageStore, content_hash, read_image_file
-from vvb_core.store.pixels import UnreadableImageError, load_pixels
+from vvb_core.store.pixels import UnreadableImageError, checked_size
+from vvb_core.store.samples import image_sizes
+from vvb_core.store.workspace import Workspace
 
 T = TypeVar("T")
 
@@ -34,20 +37,26 @@ class CheckedImage:
 
 
 def check_images(
-    files: Sequence[ImageFile], progress: Progress
+    files: Sequence[ImageFile], progress: Progress, workspace: Workspace
 ) -> tuple[list[CheckedImage], list[tuple[ImageFile, str]]]:
     """The images that decode to their last pixel, and a sentence for each that does not."""
-    outcomes = list(_in_parallel(_check, files, "Checking images", progress))
+    if not files:
+        return [], []
+    # Those imported before are only hashed, which makes resuming a large evaluation quick.
+    with workspace.results.read() as connection:
+        check = partial(_check, image_sizes(connection))
+    outcomes = list(_in_parallel(check, files, "Checking images", progress))
     return (
         [each for each in outcomes if isinstance(each, CheckedImage)],
         [(file, why) for file, why in zip(files, outcomes, strict=True) if isinstance(why, str)],
     )
 
 
-def _check(file: ImageFile) -> CheckedImage | str:
+def _check(known: Mapping[str, tuple[int, int]], file: ImageFile) -> CheckedImage | str:
     try:
         data = read_image_file(file.path)
-        return CheckedImage(file, content_hash(data), *load_pixels(data).size)
+        sha256 = content_hash(data)
+        return CheckedImage(file, sha256, *(known.get(sha256) or checked_size(data)))
     except UnreadableImageError as error:
         where = "" if file.origin == file.path.name else f" ({file.origin})"
         return f"The image {file.path.name} {error}{where}."

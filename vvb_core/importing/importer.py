@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from vvb_core.errors import InputError
 from vvb_core.importing.discovery import discover
 from vvb_core.importing.images import CheckedImage, ImageFile, check_images, copy_images
 from vvb_core.importing.staging import Staging
 from vvb_core.progress import Progress, no_progress
 from vvb_core.store.changes import Changes, TableChange
+from vvb_core.store.evaluations import check_name
 from vvb_core.store.rows import ImageRow, Row, SampleRow, ScenarioRow
 from vvb_core.store.samples import samples_with_images
 from vvb_core.store.workspace import Workspace
@@ -51,15 +51,14 @@ def import_files(
     progress: Progress = no_progress,
 ) -> ImportSummary:
     """Import everything in `paths`, or raise InputError and change nothing."""
-    if evaluation is not None and not (evaluation.strip() and evaluation.isprintable()):
-        raise InputError("An evaluation's name must be one line of text, and not blank.")
+    check_name(evaluation)
     with tempfile.TemporaryDirectory(prefix="vvb-import-") as temporary, Changes() as changes:
         scratch = Path(temporary).resolve()
         inputs = discover([_absolute(path) for path in paths], scratch, progress)
         staging = Staging(changes, progress, evaluation=evaluation, simulated=simulated)
         staging.read(inputs, workspace)
         files = list(staging.image_files.values())
-        images, faults = check_images(files, progress)
+        images, faults = check_images(files, progress, workspace)
         unreadable = _still_lacking(workspace, faults, images)
 
         def is_linked(image: CheckedImage) -> bool:

@@ -47,6 +47,9 @@ class Changes:
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
     ) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._scratch.cleanup()
 
     def add(self, rows: Iterable[Row]) -> None:

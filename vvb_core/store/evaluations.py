@@ -1,10 +1,13 @@
 """Finding evaluations."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from vvb_core.benchmark.methods import Method
 from vvb_core.errors import InputError, some_of
 from vvb_core.store.results import Connection
+from vvb_core.store.sql import literal
 
 
 @dataclass(frozen=True)
@@ -17,8 +20,37 @@ class Evaluation:
     added_at: datetime
 
     @property
+    def is_pilot(self) -> bool:
+        return self.title != self.name
+
+    @property
+    def title(self) -> str:
+        return evaluation_title(self.name, self.verifiers)
+
+    @property
     def label(self) -> str:
-        return f"{self.name} (simulated)" if self.simulated else self.name
+        return f"{self.title} (simulated)" if self.simulated else self.title
+
+
+def evaluation_title(name: str, verifiers: Sequence[str]) -> str:
+    """The name as people are shown it: one verifier is a pilot, not the benchmark's protocol."""
+    return f"{name} (pilot)" if len(verifiers) == 1 else name
+
+
+def check_name(name: str | None) -> None:
+    if name is not None and not (name.strip() and name.isprintable()):
+        raise InputError("An evaluation's name must be one line of text, and not blank.")
+
+
+def stored_settings(connection: Connection) -> dict[str, str | None]:
+    """What shaped each evaluation's votes, where that is known."""
+    return dict(connection.execute("SELECT evaluation, settings FROM evaluations").fetchall())
+
+
+def has_votes(connection: Connection, name: str) -> bool:
+    answered = "coalesce(yes_1, yes_2, yes_3) IS NOT NULL"
+    query = f"FROM vote_masks WHERE evaluation = {literal(name)} AND {answered} LIMIT 1"
+    return connection.execute(query).fetchone() is not None
 
 
 def list_evaluations(connection: Connection) -> list[Evaluation]:
@@ -48,3 +80,18 @@ def find_evaluation(connection: Connection, name: str | None = None) -> Evaluati
             return evaluation
     known = some_of(each.name for each in evaluations)
     raise InputError(f"There is no evaluation named {name}. The workspace holds: {known}.")
+
+
+def paired_decisions(
+    connection: Connection, first: Evaluation, second: Evaluation, method: Method
+) -> list[tuple[int, int, int]]:
+    """Each pair of decision masks on samples that both resolved, and how many samples have it."""
+    return connection.execute(
+        f"""
+        SELECT one.supported, other.supported, count(*)
+        FROM decision_masks one JOIN decision_masks other USING (sample_id, method)
+        WHERE one.evaluation = {literal(first.name)} AND other.evaluation = {literal(second.name)}
+            AND method = {literal(method)} AND (one.supported | other.supported) IS NOT NULL
+        GROUP BY ALL
+        """
+    ).fetchall()

@@ -1,14 +1,17 @@
 """The one loader that turns an image file into the pixels that people and models are shown."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from PIL import Image, ImageCms, ImageOps
+from PIL import ExifTags, Image, ImageCms, ImageOps
 
 from vvb_core.errors import VvbError
 from vvb_core.limits import MAX_IMAGE_PIXELS
 
 _FORMATS = ("JPEG", "PNG", "WEBP")
+_HARMLESS_INFO = {"dpi", "jfif", "jfif_density", "jfif_unit", "jfif_version", "srgb"}
 
 # Our own limit is checked from the header; Pillow's lower one would only add a warning.
 Image.MAX_IMAGE_PIXELS = MAX_IMAGE_PIXELS * 1000
@@ -25,27 +28,61 @@ def has_image_signature(head: bytes) -> bool:
 
 def load_pixels(data: bytes, *, fit: int | None = None) -> Image.Image:
     """Upright 8-bit sRGB on white, with no metadata; shrunk to `fit` pixels a side if given."""
-    if not has_image_signature(data):
-        raise UnreadableImageError("is not a JPEG, PNG or WebP file")
-    try:
-        image: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
-        if image.width * image.height > MAX_IMAGE_PIXELS:
-            raise UnreadableImageError(
-                f"has {image.width} x {image.height} pixels, over the limit of "
-                f"{MAX_IMAGE_PIXELS // 1_000_000} megapixels"
-            )
+    with _opened(data) as image:
         if fit:
             image.draft(None, (fit, fit))
         image = _as_rgb(ImageOps.exif_transpose(image))
-    except UnreadableImageError:
-        raise
-    except Exception as error:  # Damaged files make Pillow raise errors of almost any type.
-        raise UnreadableImageError("is cut short or damaged") from error
     if fit:
         image.thumbnail((fit, fit), Image.Resampling.LANCZOS)
     # Generators write their name and prompt into metadata, which would unblind a reviewer.
     image.info = {}
     return image
+
+
+def checked_size(data: bytes) -> tuple[int, int]:
+    """The size that `load_pixels` would give, or its error."""
+    with _opened(data) as image:
+        width, height = image.size
+        # At an eighth of its size a JPEG is still read to its last byte, and sooner.
+        image.draft(None, (1, 1))
+        _as_rgb(ImageOps.exif_transpose(image))
+        on_its_side = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+    return (height, width) if on_its_side else (width, height)
+
+
+def for_models(data: bytes) -> tuple[str, bytes]:
+    """A media type and a file that holds exactly the pixels of `load_pixels`, and nothing else.
+
+    That is the file itself where it can be, since a photograph is ten times larger as a PNG.
+    `data` must be an imported image, which is known to decode.
+    """
+    with _opened(data) as image:
+        if image.format == "PNG":
+            image.load()  # Its text may follow its pixels.
+    segments = {name for name, _ in getattr(image, "applist", ())}
+    plain = image.mode == "RGB" and set(image.info) <= _HARMLESS_INFO and segments <= {"APP0"}
+    # Not WebP, which llama.cpp cannot decode.
+    if plain and image.format in ("JPEG", "PNG"):
+        return Image.MIME[image.format], data
+    return "image/png", encode(load_pixels(data), "PNG", compress_level=1)
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[Image.Image]:
+    if not has_image_signature(data):
+        raise UnreadableImageError("is not a JPEG, PNG or WebP file")
+    try:
+        image = Image.open(io.BytesIO(data), formats=_FORMATS)
+        if image.width * image.height > MAX_IMAGE_PIXELS:
+            raise UnreadableImageError(
+                f"has {image.width} x {image.height} pixels, over the limit of "
+                f"{MAX_IMAGE_PIXELS // 1_000_000} megapixels"
+            )
+        yield image
+    except UnreadableImageError:
+        raise
+    except Exception as error:  # Damaged files make Pillow raise errors of almost any type.
+        raise UnreadableImageError("is cut short or damaged") from error
 
 
 def _as_rgb(image: Image.Image) -> Image.Image:

@@ -95,6 +95,11 @@ def find_image(connection: Connection, sha256: str) -> ImageRef | None:
     return ImageRef(*row) if row else None
 
 
+def image_sizes(connection: Connection) -> dict[str, tuple[int, int]]:
+    rows = connection.execute("SELECT sha256, width, height FROM images").fetchall()
+    return {sha256: (width, height) for sha256, width, height in rows}
+
+
 def example_images(connection: Connection, most: int) -> tuple[str, list[str]] | None:
     """One scenario's sentence, and the hashes of its images from different systems."""
     row = connection.execute(
