@@ -6,6 +6,11 @@ def counted(number: int, singular: str, plural: str | None = None) -> str:
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 
 
+def dollars(amount: float) -> str:
+    """`$1,204.50`; below ten cents `$0.0042`, since one call costs less than a cent."""
+    return f"${amount:.4f}" if 0 < amount < 0.1 else f"${amount:,.2f}"
+
+
 def signed(value: float | None) -> str:
     """A score or a change: `+0.25`, `−0.25`, `0.00`, `undefined`."""
     if value is None:

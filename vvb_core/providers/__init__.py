@@ -1,0 +1,1 @@
+"""Calls to model endpoints: limits, retries, stored replies, spend and progress."""

@@ -1,0 +1,62 @@
+"""Caps on one run's calls and spend. They are checked before a call, not after it."""
+
+import math
+
+from vvb_core.errors import InputError
+from vvb_core.wording import counted, dollars
+
+
+class Budget:
+    def __init__(self, max_calls: int | None = None, max_cost: float | None = None) -> None:
+        if max_cost is not None and not 0 <= max_cost < math.inf:
+            raise InputError(f"The cap on cost is {max_cost}. Give an amount of 0 or more.")
+        self.max_calls = max_calls
+        self.max_cost = max_cost
+        self.calls = 0
+        """Every request sent, whatever came of it."""
+        self.cost = 0.0
+        self._set_aside = 0.0
+        self._in_flight = 0
+        self._priced = 0
+        self._dearest = 0.0
+
+    @property
+    def is_capped(self) -> bool:
+        return self.max_calls is not None or self.max_cost is not None
+
+    def must_wait(self, most: float) -> bool:
+        """Whether calls in flight have to settle before one that may cost `most` is decided."""
+        if self.max_cost is None or not self._in_flight:
+            return False
+        # Slowly at first, so that a wrong idea of what calls cost is found out on few of them.
+        return self._in_flight > self._priced or self._could_overspend(most)
+
+    def refusal(self, most: float) -> str | None:
+        if self.max_calls is not None and self.calls >= self.max_calls:
+            return f"Reached the cap of {counted(self.max_calls, 'call')}."
+        if self.max_cost is not None and self._could_overspend(most):
+            return (
+                f"Reached the cap of {dollars(self.max_cost)}: the next call could cost "
+                f"{dollars(max(most, self._dearest))}."
+            )
+        return None
+
+    def reserve(self, most: float) -> float:
+        reserved = max(most, self._dearest)
+        self.calls += 1
+        self._in_flight += 1
+        self._set_aside += reserved
+        return reserved
+
+    def settle(self, reserved: float, cost: float | None) -> None:
+        """A cost of None is unknown: the call may have been billed, so its reserve stays."""
+        self._in_flight -= 1
+        if cost is not None:
+            self._set_aside -= reserved
+            self.cost += cost
+            self._priced += cost > 0 or not reserved
+            self._dearest = max(self._dearest, cost)
+
+    def _could_overspend(self, most: float) -> bool:
+        worst = self.cost + self._set_aside + max(most, self._dearest)
+        return self.max_cost is not None and worst > self.max_cost + 1e-12

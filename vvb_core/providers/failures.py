@@ -1,0 +1,122 @@
+"""Why a call gave no usable reply, and what an endpoint's error means."""
+
+import re
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import Literal
+
+from vvb_core.providers.roles import Usage
+
+Cause = Literal[
+    "rate_limit",
+    "server_error",
+    "timeout",
+    "unreachable",
+    "empty_reply",
+    "broken_reply",
+    "invalid_reply",
+    "length",
+    "refusal",
+    "rejected",
+    "image",
+    "key",
+    "quota",
+    "not_found",
+]
+
+CAUSES: dict[Cause, str] = {
+    "rate_limit": "Rate limited",
+    "server_error": "Server error",
+    "timeout": "Timed out",
+    "unreachable": "Server not reached",
+    "empty_reply": "Empty reply",
+    "broken_reply": "Broken reply",
+    "invalid_reply": "Reply breaks the rules",
+    "length": "Cut off at the token limit",
+    "refusal": "Refused by the model",
+    "rejected": "Request rejected",
+    "image": "Unreadable image",
+    "key": "Key not accepted",
+    "quota": "Quota exhausted",
+    "not_found": "Model or address not found",
+}
+PASSING: frozenset[Cause] = frozenset(
+    ("rate_limit", "server_error", "timeout", "unreachable", "empty_reply", "broken_reply")
+)
+STOPS_THE_MODEL: frozenset[Cause] = frozenset(("key", "quota", "not_found"))
+
+_LONGEST_WAIT = 900
+_LONGEST_MESSAGE = 400
+_RETRY_DELAY = re.compile(r'"retryDelay":\s*"(\d+(?:\.\d+)?)s"')
+_NO_CREDIT = re.compile(r"insufficient.(quota|credit|balance)|credit balance|hard.limit|per.?day")
+_BAD_KEY = re.compile(r"api.key.(not.valid|invalid|expired)|valid api key")
+_MODERATED = re.compile(r"moderation|flagged|content.(policy|filter|management)")
+
+
+class CallError(Exception):
+    def __init__(
+        self,
+        cause: Cause,
+        message: str,
+        *,
+        wait: float | None = None,
+        usage: Usage | None = None,
+    ) -> None:
+        self.cause = cause
+        self.detail = " ".join(message.split())
+        self.message = self.detail[:_LONGEST_MESSAGE]
+        self.wait = wait
+        """Seconds for which the endpoint asked to be left alone."""
+        self.usage = usage
+        super().__init__(f"{CAUSES[cause]}: {self.message}")
+
+
+class StoppedError(Exception):
+    """The call was not made, because its model or the whole run has stopped. Nothing failed."""
+
+
+class InvalidReplyError(Exception):
+    """A reply breaks a rule. The message is fed back to the model."""
+
+
+def http_failure(status: int, body: str, headers: Mapping[str, str]) -> CallError:
+    wait = _asked_wait(body, headers)
+    return CallError(_cause(status, body.lower(), wait), f"HTTP {status}: {body}", wait=wait)
+
+
+def _cause(status: int, body: str, wait: float | None) -> Cause:
+    if status == 429:
+        # Gemini words a limit per minute as OpenAI words an empty account, but adds a delay.
+        no_credit = "current quota" in body and wait is None and "perminute" not in body
+        exhausted = no_credit or _NO_CREDIT.search(body) or (wait or 0) > _LONGEST_WAIT
+        return "quota" if exhausted else "rate_limit"
+    if status >= 500 or status in (408, 409, 425):
+        return "server_error"
+    if status == 402 or _NO_CREDIT.search(body):
+        return "quota"
+    if status != 401 and _MODERATED.search(body):
+        return "refusal"
+    if status in (401, 403) or _BAD_KEY.search(body):
+        return "key"
+    return "not_found" if status in (404, 405) or status < 400 else "rejected"
+
+
+def _asked_wait(body: str, headers: Mapping[str, str]) -> float | None:
+    asked = headers.get("retry-after", "").strip()
+    if re.fullmatch(r"\d+(\.\d+)?", asked):
+        return float(asked)
+    if until := _moment(asked):
+        # By the server's own clock where it tells it, since ours may be off.
+        now = _moment(headers.get("date", "")) or datetime.now(UTC)
+        return max((until - now).total_seconds(), 0)
+    delay = _RETRY_DELAY.search(body)
+    return float(delay[1]) if delay else None
+
+
+def _moment(text: str) -> datetime | None:
+    try:
+        moment = parsedate_to_datetime(text)
+    except ValueError:
+        return None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
