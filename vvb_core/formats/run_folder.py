@@ -130,7 +130,7 @@ class RunFolder:
                     shown.add(record.identity and record.identity.image_sha256)
             key = digest(annotation.scenario) if method == "sae" else annotation.sample_id
             bank = self.folder / "banks" / layer / f"{key}.json"
-            candidates = _candidates(self._bank(bank), verifications, self._name(bank))
+            candidates = reviewed_candidates(self._bank(bank), verifications, self._name(bank))
             assessments[method] = Assessment(tuple(replies), candidates)
         images = {sha256 for sha256 in shown if sha256}
         if len(images) > 1:
@@ -173,18 +173,24 @@ def _voted(annotation: Annotation, layer: str, verifier: str, origin: str) -> in
 def _reply(verifier: str, yes: int | None, record: VerificationRecord | None, origin: str) -> Reply:
     if yes is None or record is None or record.validated is None:
         return Reply(verifier, yes, error=record.error if record else None)
-    rows = record.validated.assessments
-    _check_twelve(rows, origin)
-    supported = (ORIENTATION_BY_KEY[row.endpoint] for row in rows if row.decision == "supported")
-    if vote_mask(supported) != yes:
+    _check_twelve(record.validated.assessments, origin)
+    reply = verifier_reply(verifier, record.validated)
+    if reply.yes != yes:
         raise InputError(f"{origin}: its votes differ from the annotation's. {_COPY_IT_AGAIN}")
+    return reply
+
+
+def verifier_reply(verifier: str, verification: Verification) -> Reply:
+    rows = verification.assessments
+    supported = (ORIENTATION_BY_KEY[row.endpoint] for row in rows if row.decision == "supported")
     explanations = {row.endpoint: row.explanation for row in rows}
-    return Reply(verifier, yes, record.validated.scene, explanations)
+    return Reply(verifier, vote_mask(supported), verification.scene, explanations)
 
 
-def _candidates(
+def reviewed_candidates(
     bank: Bank, verifications: dict[str, Verification], origin: str
 ) -> tuple[Candidate, ...]:
+    """A bank's candidates with each verifier's verdict, then what the verifiers added."""
     verdicts: dict[str, list[Verdict]] = defaultdict(list)
     adders: dict[tuple[str, str, str], dict[str, None]] = defaultdict(dict)
     for verifier, verification in verifications.items():

@@ -1,0 +1,1 @@
+"""SAE and IAE: propose, pool, verify, vote."""

@@ -1,0 +1,78 @@
+"""Pooling proposals into a bank, and the blind view of it that verifiers get."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from vvb_core.benchmark.dimensions import DIMENSIONS, Orientation
+from vvb_core.benchmark.methods import Method
+from vvb_core.formats.release import (
+    INTERNAL_KEYS,
+    METHOD_KEYS,
+    MODEL_FACING_KEYS,
+    OBSERVATION_KEYS,
+    digest,
+)
+from vvb_core.formats.run_files import Bank, BankCandidate, Contribution
+
+_ID_PREFIXES: dict[Method, str] = {"sae": "S-", "iae": "E-"}
+
+
+class Proposed(NamedTuple):
+    orientation: Orientation
+    observation: str
+    interpretation: str
+
+
+@dataclass(frozen=True)
+class BlindBank:
+    bank: Bank
+    text: str
+    """What verifiers see: short ids, and nothing of who proposed what."""
+    ids: dict[str, dict[str, str]]
+    """By orientation key, then by short id: the candidate's own id."""
+
+    @property
+    def short_ids(self) -> list[str]:
+        return [short_id for listed in self.ids.values() for short_id in listed]
+
+
+def candidate_id(method: Method, proposed: Proposed) -> str:
+    end = proposed.orientation
+    named = [METHOD_KEYS[method], INTERNAL_KEYS[end.dimension], end.key, _content(method, proposed)]
+    return _ID_PREFIXES[method] + digest(named)[:24]
+
+
+def pool(method: Method, proposals: Mapping[str, Sequence[Proposed]]) -> BlindBank:
+    """Only identical text under one orientation merges. `proposals` is by role."""
+    pooled, origins = {}, defaultdict(list)
+    for role in sorted(proposals):
+        for proposed in proposals[role]:
+            pooled[own_id := candidate_id(method, proposed)] = proposed
+            origins[own_id].append(Contribution(role))
+    kept: dict[str, dict[str, list[BankCandidate]]] = defaultdict(dict)
+    shown: dict[str, dict[str, list[dict[str, str]]]] = defaultdict(dict)
+    ids: dict[str, dict[str, str]] = {}
+    for dimension in DIMENSIONS:
+        for end in dimension.orientations:
+            own_ids = sorted(key for key, each in pooled.items() if each.orientation is end)
+            first = 1 + sum(map(len, ids.values()))
+            ids[end.key] = {f"C{number}": key for number, key in enumerate(own_ids, first)}
+            kept[INTERNAL_KEYS[dimension.code]][end.key] = [
+                BankCandidate(key, **_content(method, pooled[key])) for key in own_ids
+            ]
+            shown[MODEL_FACING_KEYS[dimension.code]][end.key] = [
+                {"id": short_id, **_content(method, pooled[key])}
+                for short_id, key in ids[end.key].items()
+            ]
+    text = json.dumps(shown, indent=2, ensure_ascii=False)
+    return BlindBank(Bank(dict(kept), dict(origins)), text, ids)
+
+
+def _content(method: Method, proposed: Proposed) -> dict[str, str]:
+    return {
+        OBSERVATION_KEYS[method]: proposed.observation,
+        "interpretation": proposed.interpretation,
+    }

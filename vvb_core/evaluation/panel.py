@@ -1,0 +1,69 @@
+"""A config and a prompt pack together: who is asked what, at each stage."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from vvb_core.benchmark.methods import Method
+from vvb_core.evaluation.banks import BlindBank, Proposed
+from vvb_core.evaluation.config import Config
+from vvb_core.evaluation.packs import Pack
+from vvb_core.evaluation.schemas import with_candidate_ids
+from vvb_core.evaluation.validation import read_proposal, read_verification
+from vvb_core.formats.release import PROTOCOL, canonical_json, digest
+from vvb_core.formats.run_files import Verification
+from vvb_core.providers.calls import Call, Picture
+from vvb_core.store.pending import PendingSample
+
+
+@dataclass(frozen=True)
+class Panel:
+    config: Config
+    pack: Pack
+
+    @property
+    def proposers(self) -> tuple[str, ...]:
+        return tuple(role.name for role in self.config.proposers)
+
+    @property
+    def verifiers(self) -> tuple[str, ...]:
+        return tuple(role.name for role in self.config.verifiers)
+
+    @cached_property
+    def settings(self) -> str:
+        """What shapes the votes, as JSON. Limits, prices and timeouts do not."""
+        return canonical_json(
+            {
+                "protocol": PROTOCOL,
+                "proposers": self.proposers,
+                "verifiers": self.verifiers,
+                "models": {role.name: role.description for role in self.config.roles},
+                "prompts": self.pack.description,
+            }
+        )
+
+    @property
+    def default_name(self) -> str:
+        return f"panel-{digest(self.settings)[:8]}"
+
+    def proposals(
+        self, method: Method, sample: PendingSample, picture: Picture
+    ) -> list[Call[list[Proposed]]]:
+        """SAE's proposers see no image, so all samples of one sentence have the same calls."""
+        stage, read = self.pack.proposal(method), partial(read_proposal, method)
+        subject, shown = (sample.sentence, None) if method == "sae" else (sample.sample_id, picture)
+        prompt = stage.prompt(sample.sentence)
+        return [
+            Call(role, stage.name, subject, prompt, stage.schema, read, shown)
+            for role in self.config.proposers
+        ]
+
+    def verifications(
+        self, method: Method, sample: PendingSample, picture: Picture, bank: BlindBank
+    ) -> list[Call[Verification]]:
+        stage, read = self.pack.verification(method), partial(read_verification, method, bank)
+        prompt = stage.prompt(sample.sentence, bank.text)
+        schema = with_candidate_ids(stage.schema, bank.short_ids)
+        return [
+            Call(role, stage.name, sample.sample_id, prompt, schema, read, picture)
+            for role in self.config.verifiers
+        ]
