@@ -18,6 +18,7 @@ from vvb_core.errors import InputError, some_of
 from vvb_core.stats.distances import distance_interval, profile_distance
 from vvb_core.stats.intervals import Replicates
 from vvb_core.stats.scores import Counts, score_change
+from vvb_core.store.evaluations import Evaluation
 from vvb_core.wording import counted
 
 Pool = dict[str, tuple[Condition, ...]]
@@ -28,12 +29,19 @@ Pool = dict[str, tuple[Condition, ...]]
 class Source:
     kind: Literal["real", "published", "simulated"]
     evaluation: str | None = None
+    title: str | None = None
+    """The evaluation's name as people are shown it."""
+
+    @classmethod
+    def of(cls, evaluation: Evaluation) -> "Source":
+        kind: Literal["real", "simulated"] = "simulated" if evaluation.simulated else "real"
+        return cls(kind, evaluation.name, evaluation.title)
 
     @property
     def label(self) -> str:
         if self.kind == "published":
             return "Published results (Lyu et al. 2026, CC BY 4.0)"
-        return f"{self.kind.capitalize()} votes, evaluation {self.evaluation}"
+        return f"{self.kind.capitalize()} votes, evaluation {self.title or self.evaluation}"
 
 
 @dataclass(frozen=True)

@@ -72,7 +72,7 @@ class EvaluationAnalysis(Analysis):
         self.replicates = replicates
         self.seed = seed
         self.scenarios = len(votes.scenario_ids)
-        self.source = Source("simulated" if evaluation.simulated else "real", evaluation.name)
+        self.source = Source.of(evaluation)
         self.neighbours = [each.id for each in systems]
         self.systems = {each.id: each for each in systems if each.id in votes.by_system}
         self.samples = sum(len(each.yes) for each in votes.by_system.values())
@@ -83,7 +83,7 @@ class EvaluationAnalysis(Analysis):
         self.methods = tuple(method for method in METHODS if self.resolved_samples[method])
         if not self.methods:
             raise InputError(
-                f"Evaluation {evaluation.name} has no sample that all its verifiers answered, so "
+                f"Evaluation {evaluation.title} has no sample that all its verifiers answered, so "
                 "nothing can be scored. Finish or retry its run, and import it again."
             )
         self._votes = votes

@@ -42,6 +42,7 @@ class Holdings:
             {
                 "name": evaluation.name,
                 "simulated": evaluation.simulated,
+                "pilot": evaluation.is_pilot,
                 "source": evaluation.source,
                 "verifiers": evaluation.verifiers,
                 **asdict(counts),
@@ -70,9 +71,9 @@ class Holdings:
             for method, resolved in counts.resolved.items():
                 if 0 < resolved < counts.samples:
                     yield (
-                        f"In {evaluation.name}, {method.upper()} left "
+                        f"In {evaluation.title}, {method.upper()} left "
                         f"{counted(counts.samples - resolved, 'sample')} unresolved. Rerun the "
-                        "failed calls, then import the run again."
+                        "failed calls: with `vvb evaluate --retry-failed`, or by its own runner."
                     )
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from vvb_core.cli.analysis import PublishedOption, chosen_analysis
-from vvb_core.cli.console import EXIT_INCOMPLETE, note, progress_bar
+from vvb_core.cli.console import EXIT_INCOMPLETE, note, print_table, progress_bar
 from vvb_core.cli.options import DEFAULT_WORKSPACE, EvaluationOption, WorkspaceOption
 from vvb_core.wording import counted
 
@@ -62,3 +62,38 @@ def site(
         note(problem)
     if written.problems:
         raise typer.Exit(EXIT_INCOMPLETE)
+
+
+@app.command()
+def votes(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")] = Path(
+        "votes.json.gz"
+    ),
+    evaluation: EvaluationOption = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Write an evaluation's votes in the format of the authors' votes.json.gz."""
+    from vvb_core.reports.votes import export_votes
+    from vvb_core.store.workspace import Workspace
+
+    written = export_votes(Workspace(workspace), out, evaluation)
+    print(
+        f"Wrote the votes of {written.evaluation} on {counted(written.samples, 'sample')} to {out}."
+    )
+    for notice in written.notices:
+        note(notice)
+
+
+@app.command()
+def parquet(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the files.")] = Path(
+        "parquet"
+    ),
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Write every table and view of the results, and the stored calls, as Parquet."""
+    from vvb_core.reports.parquet import export_parquet
+    from vvb_core.store.workspace import Workspace
+
+    written = export_parquet(Workspace(workspace), out)
+    print_table(("File", "Rows"), ((out / name, f"{rows:,}") for name, rows in written.items()))

@@ -34,6 +34,7 @@ class _File(msgspec.Struct):
     verifier_order: tuple[str, ...]
     endpoint_order: list[str] | None = None
     method_order: list[str] | None = None
+    simulated: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class VoteFile:
     samples: list[Sample]
     masks: NDArray[np.int16]
     """Samples x methods x verifiers. Bit n is the vote on orientation n; or NO_ANSWER."""
+    simulated: bool = False
+    """Said only by files that vvb wrote."""
 
     @property
     def fingerprint(self) -> str:
@@ -68,7 +71,7 @@ def read_votes(path: Path, notify: Notify) -> VoteFile:
                 f"Write it as {ID_GRAMMAR}."
             )
         samples.append(sample)
-    return VoteFile(file.verifier_order, samples, _masks(file, path.name))
+    return VoteFile(file.verifier_order, samples, _masks(file, path.name), file.simulated)
 
 
 def check_verifiers(verifiers: tuple[str, ...], origin: str) -> None:

@@ -78,7 +78,7 @@ class Staging:
         self._progress(f"Reading {path.name}", 0, 1)
         file = read_votes(path, self.notices.append)
         name = self._evaluation or f"votes-{file.fingerprint[:8]}"
-        self._add_evaluation(path.name, name, file.verifiers, "votes file")
+        self._add_evaluation(path.name, name, file.verifiers, "votes file", file.simulated)
         self._changes.add(self._vote_rows(path.name, name, file))
         self.recognised.append(f"{path.name}: votes on {counted(len(file.samples), 'sample')}")
 
@@ -97,7 +97,9 @@ class Staging:
 
     def _read_run(self, run: RunFolder, manifests: list[Path]) -> None:
         name = self._evaluation or f"run-{run.fingerprint[:8]}"
-        self._add_evaluation(run.origin, name, run.settings.verifiers, "run folder", run)
+        self._add_evaluation(
+            run.origin, name, run.settings.verifiers, "run folder", run.simulated, run
+        )
         sample_ids = set()
 
         def rows() -> Iterator[Row]:
@@ -122,6 +124,7 @@ class Staging:
         name: str,
         verifiers: tuple[str, ...],
         source: str,
+        simulated: bool,
         run: RunFolder | None = None,
     ) -> None:
         row = EvaluationRow(
@@ -131,7 +134,7 @@ class Staging:
             source,
             added_at=datetime.now(UTC).replace(tzinfo=None).isoformat(),
             proposers=run.settings.proposers if run else None,
-            simulated=self._simulated or (run is not None and run.simulated) or None,
+            simulated=self._simulated or simulated or None,
             settings=run.configuration if run else None,
         )
         self._changes.add([row])

@@ -1,5 +1,6 @@
 """A study's progress and disputes in words, for the Studies page and `vvb study status`."""
 
+from vvb_core.store.evaluations import evaluation_title
 from vvb_core.studies.adjudication import Dispute
 from vvb_core.studies.monitor import ReviewerProgress
 from vvb_core.studies.record import StudyRecord
@@ -26,7 +27,8 @@ def describe_study(record: StudyRecord) -> str:
     audit = ", verdicts shown (not blind)" if design.show_verifiers else ""
     return (
         f"{'Closed' if record.closed_at else 'Open'}{', simulated' if record.simulated else ''}. "
-        f"{counted(len(record.images), 'image')} of {record.evaluation}, "
+        f"{counted(len(record.images), 'image')} of "
+        f"{evaluation_title(record.evaluation, record.verifiers)}, "
         f"{design.sampling_in_words} (seed {design.seed}); "
         f"{counted(sum(each.counts for each in record.reviewers), 'reviewer')}{shared}; "
         f"{form}{audit}."

@@ -90,6 +90,7 @@ def _protocol(analysis: EvaluationAnalysis) -> dict[str, object]:
     return {
         "source": analysis.source.kind,
         "evaluation": analysis.evaluation.name,
+        "pilot": analysis.evaluation.is_pilot,
         "vvb_version": __version__,
         "seed": analysis.seed,
         "bootstrap_replicates": analysis.replicates,

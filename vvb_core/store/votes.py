@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vvb_core.benchmark.conditions import Condition
-from vvb_core.benchmark.methods import METHODS
+from vvb_core.benchmark.methods import METHODS, Method
 from vvb_core.benchmark.samples import source_dimension_in
 from vvb_core.store.evaluations import Evaluation
 from vvb_core.store.results import Connection
@@ -90,3 +90,19 @@ def read_votes(connection: Connection, evaluation: Evaluation) -> Votes:
         [source or source_dimension_in(scenario_id) for scenario_id, source in scenarios],
         by_system,
     )
+
+
+def resolved_masks(
+    connection: Connection, evaluation: Evaluation
+) -> dict[str, dict[Method, tuple[int, ...]]]:
+    """For every sample that was put to the verifiers, their votes under the resolved methods."""
+    seats = ", ".join(f"yes_{seat}" for seat in range(1, len(evaluation.verifiers) + 1))
+    found: dict[str, dict[Method, tuple[int, ...]]] = {}
+    for sample_id, method, *yes in connection.execute(
+        f"SELECT sample_id, method, {seats} FROM vote_masks "
+        f"WHERE evaluation = {literal(evaluation.name)} ORDER BY sample_id"
+    ).fetchall():
+        resolved = found.setdefault(sample_id, {})
+        if None not in yes:
+            resolved[method] = tuple(yes)
+    return found

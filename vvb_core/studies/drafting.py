@@ -71,7 +71,7 @@ def draft_study(workspace: Workspace, design: Design, evaluation_name: str | Non
     has_text = all(each.has_text for methods in assessments for each in methods.values())
     if not has_text and (design.show_verifiers or design.attention_checks):
         raise InputError(
-            f"The evaluation {evaluation.name} has votes but no evidence text, which an audit "
+            f"The evaluation {evaluation.title} has votes but no evidence text, which an audit "
             "and attention checks need. Import its run folder, or do without them."
         )
     loads = assign(design.images, design.reviewers, design.reviewers_per_image, design.seed)
@@ -105,13 +105,13 @@ def _draw_readable(
     if design.sampling == "picked":
         unusable = sorted(set(design.picks) - {each.sample.sample_id for each in population})
         raise InputError(
-            f"These picks have no readable image, or {evaluation.name} did not resolve them: "
+            f"These picks have no readable image, or {evaluation.title} did not resolve them: "
             f"{some_of(unusable)}. Leave them out."
         )
     which = " on which SAE and IAE disagree" if design.sampling == "disagreement" else ""
     remedy = f"Ask for at most {len(population)}" if population else "Import its images first"
     raise InputError(
-        f"The study needs {counted(design.images, 'image')}, but {evaluation.name} has resolved "
+        f"The study needs {counted(design.images, 'image')}, but {evaluation.title} has resolved "
         f"only {counted(len(population), 'readable image')}{which}. {remedy}."
     )
 

@@ -7,6 +7,7 @@ from vvb_core.analysis.agreement.results import Majority
 from vvb_core.analysis.agreement.study_items import StudyItems
 from vvb_core.stats.agreement.bootstrap import Resampler
 from vvb_core.stats.agreement.ratings import MISSING
+from vvb_core.store.evaluations import evaluation_title
 from vvb_core.studies.decisions import EvidenceAnswer, Reference
 from vvb_core.studies.design import Depth, Sampling, StudyKind
 from vvb_core.version import __version__
@@ -81,7 +82,7 @@ def about_study(
         study=record.name,
         simulated=record.simulated,
         provisional=record.closed_at is None and len(unfinished) > flags,
-        evaluation=record.evaluation,
+        evaluation=evaluation_title(record.evaluation, record.verifiers),
         verifiers=list(record.verifiers),
         kind=record.kind,
         depth=design.depth,

@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
-from typing import Literal
 
 import numpy as np
 import pyarrow.compute as pc
@@ -53,8 +52,7 @@ class GridSource:
         """Says whether the verdicts are real or simulated, in the charts' words."""
         if self.evaluation is None:
             return "Not evaluated yet"
-        kind: Literal["simulated", "real"] = "simulated" if self.evaluation.simulated else "real"
-        return Source(kind, self.evaluation.name).label
+        return Source.of(self.evaluation).label
 
     def view(self, query: Query) -> GridView:
         """IAE is the paper's primary method, and the default unless only SAE has results."""
