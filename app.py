@@ -41,7 +41,10 @@ def main() -> None:
             *sections["Validate"],
             page("planner", "Planner", "calculate"),
         ]
-        sections["Workspace"] = [page("import", "Import", "upload")]
+        sections["Workspace"] = [
+            page("import", "Import", "upload"),
+            page("evaluate", "Evaluate", "play_circle"),
+        ]
     with shown_errors():
         st.navigation(sections, expanded=True).run()
 

@@ -10,7 +10,17 @@ from typing import Annotated
 
 import typer
 
-from vvb_core.cli import agreement, analysis, export, importing, serving, status, study, systems
+from vvb_core.cli import (
+    agreement,
+    analysis,
+    evaluate,
+    export,
+    importing,
+    serving,
+    status,
+    study,
+    systems,
+)
 from vvb_core.cli.console import EXIT_BAD_INPUT, note
 from vvb_core.errors import VvbError
 from vvb_core.version import __version__
@@ -26,6 +36,8 @@ app.command()(serving.demo)
 app.command()(serving.serve)
 app.command("import")(importing.import_)
 app.command()(status.status)
+app.command()(evaluate.evaluate)
+app.command()(evaluate.compare)
 app.command()(analysis.analyze)
 app.command()(analysis.findings)
 app.command()(agreement.agreement)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from vvb_core.importing.importer import ImportSummary
-from vvb_core.jobs.imports import ImportJob, ImportRequest, JobState
+from vvb_core.jobs.imports import ImportJob, ImportRequest, ImportState
 from vvb_core.store.workspace import Workspace
 from vvb_core.web.widgets import plain, show_table, shown_errors
 from vvb_core.wording import counted
@@ -49,7 +49,7 @@ def _show_progress(job: ImportJob) -> None:
     st.caption("This goes on if you leave the page.")
 
 
-def _show_summary(job: ImportJob, state: JobState, summary: ImportSummary) -> None:
+def _show_summary(job: ImportJob, state: ImportState, summary: ImportSummary) -> None:
     is_preview = state.request.dry_run
     st.subheader("Preview" if is_preview else "Imported")
     st.markdown("\n".join(f"- {plain(each)}" for each in summary.recognised))
