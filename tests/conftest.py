@@ -29,7 +29,7 @@ def reference():
 def vvb(tmp_path):
     """Runs the real command in a scratch folder, where the workspace is `vvb-workspace`."""
 
-    def run(*arguments, expect=0):
+    def run(*arguments, expect=0, timeout=300):
         environment = {k: v for k, v in os.environ.items() if k != "VVB_WORKSPACE"}
         done = subprocess.run(
             [sys.executable, "-m", "vvb_core", *map(str, arguments)],
@@ -37,7 +37,7 @@ def vvb(tmp_path):
             env=environment,
             capture_output=True,
             encoding="utf-8",
-            timeout=300,
+            timeout=timeout,
         )
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == expect, done.stderr

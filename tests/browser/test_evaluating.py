@@ -1,0 +1,77 @@
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.model_server import ModelServer, completion, write_manifest
+from vvb_core.importing.importer import import_files
+from vvb_core.reports.votes import export_votes
+
+pytestmark = pytest.mark.browser
+
+PRICES = {"prices": {"input": 2, "output": 10}}
+
+
+def click(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def test_a_run_is_estimated_tested_started_left_stopped_and_retried(new_page, serve, tmp_path):
+    go_on = threading.Event()
+
+    def refuse_one_and_hold_the_last_stage(request):
+        if request.identity[:2] == ("model-b", "scenario_verification"):
+            return completion(None, refusal="<b>No</b> for $5 and $6")
+        if request.stage == "image_verification":
+            go_on.wait(120)
+        return None
+
+    with ModelServer() as models:
+        models.intercept = refuse_one_and_hold_the_last_stage
+        config = models.write_config(tmp_path / "config.json", each=PRICES, workers=7)
+        server, page = serve("serve", "-w", tmp_path / "workspace"), new_page()
+        page.goto(server.link)
+        page.goto(f"{server.url}/evaluate")
+        page.get_by_label("Config file").fill(str(config))
+        page.get_by_label("Manifest").fill(str(write_manifest(tmp_path, 4, a_scenario=4)))
+        click(page, "Estimate")
+        expect(page.get_by_text("39 calls to make for 4 samples")).to_be_visible()
+        assert not models.requests
+        click(page, "Test the endpoints")
+        expect(page.get_by_role("cell", name="Works")).to_have_count(3)
+        click(page, "Start")
+        expect(page.get_by_text("of 39 calls")).to_be_visible()
+        page.close()
+
+        page = new_page()
+        page.goto(server.link)
+        page.goto(f"{server.url}/evaluate")
+        expect(page.get_by_role("cell", name="<b>No</b> for $5 and $6")).to_be_visible()
+        click(page, "Stop")
+        expect(page.get_by_text("Waiting for the calls in flight")).to_be_visible()
+        page.wait_for_timeout(500)
+        go_on.set()
+        expect(page.get_by_text("Stopped as asked")).to_be_visible()
+        models.intercept = lambda request: None
+        refused = sum(
+            r.identity[:2] == ("model-b", "scenario_verification") for r in models.requests
+        )
+        click(page, "Retry the failed calls")
+        expect(page.get_by_text("Of 4 samples, resolved: SAE 4, IAE 4")).to_be_visible()
+
+        assert len(models.requests) == 3 + 39 + refused
+
+
+def test_the_demo_calls_no_models(page, demo_server):
+    page.goto(f"{demo_server.url}/evaluate")
+    expect(page.get_by_text("The demo calls no models")).to_be_visible()
+    expect(page.get_by_role("button", name="Estimate")).to_have_count(0)
+
+
+def test_two_evaluations_are_compared(page, serve, demo, tmp_path):
+    export_votes(demo, tmp_path / "votes.json.gz")
+    import_files(demo, [tmp_path / "votes.json.gz"], evaluation="copy")
+    server = serve("serve", "-w", demo.folder)
+    page.goto(server.link)
+    page.goto(f"{server.url}/evaluate?tab=compare")
+    expect(page.get_by_role("cell", name="100.0%")).to_have_count(12)
