@@ -28,7 +28,7 @@ def test_a_run_is_estimated_tested_started_left_stopped_and_retried(new_page, se
 
     with ModelServer() as models:
         models.intercept = refuse_one_and_hold_the_last_stage
-        config = models.write_config(tmp_path / "config.json", each=PRICES, workers=7)
+        config = models.write_config(tmp_path / "config.json", each=PRICES, workers=16)
         server, page = serve("serve", "-w", tmp_path / "workspace"), new_page()
         page.goto(server.link)
         page.goto(f"{server.url}/evaluate")
