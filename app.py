@@ -43,8 +43,15 @@ def main() -> None:
         ]
         sections["Workspace"] = [
             page("import", "Import", "upload"),
+            page("scenarios", "Scenarios", "edit_note"),
+            page("generate", "Generate", "add_photo_alternate"),
             page("evaluate", "Evaluate", "play_circle"),
         ]
+    sections["More benchmarks"] = [
+        page("valueground", "ValueGround", "ballot"),
+        page("cure", "CuRe", "museum"),
+        page("counterfactuals", "Counterfactuals", "wallpaper"),
+    ]
     with shown_errors():
         st.navigation(sections, expanded=True).run()
 

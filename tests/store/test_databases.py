@@ -31,7 +31,7 @@ def workspace(tmp_path):
 
 def one_more_version(tmp_path, database, script):
     folder = shutil.copytree(SCHEMA / database, tmp_path / database)
-    (folder / "999.sql").write_text(script)
+    (folder / f"{Migrations(folder).latest + 1:03}_next.sql").write_text(script)
     return Migrations(folder)
 
 

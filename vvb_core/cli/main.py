@@ -13,13 +13,18 @@ import typer
 from vvb_core.cli import (
     agreement,
     analysis,
+    counterfactuals,
+    cure,
     evaluate,
     export,
+    generate,
     importing,
+    scenarios,
     serving,
     status,
     study,
     systems,
+    valueground,
 )
 from vvb_core.cli.console import EXIT_BAD_INPUT, note
 from vvb_core.errors import VvbError
@@ -36,6 +41,8 @@ app.command()(serving.demo)
 app.command()(serving.serve)
 app.command("import")(importing.import_)
 app.command()(status.status)
+app.add_typer(scenarios.app, name="scenarios")
+app.command()(generate.generate)
 app.command()(evaluate.evaluate)
 app.command()(evaluate.compare)
 app.command()(analysis.analyze)
@@ -44,6 +51,9 @@ app.command()(agreement.agreement)
 app.add_typer(study.app, name="study")
 app.add_typer(systems.app, name="systems")
 app.add_typer(export.app, name="export")
+app.add_typer(valueground.app, name="valueground")
+app.add_typer(cure.app, name="cure")
+app.add_typer(counterfactuals.app, name="counterfactuals")
 
 
 def _print_version(asked: bool) -> None:

@@ -40,6 +40,7 @@ class Changes:
     def __init__(self) -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="vvb-changes-")
         self._encoder = msgspec.json.Encoder()
+        self._kinds = dict.fromkeys(ROW_TYPES)
 
     def __enter__(self) -> Self:
         return self
@@ -57,6 +58,7 @@ class Changes:
         while batch := list(islice(remaining, _ROWS_AT_A_TIME)):
             batch.sort(key=lambda row: row.table)
             for kind, of_kind in groupby(batch, type):
+                self._kinds.setdefault(kind)
                 with self._file(kind).open("ab") as file:
                     file.write(self._encoder.encode_lines(list(of_kind)))
 
@@ -75,7 +77,7 @@ class Changes:
         return Path(self._scratch.name) / f"{kind.table}.jsonl"
 
     def _merges(self, connection: Connection) -> Iterable["_Merge"]:
-        for kind in ROW_TYPES:
+        for kind in self._kinds:
             if self._file(kind).exists():
                 yield _Merge(connection, kind, self._file(kind))
 

@@ -1,4 +1,4 @@
-"""Format versions. Version n of a database is what its first n SQL scripts make."""
+"""Format versions. Version n of a database is what its SQL scripts numbered up to n make."""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,11 +11,11 @@ SCHEMA = Path(__file__).with_name("schema")
 
 class Migrations:
     def __init__(self, folder: Path) -> None:
-        self._scripts = sorted(folder.glob("*.sql"))
+        self._scripts = {path: int(path.name[:3]) for path in sorted(folder.glob("[0-9]*.sql"))}
 
     @property
     def latest(self) -> int:
-        return len(self._scripts)
+        return max(self._scripts.values())
 
     def is_current(self, database: Path, version: int) -> bool:
         if version > self.latest:
@@ -26,7 +26,8 @@ class Migrations:
         return version == self.latest
 
     def script_from(self, version: int) -> str:
-        return "\n".join(path.read_text(encoding="utf-8") for path in self._scripts[version:])
+        later = (path for path, number in self._scripts.items() if number > version)
+        return "\n".join(path.read_text(encoding="utf-8") for path in later)
 
 
 def backup_path(database: Path, version: int) -> Path:

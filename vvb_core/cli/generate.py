@@ -1,0 +1,5 @@
+"""`vvb generate`."""
+
+
+def generate() -> None:
+    raise NotImplementedError

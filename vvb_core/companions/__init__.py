@@ -1,0 +1,1 @@
+"""ValueGround, CuRe and Cultural Counterfactuals."""

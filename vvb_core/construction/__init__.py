@@ -1,0 +1,1 @@
+"""Writing, screening and translating scenarios, and generating their images."""
