@@ -16,10 +16,10 @@ import numpy as np
 from vvb_core.analysis.agreement import judges, reviewers
 from vvb_core.analysis.agreement.items import RatedItems
 from vvb_core.formats.ratings_labels import YES_OR_NO
-from vvb_core.stats.agreement.bootstrap import Interval, Resampler
 from vvb_core.stats.agreement.paired import SIGNIFICANCE
 from vvb_core.stats.agreement.ppi import corrected_score
 from vvb_core.stats.agreement.ratings import Ratings, majority
+from vvb_core.stats.clusters import Interval, Resampler
 
 IMAGES, ITEMS, REVIEWERS = 20, 12, 5
 YES, REVIEWER_ERROR, JUDGE_ACCURACY, CORRELATION = 0.25, 0.10, 0.835, 0.145

@@ -12,12 +12,12 @@ from statsmodels.stats.power import TTestPower
 
 from vvb_core.stats.agreement import confusion, planning
 from vvb_core.stats.agreement.alt_test import NOT_ENOUGH_DATA, alt_test
-from vvb_core.stats.agreement.bootstrap import Resampler, expanded_tail
 from vvb_core.stats.agreement.multiplicity import benjamini_yekutieli_rejections, holm
 from vvb_core.stats.agreement.paired import mcnemar_p, sign_flip_p, swap_p
 from vvb_core.stats.agreement.ppi import corrected_mean, corrected_score
 from vvb_core.stats.agreement.ratings import Ratings
-from vvb_core.stats.agreement.undefined import Undefined, divide
+from vvb_core.stats.clusters import Resampler, expanded_tail
+from vvb_core.stats.undefined import Undefined, divide
 
 
 def share(totals):

@@ -17,7 +17,7 @@ from vvb_core.charts.theme import (
     plain,
     series_style,
 )
-from vvb_core.stats.agreement.bootstrap import Interval
+from vvb_core.stats.clusters import Interval
 
 _MOST_LABELLED_REVIEWERS = 12
 

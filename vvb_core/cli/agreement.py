@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vvb_core.cli.console import note, print_json, print_table
+from vvb_core.cli.console import note, print_json, print_statistics
 from vvb_core.cli.options import JsonOption
 
 if TYPE_CHECKING:
@@ -101,12 +101,4 @@ def deliver(report: "StudyReport | RatingsReport", *, out: Path | None, as_json:
         print(f"{name}: {text}")
     primary = next((table.reference for table in document.tables if table.reference), "")
     for table in [] if out else document.find(*_PRINTED, reference=primary):
-        grid = table.grid
-        print(f"\n{table.caption}")
-        print_table(
-            [*grid.label_titles, *grid.titles],
-            (
-                [*labels, *(cell.full_text if cell else "" for cell in cells)]
-                for labels, cells in zip(grid.labels, grid.cells, strict=True)
-            ),
-        )
+        print_statistics(table)

@@ -4,8 +4,12 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from vvb_core.progress import Progress
+
+if TYPE_CHECKING:
+    from vvb_core.reports.tables import Presentable
 
 EXIT_INCOMPLETE = 1
 EXIT_BAD_INPUT = 2
@@ -32,6 +36,18 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     # Users' text must not be read as markup, and a pipe has no width to wrap at.
     width = None if sys.stdout.isatty() else 10_000
     Console(markup=False, emoji=False, highlight=False, width=width).print(table)
+
+
+def print_statistics(table: "Presentable") -> None:
+    grid = table.grid
+    print(f"\n{table.caption}")
+    print_table(
+        [*grid.label_titles, *grid.titles],
+        (
+            [*labels, *(cell.full_text if cell else "" for cell in cells)]
+            for labels, cells in zip(grid.labels, grid.cells, strict=True)
+        ),
+    )
 
 
 @contextmanager

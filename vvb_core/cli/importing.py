@@ -2,13 +2,16 @@
 
 import gc
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from vvb_core.cli.console import EXIT_INCOMPLETE, note, print_json, progress_bar
 from vvb_core.cli.options import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
 from vvb_core.wording import counted
+
+if TYPE_CHECKING:
+    from vvb_core.importing.importer import ImportSummary
 
 _MOST_LISTED = 20
 
@@ -37,8 +40,6 @@ def import_(
 
     Each is recognised by its content. The order does not matter, and repeating changes nothing.
     """
-    from dataclasses import asdict
-
     from vvb_core.importing.importer import import_files
     from vvb_core.store.workspace import Workspace
 
@@ -54,6 +55,13 @@ def import_(
             dry_run=dry_run,
             progress=progress,
         )
+    deliver_import(summary, dry_run=dry_run, as_json=as_json)
+
+
+def deliver_import(summary: "ImportSummary", *, dry_run: bool, as_json: bool) -> None:
+    """Ends with exit code 1 if an image was left out."""
+    from dataclasses import asdict
+
     for warnings in (summary.notices, summary.unreadable_images):
         for warning in warnings[:_MOST_LISTED]:
             note(warning)

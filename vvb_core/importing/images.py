@@ -16,6 +16,7 @@ from vvb_core.store.samples import image_sizes
 from vvb_core.store.workspace import Workspace
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 # Each thread may hold one decoded image of up to 100 megapixels.
 _THREADS = 4
@@ -29,53 +30,68 @@ class ImageFile:
 
 
 @dataclass(frozen=True)
-class CheckedImage:
-    file: ImageFile
+class CheckedFile:
+    origin: str
+    path: Path
     sha256: str
     width: int
     height: int
 
 
+@dataclass(frozen=True)
+class CheckedImage(CheckedFile):
+    file: ImageFile
+
+
 def check_images(
     files: Sequence[ImageFile], progress: Progress, workspace: Workspace
 ) -> tuple[list[CheckedImage], list[tuple[ImageFile, str]]]:
-    """The images that decode to their last pixel, and a sentence for each that does not."""
-    if not files:
-        return [], []
-    # Those imported before are only hashed, which makes resuming a large evaluation quick.
-    with workspace.results.read() as connection:
-        check = partial(_check, image_sizes(connection))
-    outcomes = list(_in_parallel(check, files, "Checking images", progress))
+    """The samples' images that can be used, and a sentence for each that cannot."""
+    named = [(file.origin, file.path) for file in files]
+    outcomes = list(zip(files, check_files(named, progress, workspace), strict=True))
     return (
-        [each for each in outcomes if isinstance(each, CheckedImage)],
-        [(file, why) for file, why in zip(files, outcomes, strict=True) if isinstance(why, str)],
+        [CheckedImage(**vars(it), file=file) for file, it in outcomes if not isinstance(it, str)],
+        [(file, why) for file, why in outcomes if isinstance(why, str)],
     )
 
 
-def _check(known: Mapping[str, tuple[int, int]], file: ImageFile) -> CheckedImage | str:
+def check_files(
+    files: Sequence[tuple[str, Path]], progress: Progress, workspace: Workspace
+) -> list[CheckedFile | str]:
+    """For each origin and path, the image if it decodes to its last pixel, else a sentence."""
+    if not files:
+        return []
+    # Those imported before are only hashed, which makes resuming a large evaluation quick.
+    with workspace.results.read() as connection:
+        check = partial(_check, image_sizes(connection))
+    return list(_in_parallel(check, files, "Checking images", progress))
+
+
+def _check(known: Mapping[str, tuple[int, int]], file: tuple[str, Path]) -> CheckedFile | str:
+    origin, path = file
     try:
-        data = read_image_file(file.path)
+        data = read_image_file(path)
         sha256 = content_hash(data)
-        return CheckedImage(file, sha256, *(known.get(sha256) or checked_size(data)))
+        return CheckedFile(origin, path, sha256, *(known.get(sha256) or checked_size(data)))
     except UnreadableImageError as error:
-        where = "" if file.origin == file.path.name else f" ({file.origin})"
-        return f"The image {file.path.name} {error}{where}."
+        where = "" if origin == path.name else f" ({origin})"
+        return f"The image {path.name} {error}{where}."
 
 
-def copy_images(images: Sequence[CheckedImage], store: ImageStore, progress: Progress) -> None:
-    def copy(image: CheckedImage) -> None:
+def copy_images(images: Sequence[CheckedFile], store: ImageStore, progress: Progress) -> None:
+    def copy(image: CheckedFile) -> None:
         try:
-            same = store.add(read_image_file(image.file.path)) == image.sha256
+            same = store.add(read_image_file(image.path)) == image.sha256
         except UnreadableImageError:
             same = False
         if not same:
-            raise InputError(f"{image.file.path} changed during the import. Import it again.")
+            raise InputError(f"{image.path} changed during the import. Import it again.")
 
     list(_in_parallel(copy, images, "Copying images", progress))
 
 
 def _in_parallel(
-    work: Callable[[T], object], items: Sequence[T], step: str, progress: Progress
-) -> Iterator[object]:
+    work: Callable[[T], R], items: Sequence[T], step: str, progress: Progress
+) -> Iterator[R]:
     with ThreadPoolExecutor(_THREADS) as pool:
         yield from tracked(pool.map(work, items), len(items), step, progress)

@@ -14,9 +14,9 @@ from vvb_core.analysis.agreement.study_items import StudyItems
 from vvb_core.benchmark.evidence import Verdict
 from vvb_core.benchmark.methods import Method, decide
 from vvb_core.formats.ratings_labels import YES_OR_NO
-from vvb_core.stats.agreement.bootstrap import Resampler
 from vvb_core.stats.agreement.ratings import Ratings, cross_count
-from vvb_core.stats.agreement.undefined import Integers, Statistic, Undefined, defined, divide
+from vvb_core.stats.clusters import Resampler
+from vvb_core.stats.undefined import Integers, Statistic, Undefined, defined, divide
 from vvb_core.studies.decisions import EvidenceAnswer
 
 _OUTCOMES = {"holds": 0, "not_visible": 1, "not_warranted": 2, "unsure": 3}

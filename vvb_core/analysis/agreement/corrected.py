@@ -10,11 +10,11 @@ from vvb_core.analysis.agreement.study_items import StudyItems, states_of, unpac
 from vvb_core.benchmark.dimensions import DIMENSIONS, STATES
 from vvb_core.benchmark.methods import Method
 from vvb_core.benchmark.systems import system_order
-from vvb_core.stats.agreement.bootstrap import Interval, Resampler
 from vvb_core.stats.agreement.ppi import FEWEST_IMAGES, Corrected, corrected_score
 from vvb_core.stats.agreement.ratings import MISSING, cross_count
-from vvb_core.stats.agreement.undefined import Integers, Mask, Statistic, Undefined
+from vvb_core.stats.clusters import Interval, Resampler
 from vvb_core.stats.scores import Counts
+from vvb_core.stats.undefined import Integers, Mask, Statistic, Undefined
 from vvb_core.store.evaluations import list_evaluations
 from vvb_core.store.samples import resolved_decisions
 from vvb_core.store.workspace import Workspace

@@ -8,7 +8,7 @@ import numpy as np
 
 from vvb_core.formats.ratings_labels import Scale
 from vvb_core.stats.agreement.ratings import Ratings
-from vvb_core.stats.agreement.undefined import Integers, Mask
+from vvb_core.stats.undefined import Integers, Mask
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from vvb_core.analysis.agreement.items import RatedItems
 from vvb_core.analysis.agreement.results import Contrast, Intervals, Judge, Paired
 from vvb_core.stats.agreement import confusion
 from vvb_core.stats.agreement.alt_test import alt_test
-from vvb_core.stats.agreement.bootstrap import Draws, Formula, Resampler
 from vvb_core.stats.agreement.paired import mcnemar_p, sign_flip_p, swap_p
 from vvb_core.stats.agreement.planning import Pilot, pilot_of
 from vvb_core.stats.agreement.ratings import MISSING
-from vvb_core.stats.agreement.undefined import (
+from vvb_core.stats.clusters import Draws, Formula, Resampler
+from vvb_core.stats.undefined import (
     NO_ITEMS,
     ONE_LABEL,
     Floats,

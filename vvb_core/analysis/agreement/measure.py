@@ -8,8 +8,8 @@ from vvb_core.analysis.agreement import judges, reviewers, sentences
 from vvb_core.analysis.agreement.items import Grouping, RatedItems
 from vvb_core.analysis.agreement.results import Agreement, Part
 from vvb_core.errors import InputError
-from vvb_core.stats.agreement.bootstrap import Resampler
 from vvb_core.stats.agreement.multiplicity import holm
+from vvb_core.stats.clusters import Resampler
 
 _TESTED_BREAKDOWN = "dimension"
 _MOST_PARTS = 200

@@ -8,7 +8,7 @@ from vvb_core.benchmark.dimensions import ORIENTATIONS
 from vvb_core.errors import InputError
 from vvb_core.stats.agreement import planning
 from vvb_core.stats.agreement.planning import Pilot
-from vvb_core.stats.agreement.undefined import Undefined
+from vvb_core.stats.undefined import Undefined
 from vvb_core.wording import counted
 
 USUAL_DIFFERENCE = 0.05

@@ -19,8 +19,8 @@ from vvb_core.formats.ratings_labels import name_key
 from vvb_core.formats.ratings_layout import Columns
 from vvb_core.formats.text import Notify
 from vvb_core.stats.agreement.alt_test import EPSILON
-from vvb_core.stats.agreement.bootstrap import SEED, Resampler, affordable_replicates
 from vvb_core.stats.agreement.ratings import MISSING, Ratings, majority
+from vvb_core.stats.clusters import SEED, Resampler, affordable_replicates
 from vvb_core.version import __version__
 from vvb_core.wording import counted
 

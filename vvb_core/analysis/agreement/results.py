@@ -7,9 +7,9 @@ from dataclasses import dataclass, fields, is_dataclass
 from typing import Any
 
 from vvb_core.stats.agreement.alt_test import AltTest
-from vvb_core.stats.agreement.bootstrap import Interval
 from vvb_core.stats.agreement.planning import Pilot
-from vvb_core.stats.agreement.undefined import Statistic, Undefined
+from vvb_core.stats.clusters import Interval
+from vvb_core.stats.undefined import Statistic, Undefined
 
 Intervals = dict[str, Interval | Undefined]
 

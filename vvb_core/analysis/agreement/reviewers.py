@@ -23,10 +23,10 @@ from vvb_core.stats.agreement.alpha import (
     coincidence_terms,
     krippendorff_alpha,
 )
-from vvb_core.stats.agreement.bootstrap import Formula, Interval, Resampler, cluster_sums
 from vvb_core.stats.agreement.dawid_skene import dawid_skene
 from vvb_core.stats.agreement.ratings import MISSING
-from vvb_core.stats.agreement.undefined import (
+from vvb_core.stats.clusters import Formula, Interval, Resampler, cluster_sums
+from vvb_core.stats.undefined import (
     NO_ITEMS,
     NO_PAIRS,
     ONE_LABEL,

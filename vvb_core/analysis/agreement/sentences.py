@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from vvb_core.analysis.agreement.items import RatedItems
 from vvb_core.analysis.agreement.results import Agreement, Paired
 from vvb_core.stats.agreement.alt_test import PASSING_RATE, AltTest
-from vvb_core.stats.agreement.bootstrap import FEW_CLUSTERS, Interval
 from vvb_core.stats.agreement.paired import FEWEST_DIFFERING_CLUSTERS, SIGNIFICANCE
-from vvb_core.stats.agreement.undefined import Undefined
+from vvb_core.stats.clusters import FEW_CLUSTERS, Interval
+from vvb_core.stats.undefined import Undefined
 from vvb_core.wording import counted
 
 _RARE = 0.10

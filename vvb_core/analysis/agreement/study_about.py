@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from vvb_core.analysis.agreement.results import Majority
 from vvb_core.analysis.agreement.study_items import StudyItems
-from vvb_core.stats.agreement.bootstrap import Resampler
 from vvb_core.stats.agreement.ratings import MISSING
+from vvb_core.stats.clusters import Resampler
 from vvb_core.store.evaluations import evaluation_title
 from vvb_core.studies.decisions import EvidenceAnswer, Reference
 from vvb_core.studies.design import Depth, Sampling, StudyKind

@@ -13,7 +13,7 @@ from vvb_core.benchmark.methods import Method, VoteRule, votes_needed
 from vvb_core.benchmark.systems import system_order
 from vvb_core.formats.ratings_labels import YES_OR_NO, Scale
 from vvb_core.stats.agreement.ratings import MISSING, Ratings, majority
-from vvb_core.stats.agreement.undefined import Integers
+from vvb_core.stats.undefined import Integers
 from vvb_core.studies.decisions import Reference, decide_image, references
 from vvb_core.studies.record import Reviewer, StudyImage, StudyRecord, Unit
 

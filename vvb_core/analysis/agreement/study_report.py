@@ -12,8 +12,8 @@ from vvb_core.analysis.agreement.study_about import AboutStudy, about_study, des
 from vvb_core.analysis.agreement.study_items import StudyItems
 from vvb_core.benchmark.methods import VOTE_RULES, Method, VoteRule
 from vvb_core.stats.agreement.alt_test import EPSILON
-from vvb_core.stats.agreement.bootstrap import SEED, Resampler, affordable_replicates
-from vvb_core.stats.agreement.undefined import Undefined
+from vvb_core.stats.clusters import SEED, Resampler, affordable_replicates
+from vvb_core.stats.undefined import Undefined
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.decisions import Reference, counted_answers
 from vvb_core.studies.record import load_study

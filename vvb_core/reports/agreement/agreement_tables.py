@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from vvb_core.analysis.agreement.results import Agreement, Humans, Judge, Paired, Part
-from vvb_core.reports.agreement.table import STATISTICS, Entry, Row, Style, Table, entries
-from vvb_core.stats.agreement.bootstrap import Interval
-from vvb_core.stats.agreement.undefined import Statistic, Undefined
+from vvb_core.reports.agreement.table import STATISTICS, Row, Table, entries
+from vvb_core.reports.tables import Entry, Style
+from vvb_core.stats.clusters import Interval
+from vvb_core.stats.undefined import Statistic, Undefined
 
 Namer = Callable[[str], str]
 """From a key, such as `sae` or `PDI`, to the name that people read."""

@@ -12,9 +12,9 @@ from vvb_core.reports.agreement.agreement_tables import agreement_tables
 from vvb_core.reports.agreement.methods import ratings_methods, study_methods
 from vvb_core.reports.agreement.study_tables import study_tables
 from vvb_core.reports.agreement.table import Table
-from vvb_core.stats.agreement.bootstrap import FEW_CLUSTERS
 from vvb_core.stats.agreement.paired import SIGNIFICANCE
-from vvb_core.stats.agreement.undefined import Undefined
+from vvb_core.stats.clusters import FEW_CLUSTERS
+from vvb_core.stats.undefined import Undefined
 from vvb_core.wording import counted
 
 

@@ -4,12 +4,9 @@ from markupsafe import Markup
 
 from vvb_core.analysis.agreement.cases import Case
 from vvb_core.reports.agreement.document import Document
-from vvb_core.reports.agreement.table import Footnotes, Table
 from vvb_core.reports.grid import ImageUrl
+from vvb_core.reports.tables import REPORT_STYLE, table_html
 from vvb_core.reports.templating import joined, render
-from vvb_core.stats.agreement.undefined import Undefined
-
-AGREEMENT_STYLE = "agreement.css"
 
 _ANSWER_WORDS = {
     "yes": "yes",
@@ -20,17 +17,6 @@ _ANSWER_WORDS = {
     "unsure": "can't tell",
     None: "–",
 }
-
-
-def table_html(table: Table, source: str) -> Markup:
-    return render(
-        "agreement_table.html",
-        table=table,
-        grid=table.grid,
-        source=source,
-        footnotes=Footnotes(),
-        is_undefined=lambda entry: isinstance(entry.value, Undefined),
-    )
 
 
 def opening_html(document: Document) -> Markup:
@@ -52,7 +38,7 @@ def report_html(document: Document) -> str:
     return render(
         "agreement_report.html",
         document=document,
-        style=Markup(joined(AGREEMENT_STYLE)),
+        style=Markup(joined(REPORT_STYLE)),
         opening=opening_html(document),
         methods=methods_html(document),
         sections=sections,

@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 
 from vvb_core.reports.agreement.document import Document
-from vvb_core.reports.agreement.table import Entry, Footnotes, Grid, Table
-from vvb_core.stats.agreement.undefined import Undefined
+from vvb_core.reports.agreement.table import Table
+from vvb_core.reports.tables import Entry, Footnotes, Grid
+from vvb_core.stats.undefined import Undefined
 
 _ROWS_PER_PAGE = 36
 _COLUMNS_PER_PAGE = 12

@@ -7,7 +7,7 @@ from vvb_core.analysis.agreement.results import Agreement
 from vvb_core.analysis.agreement.study_about import AboutStudy
 from vvb_core.analysis.agreement.study_report import StudyReport
 from vvb_core.reports.agreement.study_tables import REFERENCE_MEANINGS
-from vvb_core.stats.agreement.undefined import Undefined
+from vvb_core.stats.undefined import Undefined
 from vvb_core.wording import counted
 
 _ASKED = {

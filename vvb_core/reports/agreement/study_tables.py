@@ -17,9 +17,10 @@ from vvb_core.reports.agreement.agreement_tables import (
     lead,
     lead_title,
 )
-from vvb_core.reports.agreement.table import Entry, Row, Table, entries
+from vvb_core.reports.agreement.table import Row, Table, entries
+from vvb_core.reports.tables import Entry
 from vvb_core.stats.agreement.ppi import FEWEST_IMAGES
-from vvb_core.stats.agreement.undefined import Undefined
+from vvb_core.stats.undefined import Undefined
 from vvb_core.studies.decisions import Reference
 
 REFERENCE_MEANINGS: dict[Reference, str] = {

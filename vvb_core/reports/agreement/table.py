@@ -1,16 +1,10 @@
 """A table of statistics, before it becomes HTML, LaTeX, a sheet or tidy rows."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from string import ascii_lowercase
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Any
 
-from vvb_core.analysis.agreement.sentences import p_text
-from vvb_core.stats.agreement.bootstrap import Interval
-from vvb_core.stats.agreement.undefined import Undefined
-
-Style = Literal["count", "share", "points", "coefficient", "score", "p", "answer"]
-Value = float | bool | Undefined
+from vvb_core.reports.tables import Entry, Grid, Style
 
 STATISTICS: dict[str, tuple[str, Style]] = {
     "n": ("Items", "count"),
@@ -44,55 +38,6 @@ STATISTICS: dict[str, tuple[str, Style]] = {
     "advantage_probability": ("Advantage probability", "coefficient"),
     "passes": ("Passes", "answer"),
 }
-
-
-@dataclass(frozen=True)
-class Entry:
-    key: str
-    title: str
-    style: Style
-    value: Value
-    interval: Interval | Undefined | None = None
-
-    @property
-    def text(self) -> str:
-        if isinstance(self.value, Undefined):
-            return f"Undefined: {self.value.reason}"
-        return self._formatted(self.value) + ("%" if self.style == "share" else "")
-
-    @property
-    def interval_text(self) -> str:
-        if isinstance(self.value, Undefined) or not isinstance(self.interval, Interval):
-            return ""
-        return f"[{self._formatted(self.interval.low)}, {self._formatted(self.interval.high)}]"
-
-    @property
-    def caveat(self) -> str | None:
-        if isinstance(self.value, Undefined) or self.interval is None:
-            return None
-        if isinstance(self.interval, Undefined):
-            return f"No interval: {self.interval.reason}"
-        return self.interval.caveat and f"Interval {self.interval.caveat}"
-
-    @property
-    def footnote(self) -> str | None:
-        """The caveat, with one note for all the slight ones. The CSV and JSON have their counts."""
-        slight = isinstance(self.interval, Interval) and not self.interval.doubtful
-        return "A few undefined resamples were dropped" if slight and self.caveat else self.caveat
-
-    @property
-    def full_text(self) -> str:
-        parts = self.text, self.interval_text, self.caveat and f"({self.caveat})"
-        return " ".join(filter(None, parts))
-
-    def _formatted(self, number: float) -> str:
-        if self.style == "answer":
-            return "yes" if number else "no"
-        if self.style == "p":
-            return p_text(number)
-        scale = 100 if self.style in ("share", "points") else 1
-        form = {"count": ",.0f", "share": "z.1f", "points": "+z.1f", "score": "+z.2f"}
-        return format(scale * number, form.get(self.style, "z.3f"))
 
 
 def entries(result: Any, *keys: str) -> list[Entry]:
@@ -134,7 +79,7 @@ class Table:
         return {entry.key: entry.title for row in self.rows for entry in row.entries}
 
     @property
-    def grid(self) -> "Grid":
+    def grid(self) -> Grid:
         columns = self.columns
         cells = [
             [found.get(key) for key in columns]
@@ -147,25 +92,3 @@ class Table:
         roles = [role for role in ("group", "subject") if any(getattr(r, role) for r in self.rows)]
         labels = [[getattr(row, role) for role in roles] for row in self.rows]
         return Grid([getattr(self, role) for role in roles], list(columns.values()), labels, cells)
-
-
-@dataclass(frozen=True)
-class Grid:
-    """A table as it is laid out."""
-
-    label_titles: list[str]
-    titles: list[str]
-    labels: list[list[str]]
-    cells: list[list[Entry | None]]
-
-
-@dataclass
-class Footnotes:
-    texts: list[str] = field(default_factory=list)
-
-    def mark(self, text: str) -> str:
-        """A letter, since a raised digit after a number reads as a power."""
-        if text not in self.texts:
-            self.texts.append(text)
-        repeats, letter = divmod(self.texts.index(text), 26)
-        return ascii_lowercase[letter] * (repeats + 1)

@@ -14,9 +14,9 @@ from vvb_core.analysis.query import Parameters, Query
 from vvb_core.charts.agreement import agreement_chart, reviewer_matrix_chart
 from vvb_core.errors import InputError
 from vvb_core.reports.agreement.document import study_document
-from vvb_core.reports.agreement.html import table_html
 from vvb_core.reports.grid import ImageUrl
 from vvb_core.reports.presentation.steps import Step, grid_body
+from vvb_core.reports.tables import table_html
 from vvb_core.reports.views import VIEWS, view_name
 from vvb_core.stats.agreement.alt_test import EPSILON
 from vvb_core.store.steps import SavedStep, list_steps, save_step

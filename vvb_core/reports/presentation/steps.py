@@ -10,11 +10,11 @@ from vvb_core.analysis.grid.page import GridPage
 from vvb_core.analysis.grid.tiles import open_samples
 from vvb_core.charts.chart import Chart
 from vvb_core.charts.theme import DARK
-from vvb_core.reports.agreement.html import AGREEMENT_STYLE
 from vvb_core.reports.grid import GRID_STYLES, ImageUrl, blocks_html, counts_html, samples_html
+from vvb_core.reports.tables import REPORT_STYLE
 from vvb_core.reports.templating import render
 
-DECK_STYLES = (*GRID_STYLES, AGREEMENT_STYLE, "deck.css")
+DECK_STYLES = (*GRID_STYLES, REPORT_STYLE, "deck.css")
 DECK_SCRIPTS = ("plotting.js", "deck.js")
 
 

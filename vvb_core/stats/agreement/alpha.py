@@ -6,7 +6,7 @@ from typing import Literal
 import krippendorff
 import numpy as np
 
-from vvb_core.stats.agreement.undefined import (
+from vvb_core.stats.undefined import (
     NO_PAIRS,
     ONE_LABEL,
     Floats,

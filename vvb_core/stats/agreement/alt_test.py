@@ -14,7 +14,7 @@ from scipy.special import stdtr
 from vvb_core.stats.agreement.multiplicity import benjamini_yekutieli_rejections
 from vvb_core.stats.agreement.paired import SIGNIFICANCE
 from vvb_core.stats.agreement.ratings import MISSING, Ratings
-from vvb_core.stats.agreement.undefined import Floats, Integers, Statistic, Undefined
+from vvb_core.stats.undefined import Floats, Integers, Statistic, Undefined
 
 EPSILON = 0.15
 FEWEST_ITEMS = 30

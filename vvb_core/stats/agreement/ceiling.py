@@ -6,7 +6,7 @@ import numpy as np
 
 from vvb_core.stats.agreement.confusion import comparable
 from vvb_core.stats.agreement.ratings import Ratings, cross_count, majority
-from vvb_core.stats.agreement.undefined import Floats, Integers, divide
+from vvb_core.stats.undefined import Floats, Integers, divide
 
 
 def held_out_terms(ratings: Ratings, judges: Sequence[Integers], cluster: Integers) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from vvb_core.stats.agreement.ratings import MISSING, Ratings, cross_count
-from vvb_core.stats.agreement.undefined import Floats, Integers, Mask, beyond_chance, divide
+from vvb_core.stats.undefined import Floats, Integers, Mask, beyond_chance, divide
 
 _BOTH, _JUDGE, _REFERENCE = range(3)
 

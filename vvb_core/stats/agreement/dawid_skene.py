@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from vvb_core.stats.agreement.ratings import MISSING, Ratings
-from vvb_core.stats.agreement.undefined import Integers
+from vvb_core.stats.undefined import Integers
 
 _SMOOTHING = 0.01
 _TOLERANCE = 1e-6

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vvb_core.stats.agreement.undefined import Floats
+from vvb_core.stats.undefined import Floats
 
 
 def holm(p_values: Floats) -> Floats:

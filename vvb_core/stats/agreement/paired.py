@@ -5,8 +5,8 @@ import math
 import numpy as np
 from scipy.special import bdtr, gammaln
 
-from vvb_core.stats.agreement.bootstrap import Formula
-from vvb_core.stats.agreement.undefined import Floats, Integers, Statistic, Undefined
+from vvb_core.stats.clusters import Formula
+from vvb_core.stats.undefined import Floats, Integers, Statistic, Undefined
 
 SIGNIFICANCE = 0.05
 FEWEST_DIFFERING_CLUSTERS = 6

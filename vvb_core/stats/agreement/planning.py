@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import chdtri, nctdtr, stdtrit
 
-from vvb_core.stats.agreement.undefined import Floats, Statistic, Undefined, defined, divide
+from vvb_core.stats.undefined import Floats, Statistic, Undefined, defined, divide
 
 _TOO_FEW = Undefined("a pilot needs at least two clusters")
 

@@ -12,8 +12,8 @@ from typing import Literal
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from vvb_core.stats.agreement.bootstrap import Draws, Interval, Resampler, cluster_sums
-from vvb_core.stats.agreement.undefined import (
+from vvb_core.stats.clusters import Draws, Interval, Resampler, cluster_sums
+from vvb_core.stats.undefined import (
     Floats,
     Integers,
     Statistic,

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from vvb_core.stats.agreement.undefined import Integers
+from vvb_core.stats.undefined import Integers
 
 MISSING = -1
 """In an array of labels: no answer, or no majority."""

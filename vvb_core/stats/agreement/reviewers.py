@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vvb_core.stats.agreement.undefined import Floats, Integers, beyond_chance, divide
+from vvb_core.stats.undefined import Floats, Integers, beyond_chance, divide
 
 _PAIR_SHARE, _PAIRABLE_SHARE, _RATING_SHARE, _AGREEING_PAIRS, _ALL_PAIRS = range(5)
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from vvb_core.analysis.agreement.planner import Assumptions, Plan, assumptions_from
 from vvb_core.charts.agreement import power_chart
-from vvb_core.stats.agreement.undefined import Undefined
+from vvb_core.stats.undefined import Undefined
 from vvb_core.web.agreement.sources import report_of_study
 from vvb_core.web.charts import show_chart
 from vvb_core.web.widgets import plain

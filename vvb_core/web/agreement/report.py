@@ -10,25 +10,23 @@ from vvb_core.analysis.agreement.study_report import StudyReport
 from vvb_core.charts.agreement import agreement_chart, reviewer_matrix_chart
 from vvb_core.reports.agreement.document import Document, document_of
 from vvb_core.reports.agreement.files import report_files
-from vvb_core.reports.agreement.html import AGREEMENT_STYLE, methods_html, opening_html, table_html
+from vvb_core.reports.agreement.html import methods_html, opening_html
 from vvb_core.reports.agreement.study_tables import REFERENCE_MEANINGS
+from vvb_core.reports.tables import REPORT_STYLE, table_html
 from vvb_core.reports.templating import joined
 from vvb_core.studies.decisions import Reference
 from vvb_core.web.agreement.disagreements import show_disagreements
 from vvb_core.web.charts import show_chart
 from vvb_core.web.context import current
+from vvb_core.web.reports import offer_files, show_tabs
 from vvb_core.web.widgets import empty_state, plain
 
 _Tabs = dict[str, Callable[[], object]]
 
 
 def show_downloads(report: StudyReport | RatingsReport) -> None:
-    with st.popover("Download", icon=":material/download:"):
-        # The ratings hold each image's verdicts, which presenting may have to hide.
-        for file in report_files(report, with_ratings=not current().read_only):
-            st.download_button(
-                file.title, file.content, file.name, on_click="ignore", width="stretch"
-            )
+    # The ratings hold each image's verdicts, which presenting may have to hide.
+    offer_files(report_files(report, with_ratings=not current().read_only))
 
 
 def show_report(report: StudyReport | RatingsReport) -> None:
@@ -37,18 +35,14 @@ def show_report(report: StudyReport | RatingsReport) -> None:
         empty_state(message, "pages/studies.py", "See the links and the progress")
         return
     document = document_of(report)
-    st.html(f"<style>{joined(AGREEMENT_STYLE)}</style>")
+    st.html(f"<style>{joined(REPORT_STYLE)}</style>")
     st.html(opening_html(document))
     if isinstance(report, StudyReport):
         tabs = _study_tabs(report, document)
     else:
         tabs = _View(document, report.agreement, "", str).tabs()
     tabs["Methods"] = lambda: st.html(methods_html(document))
-    shown = st.tabs(list(tabs), key="agreement_tab", on_change="rerun")
-    for tab, show in zip(shown, tabs.values(), strict=True):
-        if tab.open:
-            with tab:
-                show()
+    show_tabs(tabs, key="agreement_tab")
 
 
 def open_tab() -> dict[str, str]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr, stdtrit
 
-from vvb_core.stats.agreement.undefined import Floats, Integers, Undefined
+from vvb_core.stats.undefined import Floats, Integers, Undefined
 
 REPLICATES = 10_000
 SEED = 20260925

@@ -1,0 +1,72 @@
+"""What the companions' pages share."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from vvb_core.companions.report import Companion, Report, Table
+from vvb_core.demo.examples.adding import Example
+from vvb_core.reports.tables import REPORT_STYLE, table_html
+from vvb_core.reports.templating import joined, render
+from vvb_core.web.context import current
+from vvb_core.web.reports import offer_files
+from vvb_core.web.widgets import empty_state, plain
+
+
+class Picture(NamedTuple):
+    sha256: str | None
+    title: str
+    text: str = ""
+    marked: bool = False
+    """Drawn with an outline. The title or the text must say why."""
+
+
+def open_page(companion: Companion, example: Example) -> DeltaGenerator:
+    """The title, purpose and credit. Returns the title's row, which has room for controls."""
+    st.html(f"<style>{joined(REPORT_STYLE, 'companion.css')}</style>")
+    heading = st.container(horizontal=True, vertical_alignment="center")
+    heading.title(companion.title)
+    st.caption(plain(f"{companion.question} {companion.credit}"))
+    context = current()
+    if context.is_demo and not example.is_in(context.workspace):
+        with st.spinner("Drawing a simulated example, once ..."):
+            example.add_to(context.workspace)
+    return heading
+
+
+def show_empty(companion: Companion, message: str, *commands: str) -> None:
+    """What is missing, and the subcommands that supply it, such as `import pairs.csv`."""
+    empty_state(message)
+    if not current().read_only:
+        st.code("\n".join(f"vvb {companion.name} {each}" for each in commands), "bash")
+        st.caption(
+            plain(
+                f"Run them with --workspace {current().workspace.folder}. "
+                f"vvb {companion.name} --help explains each; vvb demo has a simulated example."
+            )
+        )
+
+
+def show_opening(report: Report, heading: DeltaGenerator) -> None:
+    """The finding and its warnings; beside the title, the simulated label and the downloads."""
+    with heading:
+        if report.simulated:
+            st.badge("Simulated", icon=":material/science:", color="orange")
+        offer_files(report.files())
+    st.html(render("companion_opening.html", report=report))
+
+
+def show_about(report: Report) -> None:
+    st.html(render("companion_about.html", about=report.about))
+
+
+def show_statistics(table: Table, source: str) -> None:
+    st.html(table_html(table, source))
+
+
+def show_pictures(pictures: Iterable[Picture], *, columns: int | None = None) -> None:
+    """Stored images side by side, wrapping after `columns`. A click opens one at full size."""
+    shown = list(pictures)
+    st.html(render("companion_pictures.html", pictures=shown, columns=columns or len(shown)))
