@@ -94,6 +94,7 @@ class EvaluationAnalysis(Analysis):
             )
             for system, own in votes.by_system.items()
         }
+        self._contrasts = {system: contrasts_among(own) for system, own in self._conditions.items()}
         self._recent_profiles: dict[object, list[Profile]] = {}
         self._shifts: dict[Contrast, list[Shift]] = {}
         self._refinements: list[Refinement] | None = None
@@ -105,7 +106,7 @@ class EvaluationAnalysis(Analysis):
         return self._conditions[system]
 
     def contrasts_of(self, system: str) -> list[Contrast]:
-        return contrasts_among(self.conditions_of(system))
+        return list(self._contrasts[system])
 
     def profiles(self, pool: Pool | None = None) -> list[Profile]:
         pool = self.pool() if pool is None else pool

@@ -18,7 +18,11 @@ _STACK: dict[State, str] = {
     "first_only": "+ end only",
     "neither": "Neither",
 }
+_Point = tuple[float, float]
+
 _COLUMNS = 3
+_PANEL_WIDTH = 1.3
+_PANEL_GAP = 66
 _MOST_WITH_INTERVALS = 10
 _MOST_WITH_TEXT = 20
 
@@ -52,27 +56,37 @@ def states_chart(analysis: Analysis, pool: Pool, method: Method) -> Chart:
     subject = Subject(analysis)
     rows = [row for row in analysis.profiles(pool) if row.method == method]
     names = [subject.name(system, wrap=NAME_CHARACTERS) for system in pool]
-    bars, gap = _row_height(names) * len(pool), 84
-    plot = 2 * bars + gap
-    layout: Spec = {
-        "height": 112 + plot + 60,
-        "margin": {"t": 112, "b": 60, "l": 16, "r": 8},
-        "barmode": "stack",
-        "bargap": 0.3,
-        "legend": {"traceorder": "normal"},
-        "annotations": [],
+    # The six panels share one pair of axes: a pair for each takes twice as long to draw.
+    height = _row_height(names)
+    lower = len(pool) + _PANEL_GAP / height
+    corners = {
+        each.code: (each.index % _COLUMNS * _PANEL_WIDTH, each.index // _COLUMNS * lower)
+        for each in DIMENSIONS
     }
-    traces: list[Spec] = []
-    for dimension in DIMENSIONS:
-        panel = dimension.index
-        across = parts.domains(_COLUMNS, 0.025)[panel % _COLUMNS]
-        down = parts.domains(2, gap / plot)[1 - panel // _COLUMNS]
-        x = {"domain": across, "range": [0, 1.2], "tickvals": [0, 0.5, 1], "tickformat": ".0%"}
-        y = {"domain": down, "range": [len(pool) - 0.5, -0.5], **parts.named_ticks(names)}
-        y |= {"showticklabels": panel % _COLUMNS == 0, "tickfont": {"color": INK}}
-        layout |= parts.panel_axes(panel, x, y | {"ticklabelstandoff": 6})
-        layout["annotations"].append(parts.heading(_ends_heading(dimension), across, y=down[1]))
-        traces += _stack(subject, [row for row in rows if row.dimension == dimension.code], panel)
+    place = {system: at for at, system in enumerate(pool)}
+    starts = [
+        (corners[row.dimension][0], corners[row.dimension][1] + place[row.system]) for row in rows
+    ]
+    x = {
+        "range": [-0.04, _COLUMNS * _PANEL_WIDTH - 0.08],
+        "tickvals": [at * _PANEL_WIDTH + share for at in range(_COLUMNS) for share in (0, 0.5, 1)],
+        "ticktext": ["0%", "50%", "100%"] * _COLUMNS,
+        "showgrid": False,
+    }
+    y = parts.named_ticks(names * 2) | {
+        "range": [lower + len(pool) - 0.5, -0.5],
+        "tickvals": [top + at for top in (0, lower) for at in range(len(pool))],
+        "tickfont": {"color": INK},
+    }
+    layout: Spec = {
+        "height": 112 + 2 * height * len(pool) + _PANEL_GAP + 60,
+        "margin": {"t": 112, "b": 60, "l": 16, "r": 8},
+        "barmode": "overlay",
+        "legend": {"itemclick": False, "itemdoubleclick": False},
+        "annotations": [_ends_heading(each, *corners[each.code]) for each in DIMENSIONS],
+        **parts.panel_axes(0, x, y),
+    }
+    traces = [*_stacks(subject, rows, starts), _coverages(rows, starts)]
     return subject.chart(
         f"profiles-states-{method}",
         f"What the images show, under {method.upper()}",
@@ -147,48 +161,48 @@ def _row_height(names: Sequence[str]) -> int:
     return 14 * max(2, *(name.count("<br>") + 1 for name in names)) + 2
 
 
-def _ends_heading(dimension: Dimension) -> str:
+def _ends_heading(dimension: Dimension, left: float, top: float) -> Spec:
     ends = (
         f'<span style="color:{STATE_COLOURS[state]}">■</span> {dimension.state_name(state)}'
         for state in _STACK
         if state.endswith("_only")
     )
-    return f'<b>{dimension.name}</b><br><span style="font-size:12px">{"   ".join(ends)}</span>'
+    text = f'<b>{dimension.name}</b><br><span style="font-size:12px">{"   ".join(ends)}</span>'
+    return {"text": text, "x": left + 0.5, "y": top - 0.5, "yanchor": "bottom", "yshift": 4}
 
 
-def _stack(subject: Subject, rows: Sequence[Profile], panel: int) -> list[Spec]:
-    shared = {"y": list(range(len(rows))), **parts.on_panel(panel)}
+def _stacks(subject: Subject, rows: Sequence[Profile], starts: Sequence[_Point]) -> list[Spec]:
     bars = {
         "type": "bar",
         "orientation": "h",
-        "showlegend": panel == 0,
+        "width": 0.7,
+        "y": [y for _, y in starts],
         "hoverinfo": "text",
         "hovertext": [_hover(subject, row) for row in rows],
         "customdata": [subject.link(row, row.conditions) for row in rows],
     }
-    traces = [
-        {
-            **shared,
-            **bars,
-            "name": name,
-            "legendgroup": state,
-            "x": [getattr(row.counts, state) / (row.counts.samples or 1) for row in rows],
-            "marker": {"color": STATE_COLOURS[state], "line": {"width": 0}},
-        }
-        for state, name in _STACK.items()
-    ]
-    coverages = [row.counts.coverage for row in rows]
-    beside = {
+    traces, base = [], [x for x, _ in starts]
+    for state, name in _STACK.items():
+        shares = [getattr(row.counts, state) / (row.counts.samples or 1) for row in rows]
+        marker = {"color": STATE_COLOURS[state], "line": {"width": 0}}
+        traces.append({**bars, "name": name, "base": base, "x": shares, "marker": marker})
+        base = [start + share for start, share in zip(base, shares, strict=True)]
+    return traces
+
+
+def _coverages(rows: Sequence[Profile], starts: Sequence[_Point]) -> Spec:
+    shares = [row.counts.coverage for row in rows]
+    return {
         "type": "scatter",
         "mode": "text",
         "textposition": "middle right",
         "hoverinfo": "skip",
         "showlegend": False,
         "textfont": {"size": 11, "color": MUTED},
-        "x": [0.02 if each is None else 1.02 for each in coverages],
-        "text": ["undefined" if each is None else f"{each:.0%}" for each in coverages],
+        "x": [x + 0.02 + (share is not None) for (x, _), share in zip(starts, shares, strict=True)],
+        "y": [y for _, y in starts],
+        "text": ["undefined" if share is None else f"{share:.0%}" for share in shares],
     }
-    return [*traces, shared | beside]
 
 
 def _distance_text(cell: Distance | None, systems: int) -> str:

@@ -1,6 +1,5 @@
 """`vvb analyze` and `vvb findings`."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -29,8 +28,6 @@ def analyze(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Write the release's eight tables, and the distances between systems."""
-    # The products are small: more threads gain nothing, and on a busy machine lose a third.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from vvb_core.analysis import evaluated
     from vvb_core.reports.release_tables import write_release_tables
     from vvb_core.store.workspace import Workspace

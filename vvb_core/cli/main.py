@@ -81,6 +81,8 @@ def _root(
 def main() -> None:
     # Spares a search of every object for cycles, just before the process ends anyway.
     atexit.register(gc.freeze)
+    # NumPy's products are small here: more threads gain nothing, and spin while others need a core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -1,5 +1,6 @@
 """What happens as the server starts: open the workspace, then print the link that lets one in."""
 
+import gc
 import ipaddress
 import os
 import socket
@@ -34,6 +35,9 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     public = os.environ.get(BASE_URL_VARIABLE) or public
     if not context.read_only:
         remember_base_url(context.workspace, public)
+    # Otherwise a rerun now and then pauses for 80 ms, to search the libraries for cycles.
+    gc.freeze()
+    gc.set_threshold(20_000)
     threading.Thread(target=_announce, args=(context, local, public), daemon=True).start()
     yield
 
