@@ -42,8 +42,8 @@ def inputs(tmp_path):
 def test_inputs_are_known_by_content_and_stored_as_given(workspace, inputs, dump):
     summary = import_files(workspace, inputs)
     stored, (name,) = dump(workspace), summary.evaluations
-    assert stored["scenarios"] == [("tea", SENTENCE, "PDI", None, None, None, None)]
-    assert stored["translations"] == [("tea", "zh_cn", "茶")]
+    assert stored["scenarios"] == [("tea", SENTENCE, "PDI", *[None] * 6)]
+    assert stored["translations"] == [("tea", "zh_cn", "茶", None)]
     assert [row[:5] for row in stored["samples"]] == [
         (ONE, "mine", "tea", "de_de", "br"),
         (TWO, "mine", "tea", "en_us", "none"),

@@ -13,6 +13,7 @@ from sqlmodel import SQLModel
 from tests.made_up import HIGH, LOW, answer_all, evaluated_workspace, new_study
 from vvb_core.benchmark.dimensions import ORIENTATIONS
 from vvb_core.errors import WorkspaceError
+from vvb_core.store import scenario_log  # noqa: F401 (declares its table)
 from vvb_core.store.migrations import SCHEMA, Migrations
 from vvb_core.store.results import ResultsDatabase
 from vvb_core.store.sql import literal

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
+from itertools import compress
 from pathlib import Path
 
 from vvb_core.benchmark.methods import METHODS
@@ -24,6 +25,7 @@ from vvb_core.store.rows import (
     assessment_rows,
 )
 from vvb_core.store.samples import find_samples
+from vvb_core.store.scenarios import evaluation_marks
 from vvb_core.store.workspace import Workspace
 from vvb_core.wording import counted
 
@@ -43,9 +45,8 @@ class Staging:
         self._unplaced: dict[str, Sample] = {}
 
     def read(self, inputs: Inputs, workspace: Workspace) -> None:
-        for path in inputs.scenarios:
-            self._changes.add(read_scenarios(path, self.notices.append))
-            self.recognised.append(f"{path.name}: scenarios")
+        if inputs.scenarios:
+            self._read_scenarios(inputs.scenarios, workspace)
         for path in inputs.manifests:
             self._read_manifest(path)
         for path in inputs.votes:
@@ -61,6 +62,27 @@ class Staging:
         if inputs.passed_over:
             names = some_of(path.name for path in inputs.passed_over)
             self.notices.append(f"Passed over {counted(len(inputs.passed_over), 'file')}: {names}.")
+
+    def _read_scenarios(self, paths: list[Path], workspace: Workspace) -> None:
+        with workspace.results.read() as connection:
+            marks = evaluation_marks(connection)
+        for path in paths:
+            rows = list(read_scenarios(path, self.notices.append))
+            self._changes.add(rows)
+            self.recognised.append(f"{path.name}: scenarios")
+            theirs = {
+                row.scenario_id: row.in_evaluation_set
+                for row in rows
+                if isinstance(row, ScenarioRow) and row.in_evaluation_set is not None
+            }
+            marks = theirs | marks
+            selected = set(compress(marks, marks.values()))
+            if any(theirs.values()) and selected != set(compress(theirs, theirs.values())):
+                self.notices.append(
+                    f"With {path.name}, the evaluation set has {counted(len(selected), 'scenario')}"
+                    ", and is not that file's alone: scenarios that were there keep their place. "
+                    "`vvb scenarios select` chooses the set anew."
+                )
 
     def _read_manifest(self, path: Path, only: set[str] | None = None) -> None:
         entries = read_manifest(path, self.notices.append)

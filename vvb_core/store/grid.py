@@ -52,7 +52,7 @@ def read_grid_tables(connection: Connection, evaluation: Evaluation | None) -> G
             """
         ),
         table("SELECT scenario_id, sentence, source_dimension FROM scenarios"),
-        table("FROM translations"),
+        table("SELECT scenario_id, language, sentence FROM translations"),
         table("FROM prompts"),
         aspect_ratio or 1.0,
     )

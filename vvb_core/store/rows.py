@@ -37,15 +37,22 @@ class ScenarioRow(Row):
     domain: str | None = None
     concept: str | None = None
     provenance: str | None = None
+    written_by: str | None = None
+    replaces: str | None = None
+    """The scenario of which this is an edited version."""
 
     table, noun, key = "scenarios", "scenario", ("scenario_id",)
     remedy = _NEW_SCENARIO
+    # The evaluation set is the user's choice, which no later import may refuse or undo.
+    first_wins = ("in_evaluation_set", "written_by")
 
 
 class TranslationRow(Row):
     scenario_id: str
     language: str
     sentence: str
+    draft: bool = False
+    """Made here and not yet handed out, so that it can still be corrected in place."""
 
     table, noun, key = "translations", "translation", ("scenario_id", "language")
     remedy = _NEW_SCENARIO

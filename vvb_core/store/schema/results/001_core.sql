@@ -17,13 +17,17 @@ CREATE TABLE scenarios (
     in_evaluation_set BOOLEAN,
     domain VARCHAR,
     concept VARCHAR,
-    provenance VARCHAR
+    provenance VARCHAR,
+    written_by VARCHAR,
+    replaces VARCHAR
 );
 
+-- A draft was made here and has not been handed out, so it can still be corrected in place.
 CREATE TABLE translations (
     scenario_id VARCHAR NOT NULL,
     language VARCHAR NOT NULL,
-    sentence VARCHAR NOT NULL
+    sentence VARCHAR NOT NULL,
+    draft BOOLEAN
 );
 
 CREATE TABLE prompts (
