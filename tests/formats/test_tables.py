@@ -1,5 +1,8 @@
 import csv
+import gzip
 import io
+import tempfile
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -7,14 +10,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.made_up import write
 from vvb_core.errors import InputError
-from vvb_core.formats.tables import csv_bytes, parse_table, read_table, write_csv
+from vvb_core.formats.tables import csv_bytes, read_table, table_pieces, write_csv
 
 CLEAN = (["item", "rater", "label"], [["007", "NA", "yes"], ["7", "老师", "0,5"]])
 
 
+def table_of(data, expected=()):
+    with tempfile.TemporaryDirectory() as folder:
+        return read_table(write(Path(folder, "t.csv"), data), lambda notice: None, expected)
+
+
 def parsed(data, expected=()):
-    table = parse_table(data, "t.csv", lambda notice: None, expected)
+    table = table_of(data, expected)
     return table.header, [row.cells for row in table.rows]
 
 
@@ -53,7 +62,7 @@ def test_a_workbook_gives_what_its_cells_show_from_the_sheet_that_fits():
 
 
 def test_columns_are_found_in_any_case_or_spacing_and_rows_know_their_line():
-    table = parse_table(b'Sample ID,Text\n\na,"x\ny"\nb,z\n', "t.csv", print)
+    table = table_of(b'Sample ID,Text\n\na,"x\ny"\nb,z\n')
     assert table.require("sample_id") == 0
     assert [row.line for row in table.rows] == [3, 5]
     with pytest.raises(InputError, match=r"no column label\. Its columns are: Sample ID, Text"):
@@ -104,3 +113,15 @@ def test_any_bytes_give_a_square_table_or_a_message(data):
     except InputError:
         return
     assert all(len(row) == len(header) for row in rows)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gb18030"])
+def test_the_pieces_of_a_large_table_add_up_to_the_whole(tmp_path, encoding):
+    wide = ",x" * 998
+    text = f"A title\nid,text{wide}\n" + "".join(f'{n},"老师\n{n}"{wide}\n' for n in range(450))
+    path = write(tmp_path / "a.csv.gz", gzip.compress(text.encode(encoding)))
+    pieces = list(table_pieces(path, lambda notice: None, ("id", "text")))
+    assert len(pieces) > 1
+    assert [(row.line, row.cells[:2]) for piece in pieces for row in piece.rows] == [
+        (3 + 2 * n, [str(n), f"老师\n{n}"]) for n in range(450)
+    ]

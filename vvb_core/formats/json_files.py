@@ -1,20 +1,27 @@
 """JSON and JSON Lines, checked against a shape, with messages that name the file and the line."""
 
 import json
-import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
 from vvb_core.errors import InputError
-from vvb_core.formats.text import Notify, read_text, without_broken_characters
-from vvb_core.limits import MAX_FIELD_CHARACTERS
+from vvb_core.formats.cells import as_yes_or_no, column_key
+from vvb_core.formats.text import (
+    Notify,
+    opening_text,
+    read_lines,
+    read_text,
+    without_broken_characters,
+)
+from vvb_core.limits import MAX_FIELD_CHARACTERS, MAX_NESTING
 
 T = TypeVar("T")
 
-_LINE_BREAK = re.compile(r"\r\n|\r|\n")
+_OPENING_BYTES = 4096
 
 
 def read_json(path: Path, shape: type[T], notify: Notify, *, name: str | None = None) -> T:
@@ -23,9 +30,13 @@ def read_json(path: Path, shape: type[T], notify: Notify, *, name: str | None = 
 
 
 def read_json_lines(path: Path, shape: type[T], notify: Notify) -> Iterator[tuple[str, T]]:
-    """Each object, after the words that say where it stands. Blank lines are skipped."""
-    # Not str.splitlines, which also breaks at characters that may stand inside a JSON string.
-    for number, line in enumerate(_LINE_BREAK.split(read_text(path, notify)), start=1):
+    """Each object, after the words that say where it stands. A JSON list of them will do too."""
+    if opening_text(path, _OPENING_BYTES).startswith("["):
+        for number, record in enumerate(read_json(path, list[Any], notify), start=1):
+            origin = f"{path.name}, record {number}"
+            yield origin, check_shape(record, shape, origin)
+        return
+    for number, line in enumerate(read_lines(path, notify), start=1):
         if line := line.strip().removeprefix("\ufeff"):
             origin = f"{path.name}, line {number}"
             yield origin, check_shape(parse_json(line, path.name, notify, number), shape, origin)
@@ -35,6 +46,8 @@ def parse_json(text: str, name: str, notify: Notify, line: int | None = None) ->
     origin = f"{name}, line {line}" if line else name
     try:
         value = json.loads(text, object_pairs_hook=_without_conflicting_keys)
+        if text.count("[") + text.count("{") > MAX_NESTING:
+            _check_nesting(value)
         if len(text) > MAX_FIELD_CHARACTERS or "\\ud" in text or "\\uD" in text:
             value = _with_storable_text(value, origin, notify)
     except json.JSONDecodeError as error:
@@ -44,7 +57,10 @@ def parse_json(text: str, name: str, notify: Notify, line: int | None = None) ->
             f"({error.msg.removesuffix(' at')} at column {error.colno}). {remedy}"
         ) from error
     except RecursionError as error:
-        raise InputError(f"{origin}: the JSON is nested too deeply. Check the file.") from error
+        raise InputError(
+            f"{origin}: the JSON is nested too deeply, past the limit of {MAX_NESTING} levels. "
+            "Check the file."
+        ) from error
     except ValueError as error:
         raise InputError(f"{origin}: {error}. Correct it and try again.") from error
     return value
@@ -52,12 +68,47 @@ def parse_json(text: str, name: str, notify: Notify, line: int | None = None) ->
 
 def check_shape(value: object, shape: type[T], origin: str) -> T:
     try:
+        if isinstance(value, dict) and hasattr(shape, "__struct_fields__"):
+            value = _in_our_spelling(value, shape, origin)
         return msgspec.convert(value, shape, strict=False)
     except msgspec.ValidationError as error:
         fault = str(error).replace("Object missing", "missing").replace("`$.", "`")
         raise InputError(
             f"{origin}: {fault[0].lower()}{fault[1:300]}. Correct it and try again."
         ) from error
+
+
+def _in_our_spelling(record: dict[str, Any], shape: type, origin: str) -> dict[str, Any]:
+    """`"Sample ID"` for `sample_id`, and `"Yes"` for true, as a converted spreadsheet has them."""
+    names, flags = _fields(shape)
+    spelled: dict[str, Any] = {}
+    for key, value in record.items():
+        name = key if key in names.values() else names.get(column_key(key), key)
+        if name in flags and isinstance(value, str | float):
+            said = as_yes_or_no(str(value))
+            value = value if said is None else said
+        if spelled.setdefault(name, value) is not value and spelled[name] != value:
+            raise InputError(f"{origin}: `{name}` stands twice, with different values. Keep one.")
+    return spelled
+
+
+@cache
+def _fields(shape: type[msgspec.Struct]) -> tuple[dict[str, str], set[str]]:
+    fields = msgspec.structs.fields(shape)
+    return (
+        {column_key(each.encode_name): each.encode_name for each in fields},
+        {each.encode_name for each in fields if each.type in (bool, bool | None)},
+    )
+
+
+def _check_nesting(value: object) -> None:
+    level = [value]
+    for _ in range(MAX_NESTING + 1):
+        holders = [each for each in level if isinstance(each, list | dict)]
+        if not holders:
+            return
+        level = [v for each in holders for v in (each.values() if isinstance(each, dict) else each)]
+    raise RecursionError
 
 
 def _without_conflicting_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -8,15 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from vvb_core.errors import InputError, some_of
-from vvb_core.formats.json_files import check_shape, parse_json, read_json_lines
-from vvb_core.formats.ratings_labels import (
-    NO_ANSWER,
-    Scale,
-    declared_scale,
-    label_key,
-    name_key,
-    scale_of,
-)
+from vvb_core.formats.cells import NO_ANSWER, label_key, name_key
+from vvb_core.formats.json_files import read_json_lines
+from vvb_core.formats.ratings_labels import Scale, declared_scale, scale_of
 from vvb_core.formats.ratings_layout import (
     ASSIGNED_COLUMN,
     GROUP_NAMES,
@@ -29,7 +23,7 @@ from vvb_core.formats.ratings_layout import (
 )
 from vvb_core.formats.ratings_tools import ORIGIN_COLUMN, Export, from_records, from_table
 from vvb_core.formats.tables import Table, read_table
-from vvb_core.formats.text import Notify, read_bytes, read_text, unicode_encoding
+from vvb_core.formats.text import Notify, opening_text
 from vvb_core.limits import MAX_COINCIDENCES, MAX_LABELS, MAX_RATED_ITEMS
 from vvb_core.wording import counted
 
@@ -61,18 +55,13 @@ class RatingsFile:
 
 def read_export(path: Path, notify: Notify, expected: Iterable[str] = ()) -> Export:
     """The file as a table, whichever tool wrote it."""
-    head = read_bytes(path, first=4096)
-    start = head.decode(unicode_encoding(head), "ignore").lstrip()
+    start = opening_text(path, 4096)
     if not _JSON_START.match(start) and path.suffix.lower() not in (".json", ".jsonl"):
         names = (*ITEM_NAMES, *RATER_NAMES, *LABEL_NAMES, *expected)
         return from_table(read_table(path, notify, names))
-    if start.startswith("["):
-        parsed = parse_json(read_text(path, notify), path.name, notify)
-        records = check_shape(parsed, list[dict[str, Any]], path.name)
-        return from_records(path.name, "record", list(enumerate(records, start=1)))
     lines = read_json_lines(path, dict[str, Any], notify)
     numbered = [(int(origin.rpartition(" ")[2]), record) for origin, record in lines]
-    return from_records(path.name, "line", numbered)
+    return from_records(path.name, "record" if start.startswith("[") else "line", numbered)
 
 
 def read_ratings(

@@ -1,17 +1,11 @@
-"""Labels as people type them: `Yes` and `yes` are one, as are `1.0` and `1`, `0,5` and `0.5`."""
+"""The scale that a file's labels lie on."""
 
-import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 
 from vvb_core.errors import InputError
+from vvb_core.formats.cells import as_number, label_key
 
-NO_ANSWER = frozenset({"", ".", "-", "na", "n/a", "#n/a", "nan", "null", "skip", "skipped"})
-
-_NUMBER = re.compile(r"[+-]?(\d{1,15}([.,]\d{0,20})?|[.,]\d{1,20})(e[+-]?\d{1,2})?", re.ASCII)
-_THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _NEGATIVE_THEN_POSITIVE = (
     ("no", "yes"),
     ("false", "true"),
@@ -35,20 +29,6 @@ class Scale:
 
 
 YES_OR_NO = Scale(("no", "yes"))
-
-
-def name_key(text: str) -> str:
-    """The same whatever the case, the spacing or the width of the letters."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
-def label_key(text: str) -> str:
-    """The same for every way of writing one label."""
-    key = name_key(text).replace("−", "-")
-    key = key.rstrip(".") or key
-    if not _NUMBER.fullmatch(key) or _THOUSANDS_OR_DECIMAL.fullmatch(key):
-        return key
-    return f"{Decimal(key.replace(',', '.')).normalize() + 0:f}"
 
 
 def declared_scale(labels: Sequence[str]) -> Scale:
@@ -76,7 +56,7 @@ def scale_of(spellings: Iterable[str]) -> Scale:
 
 
 def _values(keys: list[str]) -> tuple[float, ...] | None:
-    numeric = all(_NUMBER.fullmatch(key) and "," not in key for key in keys)
+    numeric = all(as_number(key) is not None for key in keys)
     return tuple(map(float, keys)) if numeric else None
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from vvb_core.errors import InputError, some_of
-from vvb_core.formats.ratings_labels import NO_ANSWER, label_key
+from vvb_core.formats.cells import NO_ANSWER, column_key, label_key
 from vvb_core.formats.ratings_tools import ORIGIN_COLUMN, Export
-from vvb_core.formats.tables import Row, Table, column_key
+from vvb_core.formats.tables import Row, Table
 from vvb_core.formats.text import Notify
 
 ITEM_NAMES = (

@@ -5,21 +5,24 @@ import io
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from vvb_core.errors import InputError, some_of
-from vvb_core.formats.text import Notify, decode, read_bytes
+from vvb_core.formats.cells import column_key
+from vvb_core.formats.text import Notify, read_bytes, read_lines
 from vvb_core.formats.workbooks import is_workbook, read_sheets
-from vvb_core.limits import MAX_FIELD_CHARACTERS
+from vvb_core.limits import MAX_FIELD_CHARACTERS, MAX_TABLE_CELLS
 from vvb_core.store.files import write_whole
 
 _DELIMITERS = ",\t;|"
 _TOP_ROWS = 50
-_SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+_TOP_CHARACTERS = MAX_FIELD_CHARACTERS // 2
+_CELLS_A_PIECE = 200_000
+_SEPARATOR_HINT = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 # Apostrophes already there are counted in, so that adding and removing one is reversible.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?(e[+-]?\d+)?", re.ASCII)
@@ -64,28 +67,46 @@ class Table:
         return f"{self.name}, {self.unit} {row.line}"
 
 
-def column_key(title: str) -> str:
-    """`Sample ID`, `sample-id` and `sampleId` are one column."""
-    return re.sub(r"[\s_\-]+", "", title.casefold())
-
-
 def read_table(path: Path, notify: Notify, expected: Collection[str] = ()) -> Table:
     """`expected` are likely column names. They tell the header from a title above it."""
-    return parse_table(read_bytes(path), path.name, notify, expected)
+    titles, rows = _header_and_rows(path, notify, expected)
+    body = list(islice(rows, MAX_TABLE_CELLS // len(titles)))
+    if next(rows, None):
+        raise InputError(
+            f"{path.name} has more than the limit of {MAX_TABLE_CELLS:,} cells. "
+            "Remove the columns or rows that are not needed."
+        )
+    kept = [at for at, title in enumerate(titles) if title or any(row.cells[at] for row in body)]
+    if len(kept) < len(titles):
+        body = [Row(line, [cells[at] for at in kept]) for line, cells in body]
+    return Table(path.name, [titles[at] for at in kept], body)
 
 
-def parse_table(data: bytes, name: str, notify: Notify, expected: Collection[str] = ()) -> Table:
-    keys = {column_key(title) for title in expected}
-    if is_workbook(data):
-        rows = _best_sheet(data, name, notify, keys)
+def table_pieces(path: Path, notify: Notify, expected: Collection[str] = ()) -> Iterator[Table]:
+    """A table too large to hold, as one or more with the same header."""
+    titles, rows = _header_and_rows(path, notify, expected)
+    at_a_time = max(1, _CELLS_A_PIECE // len(titles))
+    yield Table(path.name, titles, list(islice(rows, at_a_time)))
+    while piece := list(islice(rows, at_a_time)):
+        yield Table(path.name, titles, piece)
+
+
+def _header_and_rows(
+    path: Path, notify: Notify, expected: Collection[str]
+) -> tuple[list[str], Iterator[Row]]:
+    name, keys = path.name, {column_key(title) for title in expected}
+    if is_workbook(read_bytes(path, first=4)):
+        rows = iter(_best_sheet(read_bytes(path), name, notify, keys))
     else:
-        rows = _delimited_rows(decode(data, name, notify), name, keys)
-    if not rows:
+        rows = iter(_delimited_rows(_text_lines(path, notify), name, keys))
+    if not (top := list(islice(rows, _TOP_ROWS))):
         raise InputError(f"{name} is empty. It needs a header, then a row for each record.")
-    start = _header_place(rows[:_TOP_ROWS], keys)
+    start = _header_place(top, keys)
     if start:
-        notify(f"{name}: line {rows[start].line} was taken as the header; text above is ignored.")
-    return _squared(name, rows[start], rows[start + 1 :])
+        notify(f"{name}: line {top[start].line} was taken as the header; text above is ignored.")
+    line, titles = top[start]
+    titles = titles[: max(place for place, title in enumerate(titles) if title) + 1]
+    return titles, _squared(name, Row(line, titles), chain(top[start + 1 :], rows))
 
 
 def _best_sheet(data: bytes, name: str, notify: Notify, keys: set[str]) -> list[Row]:
@@ -99,25 +120,33 @@ def _best_sheet(data: bytes, name: str, notify: Notify, keys: set[str]) -> list[
     return sheets[chosen]
 
 
-def _delimited_rows(text: str, name: str, keys: set[str]) -> list[Row]:
-    if "\0" in text:
-        raise InputError(f"{name} is not a table. Save it as CSV (UTF-8) or xlsx.")
-    text = text.lstrip("\ufeff").removesuffix("\x1a")
-    if hint := _SEPARATOR_HINT.match(text):
-        return list(_filled(_records(text[hint.end() :], hint[1], name, strict=True), text=True))
-    top = text[:MAX_FIELD_CHARACTERS]
+def _text_lines(path: Path, notify: Notify) -> Iterator[str]:
+    for line in read_lines(path, notify):
+        if "\0" in line:
+            raise InputError(f"{path.name} is not a table. Save it as CSV (UTF-8) or xlsx.")
+        yield line.removesuffix("\x1a")
+
+
+def _delimited_rows(lines: Iterator[str], name: str, keys: set[str]) -> Iterable[Row]:
+    top = [next(lines, "").lstrip("\ufeff")]
+    if hint := _SEPARATOR_HINT.match(top[0]):
+        return _filled(_records(chain(["\n"], lines), hint[1], name, strict=True), text=True)
+    size = len(top[0])
+    while size < _TOP_CHARACTERS and (line := next(lines, "")):
+        top.append(line)
+        size += len(line)
 
     def fit(delimiter: str) -> tuple[int, int, int]:
-        records = islice(_filled(_records(top, delimiter, name, strict=False)), _TOP_ROWS)
+        cut = (line[:_TOP_CHARACTERS] for line in top)
+        records = islice(_filled(_records(cut, delimiter, name, strict=False)), _TOP_ROWS)
         return _fit(list(records), keys)
 
-    records = _records(text, max(_DELIMITERS, key=fit), name, strict=True)
-    return list(_filled(records, text=True))
+    records = _records(chain(top, lines), max(_DELIMITERS, key=fit), name, strict=True)
+    return _filled(records, text=True)
 
 
-def _records(text: str, delimiter: str, name: str, *, strict: bool) -> Iterable[Row]:
+def _records(lines: Iterable[str], delimiter: str, name: str, *, strict: bool) -> Iterable[Row]:
     csv.field_size_limit(MAX_FIELD_CHARACTERS)
-    lines = io.StringIO(text, newline="")
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     line = 1
     try:
@@ -172,23 +201,18 @@ def _header_place(rows: list[Row], keys: set[str]) -> int:
     return (full or wide)[0]
 
 
-def _squared(name: str, header: Row, rows: list[Row]) -> Table:
-    width = max(place for place, title in enumerate(header.cells) if title) + 1
-    for line, cells in rows:
-        if len(cells) != width:
+def _squared(name: str, header: Row, rows: Iterable[Row]) -> Iterator[Row]:
+    width = len(header.cells)
+    for row in rows:
+        if len(cells := row.cells) != width:
             if any(cells[width:]):
                 raise InputError(
-                    f"{name}, line {line} has more cells than the header on line {header.line} "
+                    f"{name}, line {row.line} has more cells than the header on line {header.line} "
                     f"has names ({width}). Name every column, and quote cells that hold a comma."
                 )
             cells[:] = cells[:width] + [""] * (width - len(cells))
-    titles = header.cells[:width]
-    # Files pasted end to end repeat their header.
-    rows = [row for row in rows if row.cells != titles]
-    kept = [at for at in range(width) if titles[at] or any(row.cells[at] for row in rows)]
-    if len(kept) < width:
-        rows = [Row(line, [cells[at] for at in kept]) for line, cells in rows]
-    return Table(name, [titles[at] for at in kept], rows)
+        if cells != header.cells:  # Files pasted end to end repeat their header.
+            yield row
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:

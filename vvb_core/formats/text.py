@@ -2,50 +2,87 @@
 
 import codecs
 import gzip
+import io
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO, cast
 
 from vvb_core.errors import InputError
-from vvb_core.limits import MAX_FILE_BYTES
+from vvb_core.formats.encodings import encoding_of, unicode_encoding
+from vvb_core.limits import MAX_FILE_BYTES, MAX_LINE_BYTES
 
 Notify = Callable[[str], None]
 """Receives a sentence about something that was mended or left out on the way in."""
 
 _GZIP_MAGIC = b"\x1f\x8b"
-_CHUNK = 1 << 24
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read_bytes(path: Path, *, first: int | None = None) -> bytes:
     """A file's content, unpacked if it is gzipped; or only its `first` bytes."""
+    if first is None:
+        return _whole(path, breaks=None)
+    with _opened(path) as stream:
+        return stream.read(first)
+
+
+def read_text(path: Path, notify: Notify) -> str:
+    # A JSON document may be one line, but it has a quotation mark in every record.
+    return decode(_whole(path, breaks=b'\n\r"'), path.name, notify)
+
+
+def read_lines(path: Path, notify: Notify) -> Iterator[str]:
+    """Each line with its own ending, from a file that need not fit in memory."""
+    encoding = encoding_of(lambda: _blocks(path, breaks=b"\n\r"), path.name, notify)
+    with _opened(path) as stream:
+        yield from io.TextIOWrapper(stream, encoding, newline="")
+
+
+def decode(data: bytes, name: str, notify: Notify) -> str:
+    return codecs.decode(data, encoding_of(lambda: [data], name, notify))
+
+
+def without_broken_characters(text: str) -> str:
+    """Half an emoji cannot be stored or exported, so it becomes the replacement character."""
+    return _SURROGATE.sub("\ufffd", text)
+
+
+def _whole(path: Path, breaks: bytes | None) -> bytes:
+    """Measured before it is kept, so that a gzip bomb is refused in bounded memory."""
+    blocks = iter(_blocks(path, breaks))
+    head = next(blocks, b"")
+    rest = sum(map(len, blocks))
+    return read_bytes(path, first=len(head) + rest) if rest else head
+
+
+def _blocks(path: Path, breaks: bytes | None) -> Iterable[bytes]:
+    """`breaks` are bytes of which every full block must hold one."""
+    with _opened(path) as stream:
+        size, stored = 0, path.stat().st_size
+        while block := stream.read(MAX_LINE_BYTES):
+            size += len(block)
+            if max(size, stored) > MAX_FILE_BYTES:
+                raise InputError(
+                    f"{path.name} holds more than the limit of {MAX_FILE_BYTES / 1e9:g} GB. "
+                    "Split it into smaller files."
+                )
+            if breaks and len(block) == MAX_LINE_BYTES and not any(b in block for b in breaks):
+                raise InputError(
+                    f"{path.name} has a line over the limit of {MAX_LINE_BYTES / 1e6:g} MB. "
+                    "Check that it is the right file."
+                )
+            yield block
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[IO[bytes]]:
     try:
         with path.open("rb") as file:
             packed = file.peek(2)[:2] == _GZIP_MAGIC
-            stream = gzip.GzipFile(fileobj=file) if packed else file
-            if first is not None:
-                return stream.read(first)
-            if not packed:
-                _check_size(path, path.stat().st_size)
-                return stream.read()
-            # Measured before it is kept, so that a gzip bomb is refused in bounded memory.
-            head = stream.read(_CHUNK)
-            size = len(head)
-            while chunk := stream.read(_CHUNK):
-                size += len(chunk)
-                _check_size(path, size)
-            if size == len(head):
-                return head
-            stream.seek(0)
-            return stream.read(size)
+            yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if packed else file
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(
             f"{path.name} is a damaged or unfinished gzip file ({error}). Copy it again."
@@ -56,60 +93,7 @@ def read_bytes(path: Path, *, first: int | None = None) -> bytes:
         ) from error
 
 
-def _check_size(path: Path, size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise InputError(
-            f"{path.name} holds more than the limit of {MAX_FILE_BYTES / 1e9:g} GB. "
-            "Split it into smaller files."
-        )
-
-
-def read_text(path: Path, notify: Notify) -> str:
-    return decode(read_bytes(path), path.name, notify)
-
-
-def decode(data: bytes, name: str, notify: Notify) -> str:
-    """Text from UTF-8, UTF-16 or UTF-32; else from GB18030 or Windows-1252, with a notice."""
-    encoding = unicode_encoding(data)
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        if encoding == "utf-8" and (legacy := _legacy_encoding(data)):
-            notify(f"{name} is not UTF-8; it was read as {legacy}. Check its non-English text.")
-            return data.decode(legacy)
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"{name}, line {line}: the text is not valid {encoding.removesuffix('-sig').upper()}. "
-            "Save the file as UTF-8."
-        ) from error
-
-
-def unicode_encoding(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    if len(data) >= 2 and (data[0] == 0) != (data[1] == 0):
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return "utf-8"
-
-
-def _legacy_encoding(data: bytes) -> str | None:
-    """The encoding that Excel on Chinese or Western Windows would have used, if one fits."""
-    as_utf8 = data.decode("utf-8", "replace")
-    broken = as_utf8.count("\ufffd")
-    if len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - broken > 2 * broken:
-        return None  # Mostly sound UTF-8: a damaged file, not another encoding.
-    # Accented letters stand alone among ASCII; Chinese, Thai or Cyrillic text comes in runs.
-    western = not re.search(rb"[\x80-\xff]{4}", data)
-    for encoding in ("Windows-1252", "GB18030") if western else ("GB18030",):
-        try:
-            data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        return encoding
-    return None
-
-
-def without_broken_characters(text: str) -> str:
-    """Half an emoji cannot be stored or exported, so it becomes the replacement character."""
-    return _SURROGATE.sub("\ufffd", text)
+def opening_text(path: Path, size: int) -> str:
+    """The start of a file, for telling what kind it is. Bytes that are no text are dropped."""
+    head = read_bytes(path, first=size)
+    return head.decode(unicode_encoding(head), "ignore").lstrip()

@@ -9,7 +9,7 @@ import zlib
 from typing import Any
 
 from vvb_core.errors import InputError
-from vvb_core.limits import MAX_WORKBOOK_BYTES
+from vvb_core.limits import MAX_FIELD_CHARACTERS, MAX_TABLE_CELLS, MAX_WORKBOOK_BYTES
 
 _ZIP_MAGIC = b"PK\x03\x04"
 _OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
@@ -36,7 +36,7 @@ def read_sheets(data: bytes, name: str) -> dict[str, list[tuple[int, list[str]]]
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            return {sheet.title: _rows(sheet) for sheet in visible}
+            return _rows(visible, name)
     except (
         zipfile.BadZipFile,
         zlib.error,
@@ -54,13 +54,26 @@ def read_sheets(data: bytes, name: str) -> dict[str, list[tuple[int, list[str]]]
         ) from error
 
 
-def _rows(sheet: Any) -> list[tuple[int, list[str]]]:
-    sheet.reset_dimensions()  # Some writers declare a size that is too small.
-    return [
-        (number, [_text(cell.value, cell.number_format) for cell in cells])
-        for number, cells in enumerate(sheet.iter_rows(), start=1)
-        if cells
-    ]
+def _rows(sheets: list[Any], name: str) -> dict[str, list[tuple[int, list[str]]]]:
+    rows: dict[str, list[tuple[int, list[str]]]] = {sheet.title: [] for sheet in sheets}
+    spanned = 0
+    for sheet in sheets:
+        sheet.reset_dimensions()  # Some writers declare a size that is too small.
+        for number, cells in enumerate(sheet.iter_rows(), start=1):
+            # Empty cells count too: a few bytes can place one in the last row and column.
+            if (spanned := spanned + max(len(cells), 1)) > MAX_TABLE_CELLS:
+                raise InputError(
+                    f"{name} spans more than the limit of {MAX_TABLE_CELLS:,} cells. "
+                    "Save it as CSV."
+                )
+            if texts := [_text(cell.value, cell.number_format) for cell in cells]:
+                rows[sheet.title].append((number, texts))
+                if max(map(len, texts)) > MAX_FIELD_CHARACTERS:
+                    raise InputError(
+                        f"{name}, line {number}: a cell is longer than the limit of "
+                        f"{MAX_FIELD_CHARACTERS:,} characters. Shorten it."
+                    )
+    return rows
 
 
 def _text(value: object, number_format: str | None) -> str:

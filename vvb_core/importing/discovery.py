@@ -9,14 +9,15 @@ from pathlib import Path
 from vvb_core.benchmark.samples import ID_GRAMMAR
 from vvb_core.errors import InputError
 from vvb_core.formats.archives import ZIP_SIGNATURE, is_clutter, unpack
+from vvb_core.formats.cells import column_key
 from vvb_core.formats.run_folder import RUN_FILE
-from vvb_core.formats.text import read_bytes, unicode_encoding
+from vvb_core.formats.text import opening_text, read_bytes
 from vvb_core.progress import Progress
 from vvb_core.store.pixels import has_image_signature
 
 _HEAD_BYTES = 1 << 16
 _IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
-_KEY = re.compile(r'"(\w+)"\s*:')
+_KEY = re.compile(r'"([\w -]+)"\s*:')
 _ACCEPTED = (
     "vvb imports scenarios.jsonl, manifest.jsonl, votes.json.gz, a run folder, and images named "
     f"{ID_GRAMMAR}, alone, in a folder or in a zip file."
@@ -89,21 +90,23 @@ def _recognise(path: Path, inputs: Inputs, *, asked_for: bool) -> None:
     if path.suffix.lower() in _IMAGE_SUFFIXES:
         inputs.images.append(path)
         return
-    head = read_bytes(path, first=_HEAD_BYTES) if path.is_file() else b""
+    head = read_bytes(path, first=16) if path.is_file() else b""
     if has_image_signature(head):
         inputs.images.append(path)
         return
-    text = head.decode(unicode_encoding(head), "ignore").lstrip()
-    keys = set(_KEY.findall(text)) if text.startswith("{") else set()
+    text = opening_text(path, _HEAD_BYTES) if head else ""
+    keys = set(map(column_key, _KEY.findall(text) if text.startswith(("{", "[")) else ()))
     # A file that is named like one of ours is read as one, so that its fault gets a line number.
     name = path.name.lower() if text and (asked_for or ".json" in path.name) else ""
-    if keys & {"flagged_by", "endpoints", "assessments", "identity"}:
+    if keys & {"flaggedby", "endpoints", "assessments", "identity"}:
         inputs.passed_over.append(path)  # Removed scenarios, or a loose part of a run.
-    elif ("rows" in keys and keys & {"verifier_order", "votes"}) or name.startswith("votes.json"):
+    elif ("rows" in keys and keys & {"verifierorder", "votes"}) or name.startswith("votes.json"):
         inputs.votes.append(path)
-    elif ("sample_id" in keys and keys & {"image", "scenario"}) or name == "manifest.jsonl":
+    elif ("sampleid" in keys and keys & {"image", "scenario"}) or name == "manifest.jsonl":
         inputs.manifests.append(path)
-    elif "scenario_id" in keys or name == "scenarios.jsonl":
+    elif (
+        "scenarioid" in keys and (text[0] == "{" or "scenario" in keys)
+    ) or name == "scenarios.jsonl":
         inputs.scenarios.append(path)
     else:
         inputs.passed_over.append(path)

@@ -12,10 +12,10 @@ from sqlmodel import Session
 from vvb_core.benchmark.dimensions import ORIENTATION_BY_KEY, ORIENTATIONS, Orientation
 from vvb_core.benchmark.samples import parse_sample_id
 from vvb_core.errors import InputError, some_of
+from vvb_core.formats.cells import NO_ANSWER, column_key, label_key, name_key
 from vvb_core.formats.ratings import read_export
-from vvb_core.formats.ratings_labels import NO_ANSWER, label_key, name_key
 from vvb_core.formats.ratings_layout import RATER_NAMES, Columns, rating_cells
-from vvb_core.formats.tables import Table, column_key, csv_bytes
+from vvb_core.formats.tables import Table, csv_bytes
 from vvb_core.formats.text import Notify
 from vvb_core.store.files import write_whole
 from vvb_core.store.settings import new_key

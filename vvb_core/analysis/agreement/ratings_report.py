@@ -14,8 +14,8 @@ from vvb_core.analysis.agreement.measure import measure
 from vvb_core.analysis.agreement.results import Agreement, as_json
 from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE, ORIENTATION_BY_KEY
 from vvb_core.errors import InputError, some_of
+from vvb_core.formats.cells import name_key
 from vvb_core.formats.ratings import RatingsFile, read_ratings
-from vvb_core.formats.ratings_labels import name_key
 from vvb_core.formats.ratings_layout import Columns
 from vvb_core.formats.text import Notify
 from vvb_core.stats.agreement.alt_test import EPSILON

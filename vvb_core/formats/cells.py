@@ -1,0 +1,57 @@
+"""Values as people type them: `Yes` and `yes` are one, as are `1.0` and `1`, `0,5` and `0.5`."""
+
+import re
+import unicodedata
+from decimal import Decimal
+
+from vvb_core.errors import InputError
+
+NO_ANSWER = frozenset({"", ".", "-", "na", "n/a", "#n/a", "nan", "null", "skip", "skipped"})
+
+_NUMBER = re.compile(r"[+-]?(\d{1,15}([.,]\d{0,40})?|[.,]\d{1,40})(e[+-]?\d{1,2})?", re.ASCII)
+_THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_YES_OR_NO = {
+    **dict.fromkeys(("yes", "y", "true", "1", "是"), True),
+    **dict.fromkeys(("no", "n", "false", "0", "否"), False),
+}
+
+
+def column_key(title: str) -> str:
+    """`Sample ID`, `sample-id` and `sampleId` are one column."""
+    return re.sub(r"[\s_\-]+", "", title.casefold())
+
+
+def name_key(text: str) -> str:
+    """The same whatever the case, the spacing or the width of the letters."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def label_key(text: str) -> str:
+    """The same for every way of writing one label."""
+    key = name_key(text).replace("−", "-")
+    key = key.rstrip(".") or key
+    if not _NUMBER.fullmatch(key) or _THOUSANDS_OR_DECIMAL.fullmatch(key):
+        return key
+    return f"{Decimal(key.replace(',', '.')).normalize() + 0:f}"
+
+
+def as_number(text: str) -> float | None:
+    """None if it is no number, or if it could be either of two, as `1,250` could."""
+    key = label_key(text)
+    return float(key) if re.fullmatch(r"-?\d+(\.\d+)?", key, re.ASCII) else None
+
+
+def as_yes_or_no(text: str) -> bool | None:
+    return _YES_OR_NO.get(label_key(text))
+
+
+def read_number(text: str, where: str) -> float | None:
+    """None for an empty cell. `where` names the file, the line and the column."""
+    if (number := as_number(text)) is not None or name_key(text) in NO_ANSWER:
+        return number
+    if _THOUSANDS_OR_DECIMAL.fullmatch(text.strip()):
+        raise InputError(
+            f"{where}: {text} could be {text.replace(',', '')} or {text.replace(',', '.')}. "
+            "Write it one of those two ways."
+        )
+    raise InputError(f"{where}: {text!r:.60} is not a number. Write it like 3 or 0.25.")
