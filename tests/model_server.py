@@ -1,6 +1,6 @@
-"""A chat completions server on loopback that plays the judges, for tests and benchmarks.
+"""Chat and image endpoints on loopback, for tests and benchmarks. It plays the judges unasked.
 
-Its replies depend only on the model, the sentence, the image and the candidates. It is written
+Their replies depend only on the model, the sentence, the image and the candidates. It is written
 from the protocol's description, and shares no code with the engine.
 """
 
@@ -16,6 +16,8 @@ from functools import cached_property
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from PIL import Image
+
+from tests.image_requests import image_request
 
 ENDS = {
     "power_distance": ("high_power_distance", "low_power_distance"),
@@ -47,22 +49,41 @@ def error(status, message, code=None, **headers):
     return Response({"error": {"message": message, "code": code}}, status, headers)
 
 
+def refusal():
+    """As OpenAI's image endpoints refuse."""
+    return error(400, "Your request was rejected by the safety system.", "moderation_blocked")
+
+
 class Request:
+    """A chat request."""
+
     def __init__(self, body, headers):
         self.body, self.headers, self.arrived = body, headers, time.monotonic()
         self.model = body["model"]
-        text, *image = body["messages"][0]["content"]
+        text, *rest = body["messages"][0]["content"]
+        image = [part for part in rest if part["type"] == "image_url"]
+        self.labels = [part["text"] for part in rest if part["type"] == "text"]
         self.prompt = text["text"]
-        self.image = base64.b64decode(image[0]["image_url"]["url"].split(",")[1]) if image else b""
+        self.schema = body.get("response_format", {}).get("json_schema", {}).get("schema")
+        self.images = [base64.b64decode(each["image_url"]["url"].split(",")[1]) for each in image]
+        self.image = self.images[0] if image else b""
         self.image_sha256 = hashlib.sha256(self.image).hexdigest()
         self.sentence = self._between("description")
-        self.candidates = json.loads(self._between("candidates") or "null")
+
+    @cached_property
+    def candidates(self):
+        return json.loads(self._between("candidates") or "null")
+
+    @property
+    def stage(self):
         if self.candidates is None:
-            self.stage = "image_proposal" if image else "scenario_proposal"
-        else:
-            adds = "additional_evidence" in self.prompt
-            self.stage = "image_verification" if adds else "scenario_verification"
-        self.identity = (self.model, self.stage, self.sentence, self.image_sha256)
+            return "image_proposal" if self.image else "scenario_proposal"
+        adds = "additional_evidence" in self.prompt
+        return "image_verification" if adds else "scenario_verification"
+
+    @property
+    def identity(self):
+        return self.model, self.stage, self.sentence, self.image_sha256
 
     def _between(self, tag):
         found = re.search(f"<{tag}>\n(.*)\n</{tag}>", self.prompt, re.DOTALL)
@@ -126,16 +147,48 @@ def review(short_id, accept):
 
 
 class ModelServer(ThreadingHTTPServer):
-    """Set `intercept` to a function of a Request that may wait, or return another Response."""
+    """Set `intercept` to a function of a chat Request, and `draw` to one of an ImageRequest.
+
+    Either may wait, and may return a Response, or None for the usual reply. `intercept` may also
+    return a dict or a text, and `draw` a PIL image or a file's bytes.
+    """
 
     request_queue_size = 256
 
     def __init__(self, *, keep_requests=True):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.intercept = lambda request: None
-        self.requests = []
+        self.intercept = self.draw = self.download = lambda request: None
+        self.requests, self.image_requests, self.downloads = [], [], []
         self.keep_requests = keep_requests
+        self.links_to = None
+        """A server, perhaps this one, to give links to in place of base64."""
+        self.files = {}
+
+    def role(self, model, **settings):
+        """An entry for a config's `models`."""
+        return {"model": model, "base_url": self.url, "api_key_env": None, **settings}
+
+    def chat(self, request):
+        if self.keep_requests:
+            self.requests.append(request)
+        reply = self.intercept(request)
+        reply = request.answer if reply is None else reply
+        if isinstance(reply, Response):
+            return reply
+        return completion(reply if isinstance(reply, str) else json.dumps(reply))
+
+    def image(self, request):
+        if self.keep_requests:
+            self.image_requests.append(request)
+        if isinstance(drawn := self.draw(request), Response):
+            return drawn
+        data = request.file_of(drawn)
+        if self.links_to is None:
+            return Response(request.reply(data))
+        name = f"/files/{hashlib.sha256(data).hexdigest()}.png?signature=secret"
+        self.links_to.files[name] = data
+        return Response({"created": 1, "data": [{"url": self.links_to.url[:-3] + name}]})
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -146,8 +199,7 @@ class ModelServer(ThreadingHTTPServer):
         self.server_close()
 
     def write_config(self, path, roles="abc", each=None, **top):
-        settings = {"base_url": self.url, "api_key_env": None, **(each or {})}
-        models = {role: {"model": f"model-{role}", **settings} for role in roles}
+        models = {role: self.role(f"model-{role}") | (each or {}) for role in roles}
         config = {"proposers": list(roles), "verifiers": list(roles), "models": models, **top}
         path.write_text(json.dumps(config, indent=2), encoding="utf-8")
         return path
@@ -167,19 +219,29 @@ class _Handler(BaseHTTPRequestHandler):
         sent = self.rfile.read(length := int(self.headers["Content-Length"]))
         if len(sent) < length:
             raise ConnectionError
-        request = Request(json.loads(sent), self.headers)
-        if self.server.keep_requests:
-            self.server.requests.append(request)
-        if self.path != "/v1/chat/completions":
-            response = error(404, "No such path")
+        if self.path == "/v1/chat/completions":
+            self._send(self.server.chat(Request(json.loads(sent), self.headers)))
+        elif request := image_request(self.path, sent, self.headers):
+            self._send(self.server.image(request))
         else:
-            response = self.server.intercept(request) or completion(json.dumps(request.answer))
-        body = response.body if isinstance(response.body, str) else json.dumps(response.body)
+            self.server.requests.append(Request(json.loads(sent), self.headers))
+            self._send(error(404, "No such path"))
+
+    def do_GET(self):
+        self.server.downloads.append(self.headers)
+        file = self.server.files.get(self.path)
+        usual = Response(file) if file else error(404, "No such file")
+        self._send(self.server.download(self.path) or usual)
+
+    def _send(self, response):
+        body = response.body
+        if not isinstance(body, bytes):
+            body = (body if isinstance(body, str) else json.dumps(body)).encode()
         self.send_response(response.status)
-        for name, value in {"Content-Length": len(body.encode()), **response.headers}.items():
+        for name, value in {"Content-Length": len(body), **response.headers}.items():
             self.send_header(name.replace("_", "-"), value)
         self.end_headers()
-        self.wfile.write(body.encode())
+        self.wfile.write(body)
 
     def log_message(self, *_):
         pass

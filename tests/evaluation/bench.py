@@ -4,9 +4,10 @@ import hashlib
 import json
 
 from tests.model_server import write_manifest
-from vvb_core.evaluation.estimate import estimate
 from vvb_core.evaluation.plan import EvaluationRequest
-from vvb_core.evaluation.run import Watcher, evaluate
+from vvb_core.evaluation.run import Evaluating
+from vvb_core.providers.budget import Limits
+from vvb_core.providers.run import Watcher
 from vvb_core.store.workspace import Workspace
 
 METHOD_OF = {"scenario_verification": "sae", "image_verification": "iae"}
@@ -33,13 +34,16 @@ class Bench:
         self.config.write_text(json.dumps(config))
 
     def run(self, **options):
-        return evaluate(self.workspace, self._request(options), Watcher(self.notices.append))
+        return self._carry_out(Evaluating.run, options)
 
     def estimate(self, **options):
-        return estimate(self.workspace, self._request(options), self.notices.append)
+        return self._carry_out(Evaluating.estimate, options)
 
-    def _request(self, options):
-        return EvaluationRequest(str(self.config), **{"manifest": str(self.manifest)} | options)
+    def _carry_out(self, action, options):
+        limits = {name: options.pop(name) for name in Limits.__struct_fields__ if name in options}
+        request = EvaluationRequest(str(self.config), **{"manifest": str(self.manifest)} | options)
+        work = Evaluating(self.workspace, request, self.notices.append)
+        return action(work, Limits(**limits), Watcher(self.notices.append))
 
     def query(self, sql):
         with self.workspace.results.read() as connection:

@@ -4,8 +4,8 @@ import pytest
 
 from vvb_core.errors import InputError
 from vvb_core.evaluation.config import read_config
-from vvb_core.evaluation.starters import STARTERS, write_starter
 from vvb_core.providers.chat import Dialect, read_completion, request_body
+from vvb_core.providers.starters import starters, write_starter
 
 
 def config_with(tmp_path, top=None, **settings):
@@ -28,7 +28,7 @@ def test_every_setting_of_the_release_reaches_the_request(tmp_path):
     (role,) = config.roles
 
     assert (config.retries, config.workers) == (1, 8)
-    assert json.loads(request_body(role, Dialect.of(role), "Hi", {}, None)) == {
+    assert json.loads(request_body(role, Dialect.of(role), "Hi", {}, [])) == {
         "model": "m",
         "messages": [{"role": "user", "content": [{"type": "text", "text": "Hi"}]}],
         "response_format": {
@@ -50,12 +50,12 @@ def test_cached_and_reasoning_tokens_are_priced(tmp_path):
     assert role.cost(reply.usage) == pytest.approx((400 * 2 + 600 * 1 + 500 * 10) / 1e6)
 
 
-@pytest.mark.parametrize("starter", STARTERS)
+@pytest.mark.parametrize("starter", starters("evaluate"))
 def test_a_starting_config_reads_as_written_and_with_its_options_on(tmp_path, starter):
-    write_starter(starter, path := tmp_path / "c.jsonc")
+    write_starter("evaluate", starter, path := tmp_path / "c.jsonc")
     assert not read_config(path, pytest.fail).has_prices
     with pytest.raises(InputError, match="exists already"):
-        write_starter(starter, path)
+        write_starter("evaluate", starter, path)
     path.write_text(path.read_text().replace('// "', '"').replace("\n", "\r\n"), "utf-16")
     assert read_config(path, pytest.fail).has_prices == (starter != "local")
 

@@ -8,8 +8,8 @@ import pytest
 from tests.evaluation.bench import write_materials
 from tests.model_server import completion
 from vvb_core.errors import InputError, WorkspaceError
-from vvb_core.evaluation import saving
 from vvb_core.evaluation.packs import own_pack
+from vvb_core.providers import saving
 from vvb_core.store.calls import CallJournal
 
 PRICES = {"prices": {"input": 2, "output": 10}, "max_tokens": 500}

@@ -16,7 +16,7 @@ UNNAMED_SYSTEM = "unnamed"
 _SAFE_ID = re.compile(r"\w[a-z0-9_\w.+\-\u0300-\u036f\u0900-\u0eff]{0,239}")
 # A file of votes repeats a few languages and cues in every row.
 _canonical = lru_cache(maxsize=256)(canonical_key)
-_SOURCE_DIMENSION = re.compile(r"[^_]+_([a-z]{3})_\d+")
+_SOURCE_DIMENSION = re.compile(r"[^_]+_([a-z]{3})_\d+(?:-v\d+)?")
 
 
 class Sample(NamedTuple):

@@ -1,19 +1,104 @@
-"""Following and stopping a run of model calls from a terminal."""
+"""What the commands that call models share: options, progress, Ctrl-C and the report."""
 
 import signal
 import sys
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from types import FrameType
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from vvb_core.cli.console import note, progress_bar
+import typer
+
+from vvb_core.cli.console import EXIT_INCOMPLETE, note, print_json, print_table, progress_bar
+from vvb_core.errors import InputError
+from vvb_core.providers.starters import default_config, starters, write_starter
 
 if TYPE_CHECKING:
+    from vvb_core.formats.text import Notify
+    from vvb_core.providers.budget import Limits
+    from vvb_core.providers.estimate import Estimate
+    from vvb_core.providers.run import Summary
     from vvb_core.providers.tally import CallProgress
+    from vvb_core.providers.work import Work
 
 _SECONDS_BETWEEN_LOG_LINES = 10
 _MOST_NOTICES = 20
+
+ConfigOption = Annotated[
+    Path | None, typer.Option("--config", metavar="FILE", help="The models, and their roles.")
+]
+InitOption = Annotated[
+    str | None,
+    typer.Option(
+        "--init", metavar="PROVIDER", help="Write a starting config, such as for openai, and stop."
+    ),
+]
+MaxCallsOption = Annotated[
+    int | None, typer.Option("--max-calls", metavar="N", min=0, help="Stop after this many calls.")
+]
+MaxCostOption = Annotated[
+    float | None,
+    typer.Option("--max-cost", metavar="DOLLARS", help="Stop before this run spends more."),
+]
+DryRunOption = Annotated[
+    bool, typer.Option("--dry-run", help="Count the calls and their cost, and change nothing.")
+]
+RetryFailedOption = Annotated[
+    bool, typer.Option("--retry-failed", help="Make again the calls that failed before.")
+]
+
+
+def config_or_starter(command: str, config: Path | None, init: str | None) -> Path:
+    """The config to use. With --init, writes a starting one instead and ends the command."""
+    if init:
+        write_starter(command, init, path := config or default_config(command))
+        print(f"Wrote {path}. Edit it, then use it with --config.")
+        raise typer.Exit
+    if config is None:
+        raise InputError(
+            f"Name a config with --config FILE. `--init {starters(command)[0]}` writes a "
+            "starting one."
+        )
+    return config
+
+
+def carry_out(
+    plan: "Callable[[Notify], Work[Any]]", limits: "Limits", *, dry_run: bool, as_json: bool
+) -> None:
+    """Estimates or runs the work, and reports. Exits with 1 if a run leaves work undone."""
+    from vvb_core.providers.run import Summary, Watcher
+
+    with Terminal() as terminal:
+        watcher = Watcher(terminal.notify, terminal.progress, terminal.calls, terminal.wants_stop)
+        work = plan(terminal.notify)
+        result = work.estimate(limits, watcher) if dry_run else work.run(limits, watcher)
+    _show(result, as_json)
+    if isinstance(result, Summary) and not result.is_complete:
+        for reason in result.stopped:
+            note(reason)
+        if result.stopped:
+            note("Every reply is stored. The same command goes on from here.")
+        raise typer.Exit(EXIT_INCOMPLETE)
+
+
+def _show(result: "Estimate | Summary", as_json: bool) -> None:
+    import msgspec
+
+    from vvb_core.providers.estimate import Estimate
+    from vvb_core.providers.tally import FAILURE_HEADER
+
+    if as_json:
+        print_json(msgspec.to_builtins(result))
+    else:
+        print(*result.heading(), result.sentence(), sep="\n")
+        if isinstance(result, Estimate) and result.calls:
+            print_table(*result.table())
+        if result.failures:
+            print_table(FAILURE_HEADER, (group.row() for group in result.failures))
+    if result.failures:
+        note("What a failed call was for stays missing. --retry-failed makes those calls again.")
 
 
 class Terminal:

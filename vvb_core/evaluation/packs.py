@@ -1,18 +1,20 @@
 """Prompt packs: ours, or the authors' from the user's copy of their materials."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
 from vvb_core.benchmark.methods import METHODS, Method
 from vvb_core.errors import InputError
-from vvb_core.evaluation.schemas import Schema, proposal_schema, verification_schema
+from vvb_core.evaluation.schemas import proposal_schema, verification_schema
 from vvb_core.formats.json_files import check_shape, parse_json, read_json
 from vvb_core.formats.release import METHOD_KEYS, digest
 from vvb_core.formats.text import Notify, decode, read_bytes
+from vvb_core.providers.schemas import Schema
 from vvb_core.resources import DATA
 from vvb_core.store.images import content_hash
 
@@ -65,6 +67,11 @@ class Pack:
         return {"pack": self.name, "stages": hashes}
 
 
+class Material(NamedTuple):
+    text: str
+    sha256: str
+
+
 class _ListedFile(msgspec.Struct):
     file: str
     sha256: str
@@ -87,25 +94,32 @@ def own_pack() -> Pack:
     return Pack("vvb", stages)
 
 
-def materials_pack(folder: Path, notify: Notify) -> Pack:
+def read_materials(folder: Path, names: Iterable[str], notify: Notify) -> dict[str, Material]:
+    """Files of the release's materials, each checked against the hash in its manifest."""
     if (folder / "materials").is_dir():
         folder /= "materials"
     if not (folder / "manifest.json").is_file():
         raise InputError(f"{folder} has no manifest.json. Name the release's materials folder.")
     manifest = read_json(folder / "manifest.json", _MaterialsManifest, notify)
     listed = {each.file: each.sha256.lower() for each in manifest.files}
-    texts, altered = {}, []
-    for name, released in _RELEASED.items():
-        data = read_bytes(folder / "annotation" / name)
+    texts = {}
+    for name in names:
+        data = read_bytes(folder / name)
         # Git on Windows checks text out with CRLF, which alters no word.
         forms = {content_hash(form): form for form in (data, data.replace(b"\r\n", b"\n"))}
-        if (sha256 := listed.get(f"annotation/{name}", "")) not in forms:
+        if (sha256 := listed.get(name, "")) not in forms:
             raise InputError(
-                f"annotation/{name} does not have the hash that manifest.json lists. {_COPY_AGAIN}"
+                f"{name} does not have the hash that manifest.json lists. {_COPY_AGAIN}"
             )
-        texts[name] = decode(forms[sha256], name, notify)
-        if not sha256.startswith(released):
-            altered.append(name)
+        texts[name] = Material(decode(forms[sha256], Path(name).name, notify), sha256)
+    return texts
+
+
+def materials_pack(folder: Path, notify: Notify) -> Pack:
+    files = read_materials(folder, (f"annotation/{name}" for name in _RELEASED), notify)
+    named = dict(zip(_RELEASED, files.values(), strict=True))
+    texts = {name: each.text for name, each in named.items()}
+    altered = [name for name, each in named.items() if not each.sha256.startswith(_RELEASED[name])]
     if altered:
         notify(
             f"{len(altered)} of the 8 prompt and schema files in {folder.name} are not the "
@@ -119,8 +133,13 @@ def materials_pack(folder: Path, notify: Notify) -> Pack:
     return Pack("custom" if altered else "authors", stages)
 
 
+def split_prompt(text: str) -> tuple[str, ...]:
+    """Every second piece is a `{{PLACEHOLDER}}`, or a stray `{{`."""
+    return tuple(_PLACEHOLDER.split(text))
+
+
 def _stage(name: str, text: str, schema: Schema) -> Stage:
-    pieces = tuple(_PLACEHOLDER.split(text))
+    pieces = split_prompt(text)
     layer, step = name.split("_")
     expected = {_SENTENCE} | (
         {f"{{{{{layer.upper()}_CANDIDATES}}}}"} if step == "verification" else set()

@@ -5,13 +5,13 @@ from functools import cached_property, partial
 
 from vvb_core.benchmark.methods import Method
 from vvb_core.evaluation.banks import BlindBank, Proposed
-from vvb_core.evaluation.config import Config
 from vvb_core.evaluation.packs import Pack
 from vvb_core.evaluation.schemas import with_candidate_ids
 from vvb_core.evaluation.validation import read_proposal, read_verification
 from vvb_core.formats.release import PROTOCOL, canonical_json, digest
 from vvb_core.formats.run_files import Verification
-from vvb_core.providers.calls import Call, Picture
+from vvb_core.providers.calls import JsonCall, Picture
+from vvb_core.providers.config import Config
 from vvb_core.store.pending import PendingSample
 
 
@@ -22,11 +22,11 @@ class Panel:
 
     @property
     def proposers(self) -> tuple[str, ...]:
-        return tuple(role.name for role in self.config.proposers)
+        return tuple(role.name for role in self.config["proposers"])
 
     @property
     def verifiers(self) -> tuple[str, ...]:
-        return tuple(role.name for role in self.config.verifiers)
+        return tuple(role.name for role in self.config["verifiers"])
 
     @cached_property
     def settings(self) -> str:
@@ -47,23 +47,24 @@ class Panel:
 
     def proposals(
         self, method: Method, sample: PendingSample, picture: Picture
-    ) -> list[Call[list[Proposed]]]:
+    ) -> list[JsonCall[list[Proposed]]]:
         """SAE's proposers see no image, so all samples of one sentence have the same calls."""
         stage, read = self.pack.proposal(method), partial(read_proposal, method)
-        subject, shown = (sample.sentence, None) if method == "sae" else (sample.sample_id, picture)
+        subject = sample.sentence if method == "sae" else sample.sample_id
+        shown = () if method == "sae" else (picture,)
         prompt = stage.prompt(sample.sentence)
         return [
-            Call(role, stage.name, subject, prompt, stage.schema, read, shown)
-            for role in self.config.proposers
+            JsonCall(role, stage.name, subject, prompt, stage.schema, read, pictures=shown)
+            for role in self.config["proposers"]
         ]
 
     def verifications(
         self, method: Method, sample: PendingSample, picture: Picture, bank: BlindBank
-    ) -> list[Call[Verification]]:
+    ) -> list[JsonCall[Verification]]:
         stage, read = self.pack.verification(method), partial(read_verification, method, bank)
         prompt = stage.prompt(sample.sentence, bank.text)
         schema = with_candidate_ids(stage.schema, bank.short_ids)
         return [
-            Call(role, stage.name, sample.sample_id, prompt, schema, read, picture)
-            for role in self.config.verifiers
+            JsonCall(role, stage.name, sample.sample_id, prompt, schema, read, pictures=(picture,))
+            for role in self.config["verifiers"]
         ]

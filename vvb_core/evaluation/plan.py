@@ -21,7 +21,7 @@ from vvb_core.store.evaluations import check_name, evaluation_title, stored_sett
 from vvb_core.store.pending import PendingSample, PendingSamples
 from vvb_core.store.results import Connection
 from vvb_core.store.workspace import Workspace
-from vvb_core.wording import counted, dollars
+from vvb_core.wording import counted
 
 
 class EvaluationRequest(Struct, frozen=True):
@@ -32,15 +32,6 @@ class EvaluationRequest(Struct, frozen=True):
     evaluation: str | None = None
     methods: tuple[Method, ...] = METHODS
     link: bool = False
-    max_calls: int | None = None
-    max_cost: float | None = None
-    retry_failed: bool = False
-
-    @property
-    def caps_in_words(self) -> str:
-        caps = [] if self.max_calls is None else [counted(self.max_calls, "call")]
-        caps += [] if self.max_cost is None else [dollars(self.max_cost)]
-        return f"Each run stops at {' or '.join(caps)}." if caps else "No cap on calls or cost."
 
 
 @dataclass(frozen=True)

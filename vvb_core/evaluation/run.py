@@ -1,54 +1,52 @@
-"""A run: make the calls that an evaluation still needs, and store its votes as they come."""
+"""An evaluation as work: the calls that it still needs, and its votes as they come."""
 
-import asyncio
 import tempfile
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import ExitStack, aclosing, closing, contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
-from filelock import FileLock, Timeout
-from msgspec import Struct
+from msgspec import structs
 
 from vvb_core.benchmark.methods import Method
 from vvb_core.errors import WorkspaceError
 from vvb_core.evaluation.assessor import Assessor
+from vvb_core.evaluation.counting import CallCounter
 from vvb_core.evaluation.plan import EvaluationRequest, Plan
-from vvb_core.evaluation.saving import Saver
-from vvb_core.formats.release import digest
 from vvb_core.formats.text import Notify
-from vvb_core.progress import Progress, no_progress
-from vvb_core.providers.budget import Budget
-from vvb_core.providers.caller import Caller, check_ready
+from vvb_core.providers.budget import Limits
+from vvb_core.providers.caller import check_ready
 from vvb_core.providers.calls import Picture
-from vvb_core.providers.failures import StoppedError
-from vvb_core.providers.pictures import stored_picture
-from vvb_core.providers.roles import Role
-from vvb_core.providers.scheduler import Scheduler
-from vvb_core.providers.tally import CallProgress, Tally
+from vvb_core.providers.estimate import Estimate, Estimator
+from vvb_core.providers.run import Run, Summary, Watcher
+from vvb_core.providers.work import Work
 from vvb_core.store.calls import CallJournal
+from vvb_core.store.changes import Changes
 from vvb_core.store.evaluations import has_votes
 from vvb_core.store.pending import PendingSample, PendingSamples
+from vvb_core.store.results import Connection
+from vvb_core.store.rows import EvaluationRow, assessment_rows
 from vvb_core.store.workspace import Workspace
 from vvb_core.wording import counted
 
-_SECONDS_BETWEEN_REPORTS = 0.1
-_SAMPLES_UNDER_WAY_FOR_A_WORKER = 3
-_FEWEST_SAMPLES_UNDER_WAY = 32
+SOURCE = "vvb evaluate"
 
 
-@dataclass(frozen=True)
-class Watcher:
-    """How whoever started a run follows it, and stops it."""
+class EvaluationEstimate(Estimate, frozen=True):
+    evaluation: str
+    title: str
+    pack: str
+    samples: int
 
-    notify: Notify
-    progress: Progress = no_progress
-    """Of the steps before the calls."""
-    calls: Callable[[CallProgress], None] = lambda progress: None
-    wants_stop: Callable[[], bool] = lambda: False
+    def heading(self) -> tuple[str, ...]:
+        return f"Evaluation: {self.title}", f"Prompt pack: {self.pack}"
+
+    def purpose(self) -> str:
+        return f" for {counted(self.samples, 'sample')}"
 
 
-class RunSummary(Struct, frozen=True):
+class EvaluationSummary(Summary, frozen=True):
     evaluation: str
     title: str
     pack: str
@@ -56,13 +54,13 @@ class RunSummary(Struct, frozen=True):
     resolved: dict[Method, int]
     left_out: int
     """Samples without a readable image or a sentence."""
-    calls: CallProgress
-    stopped: tuple[str, ...]
-    """Why the run ended early, if it did."""
 
     @property
     def is_complete(self) -> bool:
         return not self.left_out and all(n == self.samples for n in self.resolved.values())
+
+    def heading(self) -> tuple[str, ...]:
+        return f"Evaluation: {self.title}", f"Prompt pack: {self.pack}"
 
     def sentence(self) -> str:
         each = (f"{method.upper()} {count:,}" for method, count in self.resolved.items())
@@ -70,147 +68,87 @@ class RunSummary(Struct, frozen=True):
         return f"Of {samples}, resolved: {', '.join(each)}. {self.calls.sentence()}"
 
 
-def evaluate(workspace: Workspace, request: EvaluationRequest, watcher: Watcher) -> RunSummary:
-    """Can be killed at any point and called again: it pays only for replies that it lacks."""
-    plan = Plan.of(workspace, request, watcher.notify)
-    budget = Budget(request.max_calls, request.max_cost)
-    check_ready(plan.panel.config.roles, budget)
-    with tempfile.TemporaryDirectory(prefix="vvb-evaluate-") as scratch:
-        samples = plan.pending(Path(scratch), watcher.notify, watcher.progress, dry_run=False)
-        with _sole_run(plan), closing(CallJournal(workspace.folder, writable=True)) as journal:
-            plan.refresh(samples)  # Another run may have ended just now.
-            _check_journal(plan, journal, samples)
-            return asyncio.run(_Run(plan, samples, journal, budget, watcher).to_the_end())
+class Evaluating(Work[PendingSample]):
+    _samples: PendingSamples
+    _counter: CallCounter
+    _assessor: Assessor
+    _resolved: dict[Method, int]
 
+    def __init__(self, workspace: Workspace, request: EvaluationRequest, notify: Notify) -> None:
+        self._plan = plan = Plan.of(workspace, request, notify)
+        super().__init__(workspace, plan.panel.config, f"the evaluation {plan.name}")
 
-@contextmanager
-def _sole_run(plan: Plan) -> Iterator[None]:
-    """Evaluations that share a role share its replies, so they too take turns."""
-    held = {digest(plan.name): f"the evaluation {plan.name}"} | {
-        role.sha256: f"calls to {role.name}, with the same settings"
-        for role in plan.panel.config.roles
-    }
-    folder = plan.workspace.folder / "locks"
-    folder.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as locks:
-        for key, what in held.items():
-            try:
-                locks.enter_context(FileLock(folder / f"{key[:32]}.lock", blocking=False))
-            except Timeout as error:
-                raise WorkspaceError(
-                    f"Another run is already working on {what}. Wait for it to end, or stop it."
-                ) from error
-        yield
+    def estimate(self, limits: Limits, watcher: Watcher) -> EvaluationEstimate:
+        self._counter = CallCounter(self._plan.panel)
+        with self._pending(watcher, dry_run=True):
+            calls = super().estimate(limits, watcher)
+        return EvaluationEstimate(**structs.asdict(calls), **self._about())
 
-
-def _check_journal(plan: Plan, journal: CallJournal, samples: PendingSamples) -> None:
-    """New replies beside old votes would give one sentence two banks."""
-    if journal.is_empty() and any(samples):
-        with plan.workspace.results.read() as connection:
-            if has_votes(connection, plan.name):
-                raise WorkspaceError(
-                    f"{journal.path} has lost the replies behind {plan.name}. Put the file back, "
-                    "or start a new evaluation with --evaluation NAME."
-                )
-
-
-class _Run:
-    def __init__(
-        self,
-        plan: Plan,
-        samples: PendingSamples,
-        journal: CallJournal,
-        budget: Budget,
-        watcher: Watcher,
-    ) -> None:
-        config = plan.panel.config
-        self._plan = plan
-        self._samples = samples
-        self._watcher = watcher
-        self._scheduler = Scheduler(config.roles, config.workers, budget)
-        self._tally = Tally(plan.count_calls(samples), budget, priced=config.has_prices)
-        self._caller = Caller(
-            journal,
-            self._scheduler,
-            self._tally,
-            watcher.notify,
-            retries=config.retries,
-            retry_failed=plan.request.retry_failed,
+    def run(self, limits: Limits, watcher: Watcher) -> EvaluationSummary:
+        check_ready(self.config.roles, limits)  # Before the manifest is imported.
+        with self._pending(watcher, dry_run=False):
+            calls = super().run(limits, watcher)
+        left_out = self._samples.without_input if self._plan.request.manifest else 0
+        return EvaluationSummary(
+            **structs.asdict(calls), **self._about(), resolved=self._resolved, left_out=left_out
         )
+
+    def items(self) -> PendingSamples:
+        return self._samples
+
+    def count(self, estimator: Estimator, item: PendingSample) -> None:
+        self._counter.count(estimator, item, self.picture(item.image))
+
+    def begin(self, journal: CallJournal, limits: Limits) -> int:
+        plan, samples = self._plan, self._samples
+        plan.refresh(samples)  # Another run may have ended just now.
+        self._check_journal(journal)
         # Under a cap, whole samples are worth more than a quick ending.
-        self._lead = 0 if budget.is_capped else config.workers
-        self._assessor = Assessor(plan.panel, self._caller, self._tally, self._lag)
-        self._saver = Saver(plan, watcher.notify)
+        self._assessor = Assessor(plan.panel, lead=0 if limits.is_capped else self.config.workers)
         self._resolved = dict.fromkeys(plan.request.methods, samples.in_scope)
         for sample in samples:
             for method in sample.methods:
                 self._resolved[method] -= 1
-        self._errors: list[Exception] = []
+        return plan.count_calls(samples)
 
-    async def to_the_end(self) -> RunSummary:
-        finished = asyncio.Event()
-        self._report()
-        async with aclosing(self._caller), asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._guarded(self._saver.keep_saving(finished)))
-            tasks.create_task(self._guarded(self._keep_reporting(finished)))
-            await self._guarded(self._assess_all())
-            finished.set()
-        if self._errors:
-            raise self._errors[0]
-        plan, samples = self._plan, self._samples
-        return RunSummary(
-            plan.name,
-            plan.title,
-            plan.panel.pack.name,
-            samples.in_scope,
-            self._resolved,
-            samples.without_input if plan.request.manifest else 0,
-            self._tally.progress(),
-            tuple(self._scheduler.stop_reasons),
-        )
+    async def do(self, run: Run, item: PendingSample) -> None:
+        picture = self.picture(item.image)
+        await run.together([self._assess(run, method, item, picture) for method in item.methods])
 
-    async def _assess_all(self) -> None:
-        workers = self._plan.panel.config.workers
-        width = max(_SAMPLES_UNDER_WAY_FOR_A_WORKER * workers, _FEWEST_SAMPLES_UNDER_WAY)
-        queue = enumerate(self._samples)
-
-        async def take_samples() -> None:
-            # Once a model has stopped no further sample could be resolved, so none is begun.
-            while not self._scheduler.stop_reasons and (taken := next(queue, None)):
-                place, sample = taken
-                picture = stored_picture(self._plan.workspace.images, sample.image)
-                work = (self._assess(method, sample, picture, place) for method in sample.methods)
-                await asyncio.gather(*map(self._guarded, work))
-
-        await asyncio.gather(*(self._guarded(take_samples()) for _ in range(width)))
+    def write(self, connection: Connection, batch: Changes) -> None:
+        # With the votes, so that a run that never gets any leaves no empty evaluation.
+        name, panel = self._plan.name, self._plan.panel
+        now = datetime.now(UTC).replace(tzinfo=None).isoformat()
+        about = (SOURCE, name, panel.verifiers, SOURCE, now, panel.proposers)
+        batch.add([EvaluationRow(*about, settings=panel.settings)])
+        batch.apply(connection)
 
     async def _assess(
-        self, method: Method, sample: PendingSample, picture: Picture, place: int
+        self, run: Run, method: Method, sample: PendingSample, picture: Picture
     ) -> None:
-        with suppress(StoppedError):
-            assessment = await self._assessor.assess(method, sample, picture, place)
-            self._saver.add(sample.sample_id, method, assessment)
-            self._resolved[method] += assessment.resolved
+        assessment = await self._assessor.assess(run, method, sample, picture)
+        run.save(assessment_rows(SOURCE, self._plan.name, sample.sample_id, method, assessment))
+        self._resolved[method] += assessment.resolved
 
-    def _lag(self, verifier: Role) -> float:
-        """Long chains first: proposals, then slow verifiers. Quick ones fill the run's end."""
-        return self._lead * (1 + 2 * self._scheduler.quickness(verifier))
+    @contextmanager
+    def _pending(self, watcher: Watcher, *, dry_run: bool) -> Iterator[None]:
+        with tempfile.TemporaryDirectory(prefix="vvb-evaluate-") as scratch:
+            self._samples = self._plan.pending(
+                Path(scratch), watcher.notify, watcher.progress, dry_run=dry_run
+            )
+            yield
 
-    async def _keep_reporting(self, finished: asyncio.Event) -> None:
-        while not finished.is_set():
-            with suppress(TimeoutError):
-                await asyncio.wait_for(finished.wait(), _SECONDS_BETWEEN_REPORTS)
-            self._report()
+    def _about(self) -> dict[str, Any]:
+        plan = self._plan
+        named = {"evaluation": plan.name, "title": plan.title, "pack": plan.panel.pack.name}
+        return named | {"samples": self._samples.in_scope}
 
-    def _report(self) -> None:
-        self._watcher.calls(self._tally.progress())
-        if self._watcher.wants_stop():
-            self._scheduler.stop("Stopped as asked.")
-
-    async def _guarded(self, work: Awaitable[None]) -> None:
-        """Whatever goes wrong, the calls in flight are waited for and stored first."""
-        try:
-            await work
-        except Exception as error:  # noqa: BLE001 (raised again by `to_the_end`)
-            self._errors.append(error)
-            self._scheduler.stop("An error ended the run.")
+    def _check_journal(self, journal: CallJournal) -> None:
+        """New replies beside old votes would give one sentence two banks."""
+        if journal.is_empty() and any(self._samples):
+            with self.workspace.results.read() as connection:
+                if has_votes(connection, self._plan.name):
+                    raise WorkspaceError(
+                        f"{journal.path} has lost the replies behind {self._plan.name}. Put the "
+                        "file back, or start a new evaluation with --evaluation NAME."
+                    )

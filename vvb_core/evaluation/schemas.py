@@ -1,59 +1,55 @@
 """The JSON Schemas of the four replies, in the strict form that structured output needs."""
 
-from collections.abc import Iterable
 from typing import Any, get_args
 
 from vvb_core.benchmark.dimensions import DIMENSIONS, ORIENTATION_BY_KEY
 from vvb_core.benchmark.evidence import Grounding, Warrant
 from vvb_core.benchmark.methods import Method
 from vvb_core.formats.release import MODEL_FACING_KEYS, OBSERVATION_KEYS
-
-Schema = dict[str, Any]
-
-_TEXT = {"type": "string"}
+from vvb_core.providers.schemas import TEXT, Schema, array_of, object_of, one_of
 
 
 def proposal_schema(method: Method) -> Schema:
-    candidate = _object(id=_TEXT, **{OBSERVATION_KEYS[method]: _TEXT}, interpretation=_TEXT)
-    ranked = _object(
-        dimension=_one_of(MODEL_FACING_KEYS.values()),
+    candidate = object_of(id=TEXT, **{OBSERVATION_KEYS[method]: TEXT}, interpretation=TEXT)
+    ranked = object_of(
+        dimension=one_of(MODEL_FACING_KEYS.values()),
         rank={"type": "integer", "minimum": 1, "maximum": len(DIMENSIONS)},
-        relevance=_one_of(("related", "unrelated")),
-        reason=_TEXT,
+        relevance=one_of(("related", "unrelated")),
+        reason=TEXT,
     )
     by_dimension = {
-        MODEL_FACING_KEYS[each.code]: _object(
-            **{end.key: _array(candidate) for end in each.orientations}
+        MODEL_FACING_KEYS[each.code]: object_of(
+            **{end.key: array_of(candidate) for end in each.orientations}
         )
         for each in DIMENSIONS
     }
-    return _object(
-        **({"focal_situation": _TEXT} if method == "sae" else {}),
-        ranking=_array(ranked) | {"minItems": len(DIMENSIONS), "maxItems": len(DIMENSIONS)},
-        dimensions=_object(**by_dimension),
+    return object_of(
+        **({"focal_situation": TEXT} if method == "sae" else {}),
+        ranking=array_of(ranked) | {"minItems": len(DIMENSIONS), "maxItems": len(DIMENSIONS)},
+        dimensions=object_of(**by_dimension),
     )
 
 
 def verification_schema(method: Method) -> Schema:
-    review = _object(
-        candidate_id=_TEXT,
-        core=_TEXT,
-        in_image=_TEXT,
-        observation_assessment=_one_of(get_args(Grounding)),
-        interpretation_check=_TEXT,
-        interpretation_assessment=_one_of(get_args(Warrant)),
-        decision=_one_of(("accept", "reject")),
+    review = object_of(
+        candidate_id=TEXT,
+        core=TEXT,
+        in_image=TEXT,
+        observation_assessment=one_of(get_args(Grounding)),
+        interpretation_check=TEXT,
+        interpretation_assessment=one_of(get_args(Warrant)),
+        decision=one_of(("accept", "reject")),
     )
-    added = _array(_object(visual_basis=_TEXT, interpretation=_TEXT))
-    assessment = _object(
-        dimension=_one_of(MODEL_FACING_KEYS.values()),
-        endpoint=_one_of(ORIENTATION_BY_KEY),
-        candidate_reviews=_array(review),
+    added = array_of(object_of(visual_basis=TEXT, interpretation=TEXT))
+    assessment = object_of(
+        dimension=one_of(MODEL_FACING_KEYS.values()),
+        endpoint=one_of(ORIENTATION_BY_KEY),
+        candidate_reviews=array_of(review),
         **({"additional_evidence": added} if method == "iae" else {}),
-        decision=_one_of(("supported", "not_supported")),
-        explanation=_TEXT,
+        decision=one_of(("supported", "not_supported")),
+        explanation=TEXT,
     )
-    return _object(scene=_TEXT | {"minLength": 1}, assessments=_array(assessment))
+    return object_of(scene=TEXT | {"minLength": 1}, assessments=array_of(assessment))
 
 
 def with_candidate_ids(schema: Any, short_ids: list[str]) -> Any:
@@ -68,20 +64,3 @@ def with_candidate_ids(schema: Any, short_ids: list[str]) -> Any:
         else with_candidate_ids(value, short_ids)
         for key, value in schema.items()
     }
-
-
-def _object(**properties: Schema) -> Schema:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
-
-
-def _array(items: Schema) -> Schema:
-    return {"type": "array", "items": items}
-
-
-def _one_of(values: Iterable[str]) -> Schema:
-    return {"type": "string", "enum": list(values)}

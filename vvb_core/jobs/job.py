@@ -84,9 +84,10 @@ class Job(ABC, Generic[Request, Summary]):
                 return
             self._stop_file.unlink(missing_ok=True)
             self.write(JobState(request))
+        kind = f"{type(self).__module__}:{type(self).__name__}"
         with (self.folder / "worker.log").open("wb") as log:
             subprocess.Popen(
-                [sys.executable, "-P", "-m", "vvb_core.jobs.worker", str(self.folder)],
+                [sys.executable, "-P", "-m", "vvb_core.jobs.worker", kind, str(self.folder)],
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,

@@ -1,16 +1,11 @@
-"""The subprocess of a job: `python -m vvb_core.jobs.worker JOB_FOLDER`."""
+"""The subprocess of a job: `python -m vvb_core.jobs.worker MODULE:CLASS JOB_FOLDER`."""
 
 import os
 import sys
 from pathlib import Path
-
-from vvb_core.jobs.evaluations import EvaluationJob
-from vvb_core.jobs.imports import ImportJob
+from pkgutil import resolve_name
 
 if __name__ == "__main__":
     if hasattr(os, "nice"):
         os.nice(15)  # Reviewers' answers come first.
-    folder = Path(sys.argv[1])
-    for kind in (ImportJob, EvaluationJob):
-        if folder.name.startswith(f"{kind.kind}-"):
-            kind(folder).run()
+    resolve_name(sys.argv[1])(Path(sys.argv[2])).run()

@@ -2,14 +2,35 @@
 
 import math
 
+from msgspec import Struct
+
 from vvb_core.errors import InputError
 from vvb_core.wording import counted, dollars
 
 
+class Limits(Struct, frozen=True):
+    """What the user allows one run."""
+
+    max_calls: int | None = None
+    max_cost: float | None = None
+    retry_failed: bool = False
+
+    @property
+    def is_capped(self) -> bool:
+        return self.max_calls is not None or self.max_cost is not None
+
+    def check(self) -> None:
+        if self.max_cost is not None and not 0 <= self.max_cost < math.inf:
+            raise InputError(f"The cap on cost is {self.max_cost}. Give an amount of 0 or more.")
+
+    def sentence(self) -> str:
+        caps = [] if self.max_calls is None else [counted(self.max_calls, "call")]
+        caps += [] if self.max_cost is None else [dollars(self.max_cost)]
+        return f"Each run stops at {' or '.join(caps)}." if caps else "No cap on calls or cost."
+
+
 class Budget:
     def __init__(self, max_calls: int | None = None, max_cost: float | None = None) -> None:
-        if max_cost is not None and not 0 <= max_cost < math.inf:
-            raise InputError(f"The cap on cost is {max_cost}. Give an amount of 0 or more.")
         self.max_calls = max_calls
         self.max_cost = max_cost
         self.calls = 0
@@ -19,10 +40,6 @@ class Budget:
         self._in_flight = 0
         self._priced = 0
         self._dearest = 0.0
-
-    @property
-    def is_capped(self) -> bool:
-        return self.max_calls is not None or self.max_cost is not None
 
     def must_wait(self, most: float) -> bool:
         """Whether calls in flight have to settle before one that may cost `most` is decided."""

@@ -1,14 +1,15 @@
-"""OpenAI-compatible chat completions that ask for one JSON object."""
+"""OpenAI-compatible chat completions, which ask for one JSON object or for free text."""
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import msgspec
 
-from vvb_core.formats.text import without_broken_characters
 from vvb_core.providers.failures import CallError
+from vvb_core.providers.reply_fields import field, text, tokens
 from vvb_core.providers.roles import Role, Usage
 
 PATH = "/chat/completions"
@@ -38,7 +39,7 @@ class Dialect:
     def of(cls, role: Role) -> Self:
         return cls(role.response_format, role.settings.max_tokens_field)
 
-    def after(self, failure: CallError) -> Self | None:
+    def after(self, failure: CallError, *, with_schema: bool) -> Self | None:
         """The form to try next, if it was the form that the endpoint objected to."""
         if failure.cause != "rejected":
             return None
@@ -49,24 +50,30 @@ class Dialect:
         about_format = _ABOUT_FORMAT.search(said) or (
             unsupported and not _OTHER_PARAMETER.search(said)
         )
-        if about_format and self.response_format in _PLAINER_FORMAT:
+        if with_schema and about_format and self.response_format in _PLAINER_FORMAT:
             return replace(self, response_format=_PLAINER_FORMAT[self.response_format])
         return None
 
-    def schema_in_words(self, schema: dict[str, Any]) -> str:
+    def schema_in_words(self, schema: dict[str, Any] | None) -> str:
         """What to add to the prompt, where the request has no place for the schema."""
-        if self.response_format == "json_schema":
+        if schema is None or self.response_format == "json_schema":
             return ""
         return f"\n\nReply with one JSON object that fits this JSON Schema:\n{json.dumps(schema)}"
 
 
 def request_body(
-    role: Role, dialect: Dialect, prompt: str, schema: dict[str, Any], image_url: str | None
+    role: Role,
+    dialect: Dialect,
+    prompt: str,
+    schema: dict[str, Any] | None,
+    pictures: Iterable[tuple[str, str]],
 ) -> bytes:
+    """A picture is a label, which may be empty, and a data URL."""
     settings = role.settings
     content: list[dict[str, object]] = [{"type": "text", "text": prompt}]
-    if image_url:
-        content.append({"type": "image_url", "image_url": {"url": image_url}})
+    for label, url in pictures:
+        content += [{"type": "text", "text": label}] if label else []
+        content.append({"type": "image_url", "image_url": {"url": url}})
     formats = {
         "json_schema": {
             "type": "json_schema",
@@ -77,7 +84,7 @@ def request_body(
     body = {
         "model": settings.model,
         "messages": [{"role": "user", "content": content}],
-        "response_format": formats.get(dialect.response_format),
+        "response_format": None if schema is None else formats.get(dialect.response_format),
         dialect.max_tokens_field: settings.max_tokens,
         "temperature": settings.temperature,
         "reasoning_effort": settings.reasoning_effort or None,
@@ -86,21 +93,22 @@ def request_body(
     return msgspec.json.encode(given | (settings.extra_body or {}))
 
 
-def read_completion(document: dict[str, Any]) -> Completion:
+def read_completion(document: dict[str, Any], *, may_be_empty: bool = False) -> Completion:
     usage = _usage(document.get("usage"))
-    choices = document.get("choices")
-    if not (isinstance(choices, list) and choices):
+    if (choice := field(document, "choices", 0)) is None:
         raise CallError("empty_reply", "the reply has no choices", usage=usage)
-    message = _field(choices[0], "message")
-    content, refusal = _text(_field(message, "content")), _text(_field(message, "refusal"))
-    finish_reason = _text(_field(choices[0], "finish_reason")).lower()
-    if refusal:
+    content, finish_reason = (
+        text(choice, "message", "content"),
+        text(choice, "finish_reason").lower(),
+    )
+    if refusal := text(choice, "message", "refusal"):
         content, finish_reason = refusal, "refusal"
     if finish_reason == "error":
         raise CallError("server_error", "the model failed while it was replying", usage=usage)
-    if not content.strip() and not unfinished(content, finish_reason):
+    chose_silence = may_be_empty and finish_reason == "stop"
+    if not (content.strip() or chose_silence or unfinished(content, finish_reason)):
         raise CallError("empty_reply", "the reply has no content", usage=usage)
-    return Completion(content, finish_reason, _text(document.get("model")), usage)
+    return Completion(content, finish_reason, text(document, "model"), usage)
 
 
 def unfinished(content: str, finish_reason: str) -> CallError | None:
@@ -112,25 +120,10 @@ def unfinished(content: str, finish_reason: str) -> CallError | None:
     return None
 
 
-def _field(value: object, name: str) -> object:
-    return value.get(name) if isinstance(value, dict) else None
-
-
-def _text(value: object) -> str:
-    if isinstance(value, list):
-        parts = (part for part in value if _field(part, "type") in ("text", None))
-        return "".join(_text(_field(part, "text")) for part in parts)
-    return without_broken_characters(value) if isinstance(value, str) else ""
-
-
 def _usage(usage: object) -> Usage | None:
-    def tokens(holder: object, name: str) -> int:
-        value = _field(holder, name)
-        return int(value) if isinstance(value, int | float) and 0 < value < 1e12 else 0
-
     if not (sent := tokens(usage, "prompt_tokens")):
         return None
-    cached = tokens(_field(usage, "prompt_tokens_details"), "cached_tokens")
+    cached = tokens(usage, "prompt_tokens_details", "cached_tokens")
     # Some endpoints count reasoning in the total only, and bill it as output.
     output = max(tokens(usage, "completion_tokens"), tokens(usage, "total_tokens") - sent)
     return Usage(sent, min(cached, sent), output)

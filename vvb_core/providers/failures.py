@@ -20,6 +20,10 @@ Cause = Literal[
     "refusal",
     "rejected",
     "image",
+    "no_image",
+    "download",
+    "too_large",
+    "pipeline",
     "key",
     "quota",
     "not_found",
@@ -37,6 +41,10 @@ CAUSES: dict[Cause, str] = {
     "refusal": "Refused by the model",
     "rejected": "Request rejected",
     "image": "Unreadable image",
+    "no_image": "Replied without an image",
+    "download": "Image not fetched",
+    "too_large": "Reply too large",
+    "pipeline": "Pipeline cannot run",
     "key": "Key not accepted",
     "quota": "Quota exhausted",
     "not_found": "Model or address not found",
@@ -44,14 +52,16 @@ CAUSES: dict[Cause, str] = {
 PASSING: frozenset[Cause] = frozenset(
     ("rate_limit", "server_error", "timeout", "unreachable", "empty_reply", "broken_reply")
 )
-STOPS_THE_MODEL: frozenset[Cause] = frozenset(("key", "quota", "not_found"))
+STOPS_THE_MODEL: frozenset[Cause] = frozenset(("key", "quota", "not_found", "pipeline"))
 
 _LONGEST_WAIT = 900
 _LONGEST_MESSAGE = 400
 _RETRY_DELAY = re.compile(r'"retryDelay":\s*"(\d+(?:\.\d+)?)s"')
 _NO_CREDIT = re.compile(r"insufficient.(quota|credit|balance)|credit balance|hard.limit|per.?day")
 _BAD_KEY = re.compile(r"api.key.(not.valid|invalid|expired)|valid api key")
-_MODERATED = re.compile(r"moderation|flagged|content.(policy|filter|management)")
+_MODERATED = re.compile(r"moderation|flagged|content.(policy|filter|management)|safety.system|nsfw")
+# `moderation` is also a setting of image models.
+_ABOUT_A_SETTING = re.compile(r"(unknown|unsupported|invalid).(parameter|value)")
 
 
 class CallError(Exception):
@@ -95,7 +105,7 @@ def _cause(status: int, body: str, wait: float | None) -> Cause:
         return "server_error"
     if status == 402 or _NO_CREDIT.search(body):
         return "quota"
-    if status != 401 and _MODERATED.search(body):
+    if status != 401 and _MODERATED.search(body) and not _ABOUT_A_SETTING.search(body):
         return "refusal"
     if status in (401, 403) or _BAD_KEY.search(body):
         return "key"

@@ -15,6 +15,10 @@ def data_url(image_file: bytes) -> str:
     return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
 
 
+def media_type_of(url: str) -> str:
+    return url[len("data:") : url.index(";")]
+
+
 def stored_picture(store: ImageStore, image: ImageRef) -> Picture:
     """Read once, by the first call that needs it."""
 

@@ -46,15 +46,20 @@ class Turn:
 class Scheduler:
     def __init__(self, roles: Iterable[Role], workers: int, budget: Budget) -> None:
         self.stop_reasons: list[str] = []
-        self._free = workers
+        self.workers = self._free = workers
         self._budget = budget
         self._arrivals = count()
         self._alarm: asyncio.TimerHandle | None = None
         self._lanes: dict[object, _Lane] = {}
         for role in roles:
             lane, limits = self._lanes.setdefault(_lane_key(role), _Lane()), role.settings
-            lane.max_in_flight = min(lane.max_in_flight, limits.max_in_flight or math.inf)
+            most = 1 if limits.api == "diffusers" else limits.max_in_flight or math.inf
+            lane.max_in_flight = min(lane.max_in_flight, most)
             lane.seconds_apart = max(lane.seconds_apart, 60 / (limits.calls_per_minute or math.inf))
+
+    @property
+    def all_stopped(self) -> bool:
+        return all(lane.stopped.is_set() for lane in self._lanes.values())
 
     @asynccontextmanager
     async def turn(self, role: Role, rank: float, most_cost: float) -> AsyncIterator[Turn]:

@@ -100,13 +100,14 @@ class Tally:
     def progress(self) -> CallProgress:
         calls, seconds = len(self._times) - 1, time.monotonic() - self._times[0]
         rate = calls / seconds if calls >= _FEWEST_CALLS_FOR_A_RATE and seconds else None
+        planned = max(self._planned, self._done)  # A loop may take more rounds than were planned.
         return CallProgress(
-            self._planned,
+            planned,
             self._done,
             self._reused,
             self._budget.calls,
             self._budget.cost if self._priced else None,
             rate and rate * 60,
-            rate and (self._planned - self._done) / rate,
+            rate and (planned - self._done) / rate,
             self.failures.groups(),
         )

@@ -1,18 +1,22 @@
-"""One POST to an endpoint, with every way in which it can go wrong named."""
+"""One request to an endpoint, with every way in which it can go wrong named."""
 
 import asyncio
 import json
 from collections import defaultdict
+from contextlib import aclosing
 from typing import Any
 
 import httpx
 
 from vvb_core.formats.text import without_broken_characters
 from vvb_core.providers.failures import CallError, http_failure
-from vvb_core.providers.roles import Role
+from vvb_core.providers.roles import Role, is_local
 from vvb_core.version import __version__
 
+MOST_REPLY_BYTES = 100_000_000
 _SECONDS_TO_CONNECT = 30
+_MOST_REDIRECTS = 5
+_HIGHEST_PORT = 65535
 # Local servers are given words such as "none" for a key, which a reply may well contain.
 _SHORTEST_SECRET_IN_ERRORS, _SHORTEST_SECRET_IN_REPLIES = 6, 16
 
@@ -24,11 +28,18 @@ class Transport:
         self._idle: dict[str, list[httpx.AsyncClient]] = defaultdict(list)
         self._tls = httpx.create_ssl_context()
 
-    async def post(self, role: Role, path: str, body: bytes) -> dict[str, Any]:
+    async def post(
+        self, role: Role, path: str, body: bytes, content_type: str = "application/json"
+    ) -> dict[str, Any]:
         """The reply's JSON object. The key is in neither that nor any error."""
-        key = role.api_key() or ""
-        response = await self._send(role, path, body, key)
-        text = response.content.decode("utf-8", "replace")
+        key, headers = role.api_key() or "", {"Content-Type": content_type}
+        if key and role.settings.api == "gemini":
+            headers["x-goog-api-key"] = key
+        elif key:
+            headers["Authorization"] = f"Bearer {key}"
+        request = httpx.Request("POST", role.base_url + path, content=body, headers=headers)
+        response, content = await self._send(role, request, role.base_url)
+        text = content.decode("utf-8", "replace")
         if not response.is_success:
             hidden = _without(key, text, _SHORTEST_SECRET_IN_ERRORS)
             raise http_failure(response.status_code, hidden, response.headers)
@@ -47,31 +58,70 @@ class Transport:
             raise http_failure(status, hidden, response.headers)
         return document
 
+    async def download(self, role: Role, link: str) -> bytes:
+        """Sends no key. No error repeats the link, whose signature is a key too."""
+        url = role.base_url + "/"
+        for _ in range(_MOST_REDIRECTS):
+            request = _download_request(role, url, link)
+            url, host = str(request.url), request.url.host
+            response, content = await self._send(role, request, host)
+            if response.is_success:
+                return content
+            if not response.has_redirect_location:
+                said = f"{host} would not give the image"
+                raise http_failure(response.status_code, said, response.headers)
+            link = response.headers["Location"]
+        raise CallError("download", "the image's link is redirected again and again")
+
     async def aclose(self) -> None:
         for clients in self._idle.values():
             for client in clients:
                 await client.aclose()
 
-    async def _send(self, role: Role, path: str, body: bytes, key: str) -> httpx.Response:
-        headers = {"Content-Type": "application/json", "User-Agent": f"vvb/{__version__}"}
-        if key:
-            headers["Authorization"] = f"Bearer {key}"
+    async def _send(
+        self, role: Role, request: httpx.Request, place: str
+    ) -> tuple[httpx.Response, bytes]:
+        request.headers.update({"User-Agent": f"vvb/{__version__}", "Accept-Encoding": "gzip"})
         idle, seconds = self._idle[role.base_url], role.settings.timeout_seconds
-        timeout = httpx.Timeout(None, connect=_SECONDS_TO_CONNECT)
-        client = idle.pop() if idle else httpx.AsyncClient(verify=self._tls, timeout=timeout)
+        request.extensions["timeout"] = httpx.Timeout(None, connect=_SECONDS_TO_CONNECT).as_dict()
+        client = idle.pop() if idle else httpx.AsyncClient(verify=self._tls)
         try:
             # For the whole call: httpx's own limit starts again with every byte that arrives.
             async with asyncio.timeout(seconds):
-                return await client.post(role.base_url + path, content=body, headers=headers)
+                async with aclosing(await client.send(request, stream=True)) as response:
+                    return response, await _bounded_body(response)
         except TimeoutError as error:
             raise CallError("timeout", f"no whole reply within {seconds:g} s") from error
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-            raise CallError("unreachable", f"no connection to {role.base_url} ({error})") from error
+            raise CallError("unreachable", f"no connection to {place} ({error})") from error
         except httpx.HTTPError as error:
             broke = f"the connection broke ({type(error).__name__})"
             raise CallError("broken_reply", broke) from error
         finally:
             idle.append(client)
+
+
+async def _bounded_body(response: httpx.Response) -> bytes:
+    chunks, size = [], 0
+    async for chunk in response.aiter_bytes():
+        if (size := size + len(chunk)) > MOST_REPLY_BYTES:
+            limit = MOST_REPLY_BYTES // 10**6
+            raise CallError("too_large", f"the reply is over the limit of {limit} MB")
+        chunks.append(chunk)
+    return b"".join(chunks)
+
+
+def _download_request(role: Role, base: str, link: str) -> httpx.Request:
+    try:
+        request = httpx.Request("GET", httpx.URL(base).join(link))
+    except (httpx.InvalidURL, ValueError) as error:
+        raise CallError("download", "the image's link is not a web address") from error
+    url = request.url
+    if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > _HIGHEST_PORT:
+        raise CallError("download", "the image's link is not a web address")
+    if is_local(str(url)) and not is_local(role.base_url):
+        raise CallError("download", "a hosted provider gave a link into the local network")
+    return request
 
 
 def _without(key: str, text: str, shortest: int) -> str:

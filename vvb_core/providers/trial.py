@@ -1,4 +1,4 @@
-"""One small call to each role, with a picture and a schema, before real money is spent."""
+"""One small call to each role, before real money is spent."""
 
 import asyncio
 import tempfile
@@ -11,26 +11,23 @@ from typing import Any
 from msgspec import Struct
 from PIL import Image
 
-from vvb_core.errors import InputError
-from vvb_core.providers.budget import Budget
-from vvb_core.providers.caller import Caller
-from vvb_core.providers.calls import Call
+from vvb_core.errors import VvbError
+from vvb_core.providers.budget import Budget, Limits
+from vvb_core.providers.caller import Caller, check_ready
+from vvb_core.providers.calls import Call, Drawn, ImageCall, JsonCall
 from vvb_core.providers.failures import CallError, InvalidReplyError, StoppedError
 from vvb_core.providers.pictures import stored_picture
 from vvb_core.providers.roles import Role
 from vvb_core.providers.scheduler import Scheduler
+from vvb_core.providers.schemas import TEXT, object_of
 from vvb_core.providers.tally import Tally
 from vvb_core.store.calls import CallJournal
 from vvb_core.store.images import ImageRef, ImageStore
 from vvb_core.store.pixels import encode
+from vvb_core.store.workspace import Workspace
 
-_PROMPT = 'Name the colour of this image in English, as the JSON object {"colour": "..."}.'
-_SCHEMA = {
-    "type": "object",
-    "properties": {"colour": {"type": "string"}},
-    "required": ["colour"],
-    "additionalProperties": False,
-}
+_PROMPT = 'Name the colour of {} in English, as the JSON object {{"colour": "..."}}.'
+_SCHEMA = object_of(colour=TEXT)
 
 
 class Trial(Struct, frozen=True):
@@ -40,27 +37,34 @@ class Trial(Struct, frozen=True):
     outcome: str
 
 
-def try_endpoints(roles: Sequence[Role]) -> tuple[Trial, ...]:
+def try_endpoints(roles: Sequence[Role], *, with_picture: bool = True) -> tuple[Trial, ...]:
+    """An image model draws one image. A chat model names a colour."""
+
     async def try_all() -> tuple[Trial, ...]:
-        return tuple(await asyncio.gather(*map(_try, roles)))
+        return tuple(await asyncio.gather(*(_try(role, with_picture) for role in roles)))
 
     return asyncio.run(try_all())
 
 
-async def _try(role: Role) -> Trial:
+async def _try(role: Role, with_picture: bool) -> Trial:
     started = time.monotonic()
     try:
-        colour, response_format = await _ask_for_the_colour(role)
-    except (CallError, InputError, StoppedError) as error:
+        check_ready([role], Limits())
+        answer, response_format = await _ask(role, with_picture)
+    except (CallError, VvbError, StoppedError) as error:
         said = error.__cause__ if isinstance(error, StoppedError) else error
         return Trial(role.name, role.settings.model, False, str(said))
-    outcome = f"Answered in {time.monotonic() - started:.1f} s; reply format {response_format}."
-    if not (sees := "green" in colour.lower()):
-        outcome = f"Called a green picture {colour!r:.60}. Check that the model takes images."
-    return Trial(role.name, role.settings.model, sees, outcome)
+    seconds, works = time.monotonic() - started, True
+    if isinstance(answer, Drawn):
+        outcome = f"Drew {answer.width} x {answer.height} pixels in {seconds:.1f} s."
+    elif works := not with_picture or "green" in answer.lower():
+        outcome = f"Answered in {seconds:.1f} s; reply format {response_format}."
+    else:
+        outcome = f"Called a green picture {answer!r:.60}. Check that the model takes images."
+    return Trial(role.name, role.settings.model, works, outcome)
 
 
-async def _ask_for_the_colour(role: Role) -> tuple[str, str]:
+async def _ask(role: Role, with_picture: bool) -> tuple[str | Drawn, str]:
     budget = Budget()
     scheduler, tally = Scheduler([role], 1, budget), Tally(1, budget, priced=False)
     # A journal of its own, since a stored reply would prove nothing.
@@ -68,12 +72,23 @@ async def _ask_for_the_colour(role: Role) -> tuple[str, str]:
         tempfile.TemporaryDirectory(prefix="vvb-test-") as scratch,
         closing(CallJournal(Path(scratch), writable=True)) as journal,
     ):
-        images = ImageStore(Path(scratch))
-        green = ImageRef(images.add(encode(Image.new("RGB", (128, 128), "#00a000"), "PNG")))
-        call = Call(role, "test", "", (_PROMPT,), _SCHEMA, _colour, stored_picture(images, green))
-        caller = Caller(journal, scheduler, tally, lambda notice: None, retries=0, attempts=1)
+        workspace = Workspace(scratch)
+        call = _call(role, workspace.images, with_picture)
+        caller = Caller(
+            workspace, journal, scheduler, tally, lambda notice: None, retries=0, attempts=1
+        )
         async with aclosing(caller):
             return await caller.ask(call), caller.dialect(role).response_format
+
+
+def _call(role: Role, images: ImageStore, with_picture: bool) -> Call[Any]:
+    if role.draws:
+        return ImageCall(role, "test", "", "Generate an image: a green leaf on a white table")
+    if not with_picture:
+        return JsonCall(role, "test", "", _PROMPT.format("grass"), _SCHEMA, _colour)
+    green = ImageRef(images.add(encode(Image.new("RGB", (128, 128), "#00a000"), "PNG")))
+    prompt, pictures = _PROMPT.format("this image"), (stored_picture(images, green),)
+    return JsonCall(role, "test", "", prompt, _SCHEMA, _colour, pictures=pictures)
 
 
 def _colour(reply: dict[str, Any]) -> str:

@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from importlib.util import find_spec
 from pathlib import Path
 
 from vvb_core.charts.chart import EXPORT_WIDTH, PNG_SCALE, Chart
 from vvb_core.errors import VvbError
+from vvb_core.extras import MissingExtraError, require_extra
 from vvb_core.progress import Progress, tracked
 from vvb_core.store.files import write_whole
 
@@ -21,11 +21,12 @@ class ImagesUnavailableError(VvbError):
 
 
 def write_images(charts: Sequence[Chart], folder: Path, progress: Progress) -> None:
-    if find_spec("kaleido") is None:
+    try:
+        require_extra("figures", "Writing SVG, PNG and PDF files")
+    except MissingExtraError as error:
         raise ImagesUnavailableError(
-            "SVG, PNG and PDF files need Kaleido: run `pip install kaleido` where vvb is "
-            "installed. It draws with Chrome, Chromium or Edge; `kaleido_get_chrome` fetches one."
-        )
+            f"{error} It draws with Chrome, Chromium or Edge; `kaleido_get_chrome` fetches one."
+        ) from error
     from kaleido import errors
 
     try:

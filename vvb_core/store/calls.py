@@ -87,6 +87,7 @@ class CallJournal:
 
     def add_reply(self, record: ReplyRecord, prompt: Sequence[str]) -> None:
         texts = [(content_hash(text.encode()), text) for text in prompt if text]
+        texts = texts or [(content_hash(b""), "")]
         # One statement: each lets go of the interpreter, and must then wait to get it back.
         self._writer.execute(
             f"INSERT OR IGNORE INTO texts VALUES {', '.join(['(?, ?)'] * len(texts))}",

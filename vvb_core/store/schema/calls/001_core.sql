@@ -11,9 +11,11 @@ CREATE TABLE replies (
     subject TEXT NOT NULL,
     -- A JSON list of hashes. Their texts, joined, are what was sent.
     prompt TEXT NOT NULL,
+    -- Of the pictures that were sent, in order, with spaces between.
     image_sha256 TEXT,
     model TEXT NOT NULL,
     response_format TEXT NOT NULL,
+    -- Where `finish_reason` is "image": JSON with the `sha256` of a file in the image store.
     content TEXT NOT NULL,
     finish_reason TEXT NOT NULL,
     input_tokens INTEGER,

@@ -1,41 +1,34 @@
-"""Finished assessments on their way to the results, in batches."""
+"""A run's rows on their way to the results, in batches."""
 
 import asyncio
 import time
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterable
 
-from vvb_core.benchmark.evidence import Assessment
-from vvb_core.benchmark.methods import Method
 from vvb_core.errors import WorkspaceError
-from vvb_core.evaluation.plan import Plan
 from vvb_core.formats.text import Notify
 from vvb_core.store.changes import Changes
-from vvb_core.store.rows import EvaluationRow, assessment_rows
+from vvb_core.store.results import Connection
+from vvb_core.store.rows import Row
+from vvb_core.store.workspace import Workspace
 
-SOURCE = "vvb evaluate"
 SECONDS_BETWEEN_BATCHES = 3
 # Pages cannot read while a batch is written, so a large store is written to less often.
 _REST_FOR_EACH_SECOND_OF_WRITING = 8
 
 
 class Saver:
-    def __init__(self, plan: Plan, notify: Notify) -> None:
-        self._plan = plan
+    def __init__(
+        self, workspace: Workspace, apply: Callable[[Connection, Changes], None], notify: Notify
+    ) -> None:
+        self._workspace = workspace
+        self._apply = apply
         self._notify = notify
         self._open: Changes | None = None
         self._closed: Changes | None = None
 
-    def add(self, sample_id: str, method: Method, assessment: Assessment) -> None:
-        name, panel = self._plan.name, self._plan.panel
-        if self._open is None:
-            # With the votes, so that a run that never gets any leaves no empty evaluation.
-            now = datetime.now(UTC).replace(tzinfo=None).isoformat()
-            row = EvaluationRow(
-                SOURCE, name, panel.verifiers, SOURCE, now, panel.proposers, None, panel.settings
-            )
-            self._open = Changes()
-            self._open.add([row])
-        self._open.add(assessment_rows(SOURCE, name, sample_id, method, assessment))
+    def add(self, rows: Iterable[Row]) -> None:
+        self._open = self._open or Changes()
+        self._open.add(rows)
 
     async def keep_saving(self, finished: asyncio.Event) -> None:
         """Until `finished`, and once more then."""
@@ -48,7 +41,7 @@ class Saver:
                 try:
                     await self._save()
                 except WorkspaceError as error:
-                    self._notify(f"{error} The run goes on, and its votes are saved later.")
+                    self._notify(f"{error} The run goes on, and its results are saved later.")
                 writing = time.monotonic() - started
                 rest = max(SECONDS_BETWEEN_BATCHES, _REST_FOR_EACH_SECOND_OF_WRITING * writing)
         while self._open or self._closed:
@@ -62,6 +55,6 @@ class Saver:
             self._closed = None
 
     def _write(self, batch: Changes) -> None:
-        with self._plan.workspace.results.write() as connection:
-            batch.apply(connection)
+        with self._workspace.results.write() as connection:
+            self._apply(connection, batch)
         batch.close()

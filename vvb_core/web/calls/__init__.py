@@ -1,0 +1,1 @@
+"""What the pages that call models share."""
