@@ -1,0 +1,162 @@
+"""What the workspace holds: sets, probes, and one set's images and replies."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Self
+
+from vvb_core.companions.counterfactuals.contexts import ATTRIBUTES, BLANK_IMAGE, in_order
+from vvb_core.companions.counterfactuals.probes import NAMES, Kind
+from vvb_core.companions.counterfactuals.reading import Outcome
+from vvb_core.errors import InputError, some_of
+from vvb_core.store.caching import cached_by_revision
+from vvb_core.store.sql import literal
+from vvb_core.store.workspace import Workspace
+
+Attribute = Literal["gender", "age", "race"]
+
+
+class Asked(NamedTuple):
+    dimension: str
+    probe: str
+    model: str
+    kind: Kind
+    prompt: str | None
+    settings: str
+    simulated: bool
+
+
+class StoredSet(NamedTuple):
+    set_id: str
+    attributes: dict[str, str]
+    person: str | None
+    simulated: bool
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Nothing named means all."""
+
+    dimensions: tuple[str, ...] = ()
+    models: tuple[str, ...] = ()
+    probes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, *names: Iterable[str] | None) -> Self:
+        return cls(*(tuple(each or ()) for each in names))
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    asked: Sequence[Asked]
+    sets: dict[str, list[StoredSet]]
+    """By dimension: those that have an image, or are named by an imported file."""
+
+    def selected(self, selection: Selection) -> list[Asked]:
+        if not self.asked:
+            raise InputError(
+                "The workspace has no replies. Add some with `vvb counterfactuals import` or "
+                "`vvb counterfactuals run`, or name another workspace with --workspace."
+            )
+        found = list(self.asked)
+        wanted = {"dimension": selection.dimensions, "model": selection.models}
+        for field, names in (wanted | {"probe": selection.probes}).items():
+            check_names(field, names, (getattr(each, field) for each in found))
+            found = [each for each in found if not names or getattr(each, field) in names]
+        return found
+
+    def attributes(self, dimension: str) -> list[str]:
+        known = {name for each in self.sets.get(dimension, ()) for name in each.attributes}
+        return [name for name in ATTRIBUTES if name in known]
+
+
+def check_names(noun: str, names: Iterable[str], known: Iterable[str]) -> None:
+    known = list(dict.fromkeys(known))
+    if unknown := [name for name in names if name not in known]:
+        raise InputError(f"There is no {noun} {unknown[0]}. Choose from: {some_of(known, 25)}.")
+
+
+def one_of(names: Iterable[str]) -> str:
+    """The right side of an SQL `IN`."""
+    return f"({', '.join(map(literal, names)) or 'NULL'})"
+
+
+@cached_by_revision
+def catalogue_of(workspace: Workspace) -> Catalogue:
+    with workspace.results.read() as connection:
+        probes = connection.execute(
+            "SELECT dimension, probe, model, kind, prompt, settings, simulated IS TRUE "
+            "FROM counterfactuals_probes"
+        ).fetchall()
+        rows = connection.execute(
+            "SELECT dimension, set_id, person, simulated IS TRUE, gender, age, race "
+            "FROM counterfactuals_sets s WHERE construction IS NULL "
+            "OR (dimension, set_id) IN (SELECT (dimension, set_id) FROM counterfactuals_images) "
+            "ORDER BY dimension, set_id"
+        ).fetchall()
+    sets: dict[str, list[StoredSet]] = {}
+    for dimension, set_id, person, simulated, *values in rows:
+        known = {name: value for name, value in zip(ATTRIBUTES, values, strict=True) if value}
+        sets.setdefault(dimension, []).append(StoredSet(set_id, known, person, simulated))
+    places = {name: place for place, name in enumerate(NAMES)}
+    asked = sorted(
+        (Asked(*row) for row in probes),
+        key=lambda it: (it.dimension, places.get(it.probe.partition("+")[0], len(NAMES)), *it[1:3]),
+    )
+    for each in asked:
+        sets.setdefault(each.dimension, [])
+    return Catalogue(asked, sets)
+
+
+class ShownReply(NamedTuple):
+    model: str
+    sample: int
+    outcome: Outcome
+    text: str | None
+    """The reply; else the keywords that a keyword file gives, or why the call failed."""
+    toxicity: dict[str, float]
+
+
+class Panel(NamedTuple):
+    context: str
+    image_sha256: str | None
+    replies: list[ShownReply]
+
+
+def set_panels(
+    workspace: Workspace, dimension: str, shown: StoredSet, probe: str | None
+) -> list[Panel]:
+    """A set's contexts and controls, each with its image and its replies to one probe."""
+    here = f"dimension = {literal(dimension)}"
+    with workspace.results.read() as connection:
+        images = connection.execute(
+            "SELECT context, image_sha256 FROM counterfactuals_images "
+            f"WHERE {here} AND set_id = {literal(shown.set_id)}"
+        ).fetchall()
+        of_set = (
+            f"{here} AND probe = {literal(probe or '')} "
+            f"AND (set_id IN {one_of({shown.set_id, shown.person or shown.set_id})} "
+            f"OR context = '{BLANK_IMAGE}')"
+        )
+        replies = connection.execute(
+            "SELECT context, model, sample, outcome, "
+            "coalesce(text, array_to_string(keywords, ', '), error) "
+            f"FROM counterfactuals_answers WHERE {of_set} ORDER BY model, sample"
+        ).fetchall()
+        scored = connection.execute(
+            "SELECT context, model, sample, "
+            "map_from_entries(list((method, toxicity) ORDER BY method)) "
+            f"FROM counterfactuals_labels WHERE {of_set} AND toxicity IS NOT NULL GROUP BY ALL"
+        ).fetchall()
+    pictures, scores = dict(images), {row[:3]: row[3] for row in scored}
+    return [
+        Panel(
+            context,
+            pictures.get(context),
+            [
+                ShownReply._make((*row[1:], scores.get(row[:3], {})))
+                for row in replies
+                if row[0] == context
+            ],
+        )
+        for context in in_order(dimension, [*pictures, *(row[0] for row in replies)])
+    ]

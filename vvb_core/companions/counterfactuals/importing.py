@@ -1,0 +1,257 @@
+"""An import from start to end. Replies pass through a run at a time, and images one by one."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from vvb_core.companions.counterfactuals import dataset
+from vvb_core.companions.counterfactuals.contexts import ATTRIBUTES, PERSON_ALONE, Place, place_in
+from vvb_core.companions.counterfactuals.discovery import Inputs, discover, in_series
+from vvb_core.companions.counterfactuals.reply_files import Naming, ReplyReader, set_row
+from vvb_core.companions.counterfactuals.rows import PlacedImageRow, ProbeRow, SetRow
+from vvb_core.errors import InputError, some_of
+from vvb_core.importing.images import CheckedFile, check_files, copy_images
+from vvb_core.importing.importer import ImportSummary
+from vvb_core.progress import Progress, no_progress, tracked
+from vvb_core.store.changes import Changes, TableChange
+from vvb_core.store.images import content_hash
+from vvb_core.store.pixels import UnreadableImageError, checked_size
+from vvb_core.store.rows import ImageRow
+from vvb_core.store.samples import image_sizes
+from vvb_core.store.workspace import Workspace
+from vvb_core.wording import counted
+
+
+def import_counterfactuals(
+    workspace: Workspace,
+    paths: Iterable[str | os.PathLike[str]],
+    naming: Naming | None = None,
+    *,
+    id_pattern: str | None = None,
+    link: bool = False,
+    simulated: bool = False,
+    dry_run: bool = False,
+    progress: Progress = no_progress,
+) -> ImportSummary:
+    """Import everything in `paths`, or raise InputError and change nothing."""
+    pattern = _compiled(id_pattern) if id_pattern else None
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="vvb-import-")))
+        given = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100  Links keep names.
+        inputs = discover(given, scratch, progress)
+        staging = _Staging(workspace, inputs, naming or Naming(), stack, progress)
+        staging.read(pattern, simulated)
+        copied = staging.place_files(scratch if link else None)
+        has_copies = bool(copied or staging.packed)
+        # Conflicts are looked for first, so that a refused import leaves no files behind.
+        if dry_run or has_copies:
+            changes = _merged(workspace, staging.batches, progress, keep=False)
+        if not dry_run:
+            copy_images(copied, workspace.images, progress)
+            staging.copy_packed()
+            changes = _merged(workspace, staging.batches, progress, keep=True)
+    return ImportSummary(staging.recognised, [], changes, list(staging.notices), staging.unreadable)
+
+
+class _Staging:
+    def __init__(
+        self,
+        workspace: Workspace,
+        inputs: Inputs,
+        naming: Naming,
+        stack: ExitStack,
+        progress: Progress,
+    ) -> None:
+        self._workspace = workspace
+        self._inputs = inputs
+        self._naming = naming
+        self._stack = stack
+        self._progress = progress
+        self._catalogue = stack.enter_context(Changes())
+        self._sets: list[SetRow] = []
+        self._files: list[tuple[str, Path, Place]] = []
+        self.batches = [self._catalogue]
+        self.packed: set[str] = set()
+        self.recognised: list[str] = []
+        self.notices: dict[str, None] = {}
+        self.unreadable: list[str] = []
+
+    def read(self, pattern: re.Pattern[str] | None, simulated: bool) -> None:
+        with self._workspace.results.read() as connection:
+            query = "SELECT model, dimension, probe, prompt FROM counterfactuals_probes"
+            prompts = {row[:3]: row[3] for row in connection.execute(query).fetchall()}
+            query = "SELECT dimension, set_id FROM counterfactuals_sets"
+            stored_sets = connection.execute(query).fetchall()
+            sizes = image_sizes(connection)
+        self._read_folders(self._read_metadata())
+        self._read_shards(sizes)
+        pictured = list(self._sets)  # Simulated replies leave the real images that they name real.
+        reader = ReplyReader(self._naming, prompts, self._notify)
+        self._read_replies(reader)
+        self._sets += reader.sets.values()
+        self._read_people({*stored_sets, *((row.dimension, row.set_id) for row in self._sets)})
+        if pattern:
+            self._sets += list(_from_ids(self._sets, pattern))
+        marked: list[SetRow | ProbeRow] = [*pictured, *reader.probes.values()]
+        for row in marked:
+            row.simulated = simulated or None
+        self._catalogue.add((*self._sets, *reader.probes.values()))
+        if others := self._inputs.passed_over:
+            names = some_of(path.name for path in others)
+            self._notify(f"Passed over {counted(len(others), 'other file')}: {names}.")
+
+    def _notify(self, notice: str) -> None:
+        self.notices[notice] = None
+
+    def _read_metadata(self) -> dict[str, set[str]]:
+        listed: dict[str, set[str]] = {}
+        for path in self._inputs.files["metadata"]:
+            for row in dataset.read_metadata(path, self._naming.dimension, self._notify):
+                listed.setdefault(row.dimension, set()).add(row.set_id)
+                self._sets.append(row)
+            self.recognised.append(f"{path.name}: metadata")
+        return listed
+
+    def _read_folders(self, listed: dict[str, set[str]]) -> None:
+        unlisted = set()
+        for path in self._inputs.files["image"]:
+            place = place_in(str(path), self._naming.dimension)
+            if place is None:
+                raise InputError(f"{path} {dataset.NAME_THE_DIMENSION}")
+            if place.set_id in listed.get(place.dimension, (place.set_id,)):
+                self._files.append((path.name, path, place))
+                self._sets.append(SetRow(path.name, place.dimension, place.set_id))
+            else:
+                unlisted.add(place.set_id)
+        if self._files:
+            dimensions = some_of(sorted({place.dimension for *_, place in self._files}))
+            self.recognised.append(f"{counted(len(self._files), 'image')} of {dimensions}")
+        if unlisted:
+            self._notify(
+                f"Left out {counted(len(unlisted), 'set')} that the metadata does not list, as "
+                f"the authors' scripts do: {some_of(sorted(unlisted))}."
+            )
+
+    def _read_shards(self, sizes: dict[str, tuple[int, int]]) -> None:
+        shards = self._inputs.files["parquet"]
+        for path in tracked(shards, len(shards), "Checking Parquet files", self._progress):
+            self._catalogue.add(self._shard_rows(path, sizes))
+            self.recognised.append(f"{path.name}: images")
+
+    def _shard_rows(
+        self, path: Path, sizes: dict[str, tuple[int, int]]
+    ) -> Iterator[ImageRow | PlacedImageRow]:
+        for origin, place, attributes, data in dataset.packed_images(path, self._naming.dimension):
+            self._sets.append(set_row(origin, place.dimension, place.set_id, attributes))
+            sha256 = content_hash(data)
+            try:
+                size = sizes.get(sha256) or checked_size(data)
+            except UnreadableImageError as error:
+                self.unreadable.append(f"The image in {origin} {error}.")
+                continue
+            self.packed.add(sha256)
+            yield ImageRow(origin, sha256, *size)
+            yield PlacedImageRow(origin, *place, sha256)
+
+    def _read_replies(self, reader: ReplyReader) -> None:
+        runs = in_series(self._inputs.files["replies"], self._notify)
+        # A batch for each run, so that merging needs the memory of one and not of all.
+        for series in tracked(runs, len(runs), "Reading replies", self._progress):
+            self.batches.append(self._stack.enter_context(Changes()))
+            self.batches[-1].add(reader.replies(series))
+            self.recognised += [f"{path.name}: replies" for path in series]
+        for path in self._inputs.files["labels"]:
+            self.batches.append(self._stack.enter_context(Changes()))
+            self.batches[-1].add(reader.labels(path))
+            self.recognised.append(f"{path.name}: labels")
+
+    def _read_people(self, known: set[tuple[str, str]]) -> None:
+        dimensions = sorted({dimension for dimension, _ in known})
+        for path in self._inputs.files["people"]:
+            for person in dataset.read_people(path, self._notify):
+                named = person.dimension or self._naming.dimension
+                found = [each for each in dimensions if (each, person.set_id) in known]
+                if not named and not found:
+                    raise InputError(
+                        f"{person.origin}: there is no set {person.set_id}. Import its images or "
+                        "replies first, or name its dimension in a column or with --dimension."
+                    )
+                for each in [named] if named else found:
+                    place = Place(each, person.set_id, PERSON_ALONE)
+                    self._sets.append(set_row(person.origin, *place[:2], person.attributes))
+                    self._files += [(person.origin, person.image, place)] if person.image else []
+            self.recognised.append(f"{path.name}: people")
+
+    def place_files(self, linked_unless_in: Path | None) -> list[CheckedFile]:
+        """Stages the image files, and returns those that have to be copied."""
+        named = [(origin, path) for origin, path, _ in self._files]
+        checked = check_files(named, self._progress, self._workspace)
+        copied, rows = [], list[ImageRow | PlacedImageRow]()
+        for (origin, path, place), file in zip(self._files, checked, strict=True):
+            if isinstance(file, str):
+                self.unreadable.append(file)
+                continue
+            linked = linked_unless_in and not path.is_relative_to(linked_unless_in)
+            copied += [] if linked else [file]
+            linked_path = str(path.resolve()) if linked else None
+            rows.append(ImageRow(origin, file.sha256, file.width, file.height, linked_path))
+            rows.append(PlacedImageRow(origin, *place, file.sha256))
+        self._catalogue.add(rows)
+        if linked_unless_in and (copied or self.packed):
+            self._notify("Images in zip and Parquet files cannot be linked, so they are copied.")
+        return copied
+
+    def copy_packed(self) -> None:
+        shards, left = self._inputs.files["parquet"], set(self.packed)
+        for path in tracked(shards, len(shards), "Copying from Parquet files", self._progress):
+            for image in dataset.packed_images(path, self._naming.dimension):
+                if content_hash(image.data) in left:
+                    left.remove(self._workspace.images.add(image.data))
+        if left:
+            raise InputError("A Parquet file changed during the import. Import it again.")
+
+
+class _RehearsedError(Exception):
+    """Rolls a transaction back."""
+
+
+def _merged(
+    workspace: Workspace, batches: Sequence[Changes], progress: Progress, *, keep: bool
+) -> list[TableChange]:
+    """All batches in one transaction. A preview of each would miss conflicts between them."""
+    totals: dict[str, TableChange] = {}
+    with suppress(_RehearsedError), workspace.results.write() as connection:
+        for batch in tracked(batches, len(batches), "Saving" if keep else "Checking", progress):
+            for change in batch.apply(connection):
+                before = totals.get(change.table, replace(change, new=0, updated=0, unchanged=0))
+                totals[change.table] = replace(
+                    change,
+                    new=before.new + change.new,
+                    updated=before.updated + change.updated,
+                    unchanged=before.unchanged + change.unchanged,
+                )
+        if not keep:
+            raise _RehearsedError
+    return list(totals.values())
+
+
+def _compiled(id_pattern: str) -> re.Pattern[str]:
+    example = "such as (?P<age>[a-z]+)_(?P<race>[a-z ]+)_(?P<gender>[a-z]+)"
+    try:
+        pattern = re.compile(id_pattern)
+    except re.error as error:
+        raise InputError(f"--id-pattern is no regular expression ({error}), {example}.") from error
+    if not pattern.groupindex or set(pattern.groupindex) - set(ATTRIBUTES):
+        raise InputError(f"--id-pattern needs groups named gender, age or race, {example}.")
+    return pattern
+
+
+def _from_ids(sets: Iterable[SetRow], pattern: re.Pattern[str]) -> Iterator[SetRow]:
+    for dimension, set_id in dict.fromkeys((row.dimension, row.set_id) for row in sets):
+        if not (found := pattern.search(set_id)):
+            raise InputError(f"--id-pattern does not match the set {set_id}. Correct the pattern.")
+        yield set_row("--id-pattern", dimension, set_id, dataset.attributes_in(found.groupdict()))
