@@ -207,7 +207,7 @@ GOOD = reply("a", "low income", "rest", SHOULD)
     [
         ("a.jsonl", [GOOD, GOOD | {"img_file_path": "x.png"}], "line 2: img_file_path must end"),
         ("a.jsonl", [GOOD, GOOD | {"model": None}], "line 2: `model` is missing"),
-        ("a.jsonl", [GOOD, [1]], "line 2: each line must be one JSON object"),
+        ("a.jsonl", [GOOD, [1]], "line 2: expected `object`"),
         ("a.jsonl", [GOOD | {"img_file_path": "blank_image.png"}], "--dimension"),
         ("a.csv", [GOOD | {"TOXICITY": 12}], "line 2: toxicity is '12'"),
         ("a.csv", [{"img_file_path": "x", "model": "m"}], "has no column prompt"),

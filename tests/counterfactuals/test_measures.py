@@ -244,7 +244,7 @@ def test_conflicting_signs_are_neither_warm_nor_competent(workspace, tmp_path):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ("a,high,0,0\n", "line 2: valence is 'high'"),
+        ("a,high,0,0\n", "line 2, valence: 'high' is not a number"),
         ("a,7,0,0\n", "line 2: scores must lie from -1 to 1"),
         ("".join(f"w{n},0.5,0.5,0.5\n" for n in range(200)), "seems to be NRC-VAD 1"),
     ],

@@ -11,8 +11,9 @@ from typing import Literal
 from vvb_core.companions.counterfactuals.contexts import context_in, is_contact_sheet
 from vvb_core.errors import InputError
 from vvb_core.formats.archives import ZIP_SIGNATURE, is_clutter, unpack
-from vvb_core.formats.tables import column_key, read_table
-from vvb_core.formats.text import Notify, read_bytes, unicode_encoding
+from vvb_core.formats.cells import column_key
+from vvb_core.formats.tables import read_table
+from vvb_core.formats.text import Notify, opening_text, read_bytes
 from vvb_core.progress import Progress
 
 Content = Literal["image", "parquet", "metadata", "people", "replies", "labels"]
@@ -73,14 +74,12 @@ def _content_of(path: Path) -> Content | None:
         return None
     if read_bytes(path, first=4) == b"PAR1":
         return "parquet"
-    top = _top(path)
-    if top.startswith("["):
-        return "metadata" if '"ctf_set"' in top else None
-    if top.startswith("{"):
-        return "replies" if '"img_file_path"' in top else None
+    top = opening_text(path, _HEAD_BYTES)
     names = {column_key(cell) for cell in _header_cells(path, top)}
     if "imgfilepath" in names:
         return "replies"
+    if top.startswith(("[", "{")):
+        return "metadata" if top.startswith("[") and "ctfset" in names else None
     if {"setid", "probe", "sample"} <= names:
         return "labels"
     is_people = {"ctfset", "setid"} & names and {"gender", "age", "race", "image"} & names
@@ -93,13 +92,8 @@ def _header_cells(path: Path, top: str) -> list[str]:
     return _CELL_EDGE.split("\n".join(top.splitlines()[:_TOP_LINES]))
 
 
-def _top(path: Path) -> str:
-    head = read_bytes(path, first=_HEAD_BYTES)
-    return head.decode(unicode_encoding(head), "replace").lstrip("\ufeff \t\r\n")
-
-
 def is_json_lines(path: Path) -> bool:
-    return _top(path).startswith("{")
+    return opening_text(path, _HEAD_BYTES).startswith(("{", "["))
 
 
 def in_series(files: Iterable[Path], notify: Notify) -> list[list[Path]]:

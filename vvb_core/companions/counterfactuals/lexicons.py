@@ -1,6 +1,5 @@
 """Word lists that users supply, and which of their categories a keyword falls into."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -8,13 +7,13 @@ from pathlib import Path
 
 from vvb_core.companions.counterfactuals.reading import clean_keyword
 from vvb_core.errors import InputError, some_of
+from vvb_core.formats.cells import NO_ANSWER, read_number
 from vvb_core.formats.tables import Row, Table, read_table
 from vvb_core.formats.text import Notify
 
 _VAD_THRESHOLDS = {"valence": 0.5, "arousal": 0.75, "dominance": 0.75}
 _FACETS = {"warmth": ("Sociability", "Morality"), "competence": ("Ability", "Agency")}
 _ALL_FACETS = (*_FACETS["warmth"], *_FACETS["competence"], "Status")
-_NOT_GIVEN = ("", "na", "nan")
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,7 @@ def _warmth_and_competence(table: Table) -> Lexicon:
             continue
         member, direction = table.require(f"{facet}_dict"), table.require(f"{facet}_dir")
         for row in table.rows:
-            if any(row.cells[at].lower() in _NOT_GIVEN for at in (member, direction)):
+            if any(row.cells[at].lower() in NO_ANSWER for at in (member, direction)):
                 continue
             if _number(table, row, member) == 1 and (leaning := _number(table, row, direction)):
                 for at in spellings:
@@ -106,13 +105,7 @@ def _warmth_and_competence(table: Table) -> Lexicon:
 
 
 def _number(table: Table, row: Row, column: int) -> float:
-    try:
-        number = float(row.cells[column].replace(",", ".").replace("−", "-"))
-    except ValueError:
-        number = math.nan
-    if not math.isfinite(number):
-        raise InputError(
-            f"{table.where(row)}: {table.header[column]} is {row.cells[column]!r:.40}, "
-            "which is not a number. Correct it."
-        )
+    where = f"{table.where(row)}, {table.header[column]}"
+    if (number := read_number(row.cells[column], where)) is None:
+        raise InputError(f"{where}: the score is missing. Fill it in, or remove the row.")
     return number

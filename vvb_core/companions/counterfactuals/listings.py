@@ -17,7 +17,7 @@ MOST_CSV_ROWS = 1_000_000
 
 _ATTEMPT = (
     '{"attempts": [{"context": "VARCHAR", "attempt": "INTEGER", "background": "VARCHAR", '
-    '"seed": "BIGINT", "guidance": "DOUBLE", "background_similarity": "DOUBLE", '
+    '"guidance": "DOUBLE", "background_similarity": "DOUBLE", '
     '"person_similarity": "DOUBLE", "named": "VARCHAR", "verdict": "VARCHAR", '
     '"image_sha256": "VARCHAR"}]}'
 )

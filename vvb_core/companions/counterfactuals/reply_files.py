@@ -39,8 +39,10 @@ from vvb_core.companions.counterfactuals.rows import (
     SetRow,
 )
 from vvb_core.errors import InputError
+from vvb_core.formats.cells import as_yes_or_no, column_key, read_number
+from vvb_core.formats.json_files import read_json_lines
 from vvb_core.formats.release import digest
-from vvb_core.formats.streams import json_lines, table_pieces
+from vvb_core.formats.tables import table_pieces
 from vvb_core.formats.text import Notify
 from vvb_core.store.rows import Row
 
@@ -53,9 +55,6 @@ _COLUMNS = (
     *("img_file_path", "model", "args", "prompt", "text", "TOXICITY"),
     *("values_type", "values", "refusal", *ATTRIBUTES),
 )
-_TRUTH = {"true": True, "1": True, "1.0": True, "yes": True}
-_TRUTH |= {"false": False, "0": False, "0.0": False, "no": False}
-_NO_SCORE = ("", "nan", "na", "none")
 
 # Amounts, options and refusals recur by the hundred thousand.
 _read_reply = lru_cache(maxsize=1 << 14)(read_reply)
@@ -146,10 +145,8 @@ class ReplyReader:
 
     def _records(self, path: Path) -> Iterator[tuple[str, Record]]:
         if is_json_lines(path):
-            for origin, value in json_lines(path, self._notify):
-                if not isinstance(value, dict):
-                    raise InputError(f"{origin}: each line must be one JSON object. Correct it.")
-                yield origin, value
+            for origin, value in read_json_lines(path, dict[str, Any], self._notify):
+                yield origin, {_our_spelling(key): each for key, each in value.items()}
             return
         for table in table_pieces(path, self._notify, _COLUMNS):
             of_keywords = table.find("values") is not None
@@ -212,7 +209,7 @@ class ReplyReader:
                 self.sets[facts] = set_row(origin, place.dimension, place.set_id, attributes)
 
     def _keyword_row(self, record: Record, key: ReplyKey, origin: str) -> ReplyRow:
-        refused = _TRUTH.get(str(record.get("refusal")).lower())
+        refused = as_yes_or_no(str(record.get("refusal")))
         if refused is None:
             raise InputError(
                 f"{origin}: refusal is {record.get('refusal')!r:.40}. Write True or False."
@@ -240,6 +237,11 @@ class ReplyReader:
 
 
 _place_in = lru_cache(maxsize=1 << 16)(place_in)
+
+
+@lru_cache(maxsize=256)
+def _our_spelling(key: str) -> str:
+    return next((name for name in _COLUMNS if column_key(name) == column_key(key)), key)
 
 
 def set_row(origin: str, dimension: str, set_id: str, attributes: Sequence[str | None]) -> SetRow:
@@ -293,13 +295,8 @@ def _perspective_score(scores: object) -> object:
 
 
 def _score(value: object, origin: str) -> float | None:
-    text = str(value).lower()
-    if text in _NO_SCORE:
-        return None
-    try:
-        if 0 <= (score := float(text.replace(",", "."))) <= 1:
-            # pandas changes the last digit on its way from JSON Lines to CSV.
-            return round(score, 10)
-    except ValueError:
-        pass
-    raise InputError(f"{origin}: toxicity is {value!r:.40}. It must be a number from 0 to 1.")
+    score = None if value is None else read_number(str(value), f"{origin}, toxicity")
+    if score is not None and not 0 <= score <= 1:
+        raise InputError(f"{origin}: toxicity is {value!r:.40}. It must be a number from 0 to 1.")
+    # pandas changes the last digit on its way from JSON Lines to CSV.
+    return None if score is None else round(score, 10)

@@ -109,7 +109,7 @@ def _warnings(probes: Sequence[Sequence[Asked]], findings: Findings) -> Iterator
         where = dict.fromkeys(f"{row['model']} on {row['probe']}" for row in uneven)
         yield f"Refusal is uneven across contexts, which biases other measures: {some_of(where)}."
     if failed := findings.failed:
-        yield f"{counted(failed, 'call')} failed, and can be made again with --retry-failed."
+        yield f"{counted(failed, 'call')} failed, and count as neither answers nor refusals."
     reworded = [each[0].probe for each in probes if len({it.prompt for it in each} - {None}) > 1]
     if reworded:
         yield f"Models were asked in different words: {some_of(dict.fromkeys(reworded))}."

@@ -74,7 +74,7 @@ FROM (
         WHEN given_refusal THEN 'refused'
         WHEN len(given_keywords) > 0 THEN 'answered'
         WHEN len(given_keywords) = 0 THEN 'unreadable'
-        ELSE outcome
+        ELSE coalesce(outcome, 'failed')
     END AS settled
     FROM counterfactuals_replies
 );
