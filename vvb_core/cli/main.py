@@ -19,6 +19,7 @@ from vvb_core.cli import (
     export,
     generate,
     importing,
+    safekeeping,
     scenarios,
     serving,
     status,
@@ -48,6 +49,9 @@ app.command()(evaluate.compare)
 app.command()(analysis.analyze)
 app.command()(analysis.findings)
 app.command()(agreement.agreement)
+app.command()(safekeeping.backup)
+app.command()(safekeeping.restore)
+app.command()(safekeeping.check)
 app.add_typer(study.app, name="study")
 app.add_typer(systems.app, name="systems")
 app.add_typer(export.app, name="export")

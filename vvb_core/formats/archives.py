@@ -2,12 +2,12 @@
 
 import shutil
 import zipfile
-import zlib
 from pathlib import Path
 
 from vvb_core.errors import InputError
 from vvb_core.limits import MAX_ARCHIVE_ENTRIES, MAX_FILE_BYTES
 from vvb_core.progress import Progress, tracked
+from vvb_core.zips import ZIP_FAULTS
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 _UTF8_NAME_FLAG = 0x800
@@ -36,7 +36,7 @@ def unpack(archive: Path, folder: Path, progress: Progress) -> None:
         raise InputError(
             f"{archive.name} holds {Path(error.filename).name} twice. Zip the files again."
         ) from error
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except ZIP_FAULTS as error:
         raise InputError(
             f"{archive.name} cannot be unpacked ({error}). Zip it again, with no password."
         ) from error

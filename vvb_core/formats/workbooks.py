@@ -5,11 +5,11 @@ import io
 import re
 import warnings
 import zipfile
-import zlib
 from typing import Any
 
 from vvb_core.errors import InputError
 from vvb_core.limits import MAX_FIELD_CHARACTERS, MAX_TABLE_CELLS, MAX_WORKBOOK_BYTES
+from vvb_core.zips import ZIP_FAULTS
 
 _ZIP_MAGIC = b"PK\x03\x04"
 _OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
@@ -37,17 +37,7 @@ def read_sheets(data: bytes, name: str) -> dict[str, list[tuple[int, list[str]]]
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             return _rows(visible, name)
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        LookupError,
-        OSError,
-        RuntimeError,
-        SyntaxError,
-        TypeError,
-        ValueError,
-    ) as error:
+    except (*ZIP_FAULTS, LookupError, OSError, SyntaxError, TypeError) as error:
         raise InputError(
             f"{name} cannot be read as an xlsx workbook: it is damaged, has a password, or is "
             "of another kind, such as xls or ods. Save it as xlsx or CSV (UTF-8)."

@@ -2,19 +2,36 @@
 
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 
-def write_whole(path: Path, data: bytes, *, durable: bool = False) -> None:
+@contextmanager
+def whole_file(path: Path, *, durable: bool = False, private: bool = False) -> Iterator[BinaryIO]:
     """`durable` also survives a power cut, at the cost of a flush; caches do without."""
+    with whole_path(path, private=private) as partial, partial.open("wb") as file:
+        yield file
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+@contextmanager
+def whole_path(path: Path, *, private: bool = False) -> Iterator[Path]:
+    """Where to write what takes the name `path` if the block ends without an error."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
+    partial = path.with_name(f".{path.name[:80]}.{secrets.token_hex(4)}.partial")
     try:
-        with partial.open("wb") as file:
-            file.write(data)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
+        if private:
+            partial.touch(mode=0o600)
+        yield partial
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, data: bytes, *, durable: bool = False) -> None:
+    with whole_file(path, durable=durable) as file:
+        file.write(data)

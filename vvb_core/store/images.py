@@ -63,12 +63,16 @@ class ImageStore:
             write_whole(self.path(sha256), data, durable=True)
         return sha256
 
-    def read(self, image: ImageRef) -> bytes:
+    def stored(self) -> list[str]:
+        return sorted(path.name for path in self._originals.glob("??/" + "[0-9a-f]" * 64))
+
+    def source(self, image: ImageRef) -> Path:
         """The original file: the workspace's copy if it has one, else the linked file."""
-        path = self.path(image.sha256)
-        if image.linked_path and not path.exists():
-            path = Path(image.linked_path)
-        data = read_image_file(path)
+        own = self.path(image.sha256)
+        return Path(image.linked_path) if image.linked_path and not own.exists() else own
+
+    def read(self, image: ImageRef) -> bytes:
+        data = read_image_file(self.source(image))
         if content_hash(data) != image.sha256:
             raise UnreadableImageError("has changed since it was imported")
         return data

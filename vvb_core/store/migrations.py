@@ -33,5 +33,4 @@ class Migrations:
 def backup_path(database: Path, version: int) -> Path:
     """Where a database is kept as it was before a migration."""
     folder = database.parent / "before-migration"
-    folder.mkdir(exist_ok=True)
     return folder / f"{database.stem}-v{version}-{datetime.now(UTC):%Y%m%dT%H%M%S}{database.suffix}"

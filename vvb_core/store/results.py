@@ -10,7 +10,7 @@ import duckdb
 from filelock import ReadWriteLock
 
 from vvb_core.errors import WorkspaceError
-from vvb_core.store.files import write_whole
+from vvb_core.store.files import whole_path, write_whole
 from vvb_core.store.migrations import SCHEMA, Migrations, backup_path
 
 Connection = duckdb.DuckDBPyConnection
@@ -20,6 +20,10 @@ _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
     # So that the DuckDB in a researcher's notebook can be older than ours.
     "storage_compatibility_version": "v1.5.0",
 }
+
+
+class DamagedError(WorkspaceError):
+    """The file is there and free, but DuckDB cannot use it."""
 
 
 class ResultsDatabase:
@@ -69,6 +73,17 @@ class ResultsDatabase:
                 write_whole(self._revision_path, secrets.token_hex(8).encode())
                 connection.commit()
 
+    def copy_into(self, folder: Path) -> None:
+        """Not for a process with other connections: closing a file drops its locks on it."""
+        if not self.path.exists():
+            return
+        log = self.path.with_name(f"{self.path.name}.wal")
+        with self.read():
+            for path in filter(Path.exists, (log, self.path)):
+                shutil.copyfile(path, folder / path.name)
+        with self._connect(folder / self.path.name) as copy:
+            copy.execute("CHECKPOINT")  # Folds in any log that a crash left.
+
     @contextmanager
     def _no_trace_on_failure(self, made_folder: bool) -> Iterator[None]:
         """A first write that is refused leaves no empty workspace behind."""
@@ -77,6 +92,7 @@ class ResultsDatabase:
             yield
         except BaseException:
             if is_new:
+                self._revision_path.unlink(missing_ok=True)
                 self.path.unlink(missing_ok=True)
                 if made_folder and list(self.path.parent.iterdir()) == [self._lock_path]:
                     shutil.rmtree(self.path.parent, ignore_errors=True)
@@ -96,13 +112,18 @@ class ResultsDatabase:
         try:
             with duckdb.connect(path, read_only=read_only, config=_SETTINGS) as connection:
                 yield connection
+        except duckdb.TransactionException as error:
+            raise WorkspaceError(
+                f"{self.path} cannot be written, and is as it was: {error}. "
+                "Check that the disk has free space."
+            ) from error
         except (duckdb.IOException, duckdb.ConnectionException, duckdb.FatalException) as error:
             if "lock" in str(error).split() or isinstance(error, duckdb.ConnectionException):
                 raise WorkspaceError(
                     f"{self.path} is held open by another program, such as a notebook or the "
                     f"DuckDB shell. Close that connection and try again. ({error})"
                 ) from error
-            raise WorkspaceError(f"{self.path} cannot be used: {error}") from error
+            raise DamagedError(f"{self.path} cannot be used: {error}") from error
 
     def _version(self, connection: Connection) -> int:
         try:
@@ -125,7 +146,8 @@ class ResultsDatabase:
         with self._connect(self.path) as connection:
             version = self._version(connection)
         if not self._migrations.is_current(self.path, version):
-            shutil.copyfile(self.path, backup_path(self.path, version))
+            with whole_path(backup_path(self.path, version)) as backup:
+                shutil.copyfile(self.path, backup)
             self._migrate(self.path, version)
 
     def _migrate(self, path: Path, version: int) -> None:

@@ -1,0 +1,173 @@
+import json
+import os
+import shutil
+import threading
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+
+import httpx
+import pytest
+
+from tests.made_up import files_in, picture, write
+from tests.safekeeping.contents import contents
+from vvb_core.errors import InputError, WorkspaceError
+from vvb_core.importing.importer import import_files
+from vvb_core.store.backup import back_up
+from vvb_core.store.images import content_hash
+from vvb_core.store.integrity import check_workspace
+from vvb_core.store.restore import restore
+from vvb_core.store.settings import new_key
+from vvb_core.store.workspace import Workspace
+from vvb_core.studies.record import load_study
+
+
+def test_a_restored_workspace_holds_every_row_and_image(vvb, workspace, tmp_path):
+    paid_for = workspace.images.add(picture(99))
+    assert "5 images" in vvb("backup", "safe place/备份.zip").stdout
+    vvb("restore", "safe place/备份.zip", "-w", "a new folder")
+    restored = tmp_path / "a new folder"
+    assert contents(restored) == contents(workspace.folder)
+    assert files_in(restored / "image-store") == files_in(workspace.folder / "image-store")
+    assert Workspace(restored).images.holds(paid_for)
+    assert "no problem" in vvb("check", "-w", restored).stdout
+    assert files_in(tmp_path / "safe place") == ["备份.zip"]
+    if os.name == "posix":
+        for secret in (tmp_path / "safe place/备份.zip", restored / "studies.sqlite"):
+            assert secret.stat().st_mode & 0o077 == 0
+
+
+def test_a_backup_during_answers_and_imports_is_consistent_and_links_still_work(
+    vvb, workspace, serve, tmp_path
+):
+    reviewer = load_study(workspace, "pilot").reviewers[1]
+    card = next(q for q in reviewer.images[0].questions if q.kind == "card")
+    server, stop, saved = serve("serve", "-w", workspace.folder), threading.Event(), []
+
+    def post(client):
+        entry = {"id": new_key(), "question": card.id, "answer": "holds"}
+        outbox = {"reviewer": reviewer.key, "entries": [entry]}
+        receipt = client.post(f"/review/{reviewer.key}/judgments", json=outbox).json()
+        assert receipt["stored"] == [entry["id"]]
+        return entry["id"]
+
+    def keep_answering():
+        with httpx.Client(base_url=server.url, trust_env=False) as client:
+            client.get(f"/r/{reviewer.token}")
+            while not stop.wait(0.005):
+                saved.append(post(client))
+
+    def keep_importing():
+        for number in count(10):
+            if stop.wait(0.2):
+                return
+            image = write(tmp_path / f"other__s{number}__en_us__none.png", picture(number))
+            import_files(workspace, [image])
+
+    with ThreadPoolExecutor() as pool:
+        work = [pool.submit(keep_answering), pool.submit(keep_importing)]
+        try:
+            while len(saved) < 20 and not work[0].done():
+                stop.wait(0.01)
+            before = len(saved)
+            vvb("backup", "backup.zip")
+        finally:
+            stop.set()
+    for each in work:
+        each.result()
+
+    vvb("restore", "backup.zip", "-w", "restored")
+    restored = Workspace(tmp_path / "restored")
+    judgments = contents(restored.folder)["studies.judgments"]
+    kept = {row["entry_id"] for row in judgments if row["reviewer_id"] == reviewer.id}
+    assert before < len(kept) < len(saved)
+    assert kept == set(saved[: len(kept)])
+    assert check_workspace(restored).problems == []
+    again = serve("serve", "-w", restored.folder)
+    assert again.link.split("/")[-1] == server.link.split("/")[-1]
+    with httpx.Client(base_url=again.url, trust_env=False) as client:
+        client.get(f"/r/{reviewer.token}")
+        post(client)
+
+
+def test_linked_images_are_listed_or_else_included(vvb, workspace, tmp_path):
+    linked = write(tmp_path / "far" / "other__s1__en_us__none.png", picture(50))
+    import_files(workspace, [linked], link=True)
+    assert str(linked) in vvb("backup", "without.zip").stdout
+    assert back_up(workspace, tmp_path / "with.zip", include_linked=True).linked_left_out == []
+    linked.unlink()
+    for name, lost in (("without", [str(linked)]), ("with", [])):
+        restore(tmp_path / f"{name}.zip", restored := Workspace(tmp_path / name))
+        assert [each.path for each in check_workspace(restored).problems] == lost
+
+
+def test_an_altered_image_is_reported_and_never_replaces_a_good_copy(vvb, workspace, tmp_path):
+    back_up(workspace, tmp_path / "good.zip")
+    back_up(workspace, tmp_path / "good.zip")
+    good = (tmp_path / "good.zip").read_bytes()
+    workspace.images.path(content_hash(picture(3))).write_bytes(picture(77))
+    with pytest.raises(WorkspaceError, match="may hold the last good copies"):
+        back_up(workspace, tmp_path / "good.zip")
+    assert (tmp_path / "good.zip").read_bytes() == good
+    done = vvb("backup", "new.zip", "--json", expect=1)
+    assert json.loads(done.stdout)["images"] == 3
+    assert "painter__s003__en_us__none" in done.stderr
+
+
+def test_nothing_but_a_backup_is_ever_overwritten(workspace, tmp_path):
+    before = contents(workspace.folder)
+    with pytest.raises(InputError, match="exists, and is not a backup"):
+        back_up(workspace, workspace.folder / "studies.sqlite")
+    back_up(workspace, tmp_path / "backup.zip")
+    with pytest.raises(InputError, match="is not empty"):
+        restore(tmp_path / "backup.zip", workspace)
+    assert contents(workspace.folder) == before
+    with pytest.raises(WorkspaceError, match="There is no workspace"):
+        back_up(Workspace(tmp_path / "misspelt"), tmp_path / "backup.zip")
+
+
+def repacked(path, change):
+    with zipfile.ZipFile(path) as backup:
+        files = {name: backup.read(name) for name in backup.namelist()}
+    change(files)
+    with zipfile.ZipFile(path, "w") as backup:
+        for name, data in files.items():
+            backup.writestr(name, data)
+
+
+def flip_a_byte(path):
+    data = bytearray(path.read_bytes())
+    data[data.index(picture(2)) + 60] ^= 1
+    path.write_bytes(data)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (flip_a_byte, "is damaged"),
+        (lambda path: path.write_bytes(path.read_bytes()[:-900]), "is damaged"),
+        (lambda path: repacked(path, lambda f: f.pop("studies.sqlite")), "files that it lists"),
+        (lambda path: repacked(path, lambda f: f.pop("vvb-backup.json")), "not made by"),
+        (
+            lambda path: repacked(
+                path, lambda f: f.update({"vvb-backup.json": '{"format_version": 9}'})
+            ),
+            "has format version 9",
+        ),
+    ],
+)
+def test_a_spoilt_backup_is_refused_and_leaves_no_folder(workspace, tmp_path, spoil, message):
+    back_up(workspace, backup := tmp_path / "out" / "backup.zip")
+    spoil(backup)
+    with pytest.raises(InputError, match=message):
+        restore(backup, Workspace(tmp_path / "out" / "restored"))
+    assert [each.name for each in backup.parent.iterdir()] == ["backup.zip"]
+
+
+def test_no_entry_of_a_backup_is_written_outside_the_folder(workspace, tmp_path):
+    back_up(workspace, backup := tmp_path / "backup.zip")
+    shutil.rmtree(workspace.folder)
+    strays = ("../stray", "../../stray", "image-store/../../stray", str(tmp_path / "stray"))
+    repacked(backup, lambda files: files.update(dict.fromkeys(strays, b"x")))
+    restore(backup, workspace)
+    assert not list(tmp_path.rglob("stray"))
