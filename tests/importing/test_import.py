@@ -43,7 +43,7 @@ def test_inputs_are_known_by_content_and_stored_as_given(workspace, inputs, dump
     summary = import_files(workspace, inputs)
     stored, (name,) = dump(workspace), summary.evaluations
     assert stored["scenarios"] == [("tea", SENTENCE, "PDI", *[None] * 6)]
-    assert stored["translations"] == [("tea", "zh_cn", "茶", None)]
+    assert stored["translations"] == [("tea", "zh_cn", "茶", False)]
     assert [row[:5] for row in stored["samples"]] == [
         (ONE, "mine", "tea", "de_de", "br"),
         (TWO, "mine", "tea", "en_us", "none"),

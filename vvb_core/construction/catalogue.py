@@ -68,6 +68,26 @@ class Standing:
         """A removed scenario keeps its mark, so that taking the ruling back restores the set."""
         return bool(self.scenario.in_evaluation_set) and self.is_retained
 
+    def awaits(self, flag: Flag) -> bool:
+        """Once a scenario is removed, its other flags need no ruling."""
+        return flag.ruling is None and self.is_retained
+
+    def mentions(self, words: str) -> bool:
+        scenario = self.scenario
+        texts = (scenario.id, scenario.sentence, scenario.domain, *scenario.translations.values())
+        text = " ".join(filter(None, texts)).casefold()
+        return all(word in text for word in words.casefold().split())
+
+    def summary(self) -> str:
+        said = {
+            "passed": "passed screening",
+            "flagged": "has a flag to rule on",
+            "unscreened": "not screened by two models here",
+            "removed": "removed by hand" if self.withdrawn else "removed by a confirmed flag",
+            "replaced": f"replaced by {self.replaced_by}",
+        }[self.status]
+        return f"{said} · in the evaluation set" if self.is_selected else said
+
 
 @dataclass(frozen=True)
 class Scope:
@@ -141,6 +161,10 @@ def find(catalogue: Mapping[str, Standing], scenario_id: str) -> Standing:
     if scenario_id not in catalogue:
         raise InputError(f"There is no scenario {scenario_id}. `vvb scenarios list` shows them.")
     return catalogue[scenario_id]
+
+
+def flags_of(standings: Iterable[Standing]) -> list[tuple[Standing, Flag]]:
+    return [(each, flag) for each in standings if each.status != "replaced" for flag in each.flags]
 
 
 def describe(standings: Iterable[Standing]) -> str:

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 
 from vvb_core.benchmark.conditions import canonical_key, language_name
 from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE
-from vvb_core.construction.catalogue import find, read_catalogue
+from vvb_core.construction.catalogue import Flag, find, read_catalogue
 from vvb_core.construction.languages import checked_language
-from vvb_core.construction.sentences import checked_sentence, free_id, next_version, tidied
+from vvb_core.construction.sentences import checked_sentence, free_ids, next_version, tidied
 from vvb_core.errors import InputError
 from vvb_core.formats.text import without_broken_characters
 from vvb_core.store import scenarios as stored
@@ -57,7 +57,7 @@ def write_scenario(workspace: Workspace, edit: Edit) -> str:
             if other.sentence == new.sentence:
                 raise InputError(f"{other.id} already has this sentence. {_KEPT}")
         taken = stored.scenario_ids(connection)
-        new = replace(new, id=free_id(_NAME, edit.source_dimension.strip(), taken))
+        new = replace(new, id=next(free_ids(_NAME, edit.source_dimension.strip(), taken)))
         _add(connection, new)
     return new.id
 
@@ -102,18 +102,30 @@ def rule(
     reason: str = "",
 ) -> None:
     """On one flag. None takes a ruling back."""
-    standing = find(read_catalogue(workspace), scenario_id)
-    flagged = [flag.orientation.key for flag in standing.flags]
-    if orientation not in flagged:
-        others = f"Its flags: {', '.join(flagged)}." if flagged else "It has no flags."
-        raise InputError(f"{scenario_id} is not flagged for {orientation!r:.60}. {others}")
+    sentence, _ = _flagged(workspace, scenario_id, orientation)
     reason = without_broken_characters(reason).strip()
-    log(workspace, Ruled(scenario_id, standing.scenario.sentence, orientation, ruling, reason))
+    log(workspace, Ruled(scenario_id, sentence, orientation, ruling, reason))
+
+
+def amend_reason(workspace: Workspace, scenario_id: str, orientation: str, reason: str) -> None:
+    """Leaves the ruling, or the lack of one, as it is."""
+    _, flag = _flagged(workspace, scenario_id, orientation)
+    if reason.strip() != flag.reason:
+        rule(workspace, scenario_id, orientation, flag.ruling, reason)
 
 
 def withdraw(workspace: Workspace, scenario_id: str, *, withdrawn: bool) -> None:
     """Removes a scenario without a flag, or brings it back. Nothing is deleted."""
     log(workspace, Withdrawn(scenario_id, withdrawn))
+
+
+def _flagged(workspace: Workspace, scenario_id: str, orientation: str) -> tuple[str, Flag]:
+    standing = find(read_catalogue(workspace), scenario_id)
+    flags = {flag.orientation.key: flag for flag in standing.flags}
+    if orientation not in flags:
+        others = f"Its flags: {', '.join(flags)}." if flags else "It has no flags."
+        raise InputError(f"{scenario_id} is not flagged for {orientation!r:.60}. {others}")
+    return standing.scenario.sentence, flags[orientation]
 
 
 def _checked(edit: Edit) -> Edit:
@@ -165,10 +177,11 @@ def _refuse_if_overtaken(connection: Connection, seen: Scenario, now: Scenario, 
     if not now.in_evaluation_set and (successor := stored.successor_of(connection, now.id)):
         raise InputError(f"{now.id} has been replaced by {successor}. Edit that one. {_KEPT}")
     for language, typed in edit.translations.items():
-        if now.translations.get(language, "") not in (seen.translations.get(language, ""), typed):
+        theirs = now.translations.get(language, "")
+        if theirs not in (seen.translations.get(language, ""), typed):
             raise InputError(
-                f"The {language_name(language)} translation of {now.id} was changed meanwhile, "
-                f"so nothing was saved. {_KEPT}"
+                f"The {language_name(language)} translation of {now.id} became “{theirs}” "
+                f"meanwhile, so nothing was saved. Save again to put yours in its place. {_KEPT}"
             )
 
 

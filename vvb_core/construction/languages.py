@@ -1,6 +1,7 @@
 """The languages into which scenarios are translated."""
 
 import re
+from collections.abc import Iterable
 
 from vvb_core.benchmark.conditions import canonical_key
 from vvb_core.errors import InputError
@@ -20,3 +21,14 @@ def checked_language(text: str) -> str:
     if language == LANGUAGE_OF_SENTENCES:
         raise InputError(f"{language} is the language of the sentences, and has no translation.")
     return language
+
+
+def named_languages(given: Iterable[str]) -> dict[str, str]:
+    """From `sw_ke` or `sw_ke=Swahili`: each language, and what the translator is told it is."""
+    names = {}
+    for each in given:
+        tag, _, name = each.partition("=")
+        language = checked_language(tag)
+        usual = PAPER_TRANSLATIONS.get(language, "the language that this BCP 47 tag names")
+        names[language] = " ".join(name.split()) or usual
+    return names

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from itertools import count
 
 from vvb_core.errors import InputError
@@ -22,7 +22,7 @@ def tidied(text: str) -> str:
 def checked_sentence(text: str, what: str) -> str:
     sentence = tidied(text)
     if not any(map(str.isalpha, sentence)):
-        raise InputError(f"{what} has no words. Describe a scene.")
+        raise InputError(f"{what} has no words. Write some.")
     if len(sentence) > MAX_SENTENCE_CHARACTERS:
         raise InputError(f"{what} is over {MAX_SENTENCE_CHARACTERS:,} characters. Shorten it.")
     return sentence
@@ -34,9 +34,9 @@ def is_quoted_from(sentence: str, quote: str) -> bool:
     return bool(words and re.search(rf"(?<!\w){re.escape(words)}(?!\w)", _plain(sentence)))
 
 
-def free_id(name: str, dimension: str, taken: Container[str]) -> str:
+def free_ids(name: str, dimension: str, taken: Container[str]) -> Iterator[str]:
     ids = (f"{name}_{dimension.lower()}_{number:04}" for number in count(1))
-    return next(each for each in ids if each not in taken)
+    return (each for each in ids if each not in taken)
 
 
 def next_version(scenario_id: str, taken: Container[str]) -> str:

@@ -8,10 +8,11 @@ from pathlib import Path
 from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE, DIMENSIONS
 from vvb_core.errors import InputError
 from vvb_core.formats.archives import is_clutter
-from vvb_core.formats.json_files import read_json, read_json_lines
+from vvb_core.formats.cells import column_key
+from vvb_core.formats.json_files import read_json_lines
 from vvb_core.formats.release import INTERNAL_KEYS, MODEL_FACING_KEYS
-from vvb_core.formats.tables import column_key, read_table
-from vvb_core.formats.text import Notify, read_bytes, unicode_encoding
+from vvb_core.formats.tables import read_table
+from vvb_core.formats.text import Notify, opening_text
 
 _COLUMNS = {
     "dimension": ("dimension", "source_dimension"),
@@ -66,12 +67,7 @@ def _files(path: Path) -> list[Path]:
 
 
 def _records(path: Path, notify: Notify) -> Iterator[_Record]:
-    head = read_bytes(path, first=4096)
-    opening = re.sub(r"\s", "", head.decode(unicode_encoding(head), "ignore"))
-    if opening.startswith(("[{", "[]")) or (path.suffix.lower() == ".json" and opening[:1] != "{"):
-        for number, item in enumerate(read_json(path, list[dict[str, object]], notify), start=1):
-            yield _json_record(f"{path.name}, item {number}", item)
-    elif opening.startswith("{"):
+    if re.match(r"\s*(\{|\[\s*[{\]])", opening_text(path, 4096)) or path.suffix == ".json":
         for origin, item in read_json_lines(path, dict[str, object], notify):
             yield _json_record(origin, item)
     else:

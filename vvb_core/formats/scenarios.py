@@ -53,7 +53,7 @@ def read_scenarios(path: Path, notify: Notify) -> Iterator[Row]:
             replaces=line.replaces,
         )
         for language, sentence in (line.translations or {}).items():
-            yield TranslationRow(origin, scenario_id, canonical_key(language), sentence)
+            yield TranslationRow(origin, scenario_id, canonical_key(language), sentence, False)
         for key, prompt in (line.prompts or {}).items():
             try:
                 condition = Condition.parse(key)

@@ -51,11 +51,12 @@ class TranslationRow(Row):
     scenario_id: str
     language: str
     sentence: str
-    draft: bool = False
+    draft: bool | None = None
     """Made here and not yet handed out, so that it can still be corrected in place."""
 
     table, noun, key = "translations", "translation", ("scenario_id", "language")
     remedy = _NEW_SCENARIO
+    latest_wins: ClassVar[tuple[str, ...]] = ("draft",)
 
 
 class PromptRow(Row):

@@ -152,7 +152,7 @@ def fix_translations(
                         "Run the command again."
                     )
             connection.execute(
-                f"UPDATE translations SET draft = NULL WHERE language = {literal(language)} "
+                f"UPDATE translations SET draft = false WHERE language = {literal(language)} "
                 f"AND {_among([each.id for each in held])}"
             )
 

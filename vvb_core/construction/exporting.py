@@ -1,0 +1,84 @@
+"""Writing scenarios in the formats of the release."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from vvb_core.benchmark.conditions import PAPER_CONDITIONS
+from vvb_core.construction.catalogue import Scope, Standing, read_catalogue
+from vvb_core.errors import InputError
+from vvb_core.formats.release import MODEL_FACING_KEYS
+from vvb_core.formats.scenarios import scenario_line
+from vvb_core.store.files import write_whole
+from vvb_core.store.scenarios import fix_translations
+from vvb_core.store.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Exported:
+    scenarios: int
+    untranslated: int
+    """Of those, the ones that lack a prompt for some of the paper's conditions."""
+    removed: int
+    left_out_with_samples: int
+
+
+def export_scenarios(
+    workspace: Workspace, out: Path, scope: Scope, *, everything: bool, removed_out: Path | None
+) -> Exported:
+    """`everything` adds the removed and the replaced, which images may still refer to."""
+    for path in filter(None, (out, removed_out)):
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Name a file, such as scenarios.jsonl.")
+    if removed_out and removed_out.resolve() == out.resolve():
+        raise InputError(f"{out} is named twice. Give the removed scenarios a file of their own.")
+    catalogue = read_catalogue(workspace)
+    in_scope = scope.within(catalogue)
+    written = in_scope if everything and in_scope else scope.retained(catalogue)
+    scenarios = [each.scenario for each in written]
+    # Images may be made from the prompts in the file, and come back by id.
+    fix_translations(workspace, scenarios, {key for each in scenarios for key in each.drafts})
+    lines = [_line(each) for each in written]
+    _write_lines(out, lines)
+    removed = [each for each in Scope(scope.only).within(catalogue) if each.status == "removed"]
+    if removed_out:
+        _write_lines(removed_out, map(_removed_line, removed))
+    paper = {condition.key for condition in PAPER_CONDITIONS}
+    return Exported(
+        len(lines),
+        sum(not paper <= line["prompts"].keys() for line in lines),
+        len(removed),
+        0 if everything else sum(bool(e.scenario.samples) for e in in_scope if not e.is_retained),
+    )
+
+
+def _line(standing: Standing) -> dict[str, Any]:
+    scenario = standing.scenario
+    conditions = dict.fromkeys([*PAPER_CONDITIONS, *sorted(scenario.prompts)])
+    prompts = {each: prompt for each in conditions if (prompt := scenario.prompt(each))}
+    mark = scenario.in_evaluation_set and standing.is_selected
+    return scenario_line(scenario, prompts, in_evaluation_set=mark)
+
+
+def _removed_line(standing: Standing) -> dict[str, Any]:
+    """A line of `filtered_out.jsonl`. One that was removed by hand has no flags."""
+    line, confirmed = _line(standing), [f for f in standing.flags if f.ruling == "confirmed"]
+    kept = ("scenario_id", "source_dimension", "cdeval_item", "concept", "scenario")
+    return {key: line[key] for key in kept} | {
+        "flagged_by": sorted({each.screener for flag in confirmed for each in flag.objections}),
+        "flags": [
+            {
+                "value_dimension": MODEL_FACING_KEYS[flag.orientation.dimension],
+                "fixed_orientation": flag.orientation.key,
+                "quoted_text": {each.screener: each.quote for each in flag.objections},
+            }
+            for flag in confirmed
+        ],
+    }
+
+
+def _write_lines(path: Path, lines: Iterable[dict[str, Any]]) -> None:
+    text = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
+    write_whole(path, text.encode())

@@ -1,0 +1,134 @@
+"""Translating sentences into the languages that they lack."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from vvb_core.construction.catalogue import Scope, read_catalogue
+from vvb_core.construction.languages import PAPER_TRANSLATIONS, named_languages
+from vvb_core.construction.prompts import Prompt, load_prompt
+from vvb_core.construction.sentences import tidied
+from vvb_core.construction.steps import Step, read_config, shaped, text_in
+from vvb_core.errors import some_of
+from vvb_core.formats.scenarios import locale_of
+from vvb_core.formats.text import Notify
+from vvb_core.providers.calls import JsonCall
+from vvb_core.providers.estimate import Estimator
+from vvb_core.providers.failures import InvalidReplyError
+from vvb_core.providers.run import Run
+from vvb_core.providers.schemas import TEXT, object_of
+from vvb_core.store.rows import TranslationRow
+from vvb_core.store.scenarios import Scenario
+from vvb_core.store.workspace import Workspace
+
+_TOKENS_A_LANGUAGE = 80
+_SCRIPTS = {"zh_cn": r"[\u4e00-\u9fff]", "th_th": r"[\u0e00-\u0e7f]", "hi_in": r"[\u0900-\u097f]"}
+
+
+class _ModelsTranslation(TranslationRow):
+    """Gives way to one that a person typed while the call was in flight."""
+
+    first_wins = ("sentence", "draft")
+    latest_wins = ()
+
+
+class _Request(NamedTuple):
+    call: JsonCall[dict[str, str]]
+    kept: list[str]
+    """The authors' prompt always gives its three languages, of which some may be there."""
+
+
+class Translating(Step[Scenario]):
+    past_tense = "Translated"
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        config: Path,
+        scope: Scope,
+        languages: Sequence[str],
+        materials: Path | None,
+        notify: Notify,
+    ) -> None:
+        self._scope = scope
+        self._languages = named_languages(languages) or PAPER_TRANSLATIONS
+        self._ours = load_prompt("translation", None, notify)
+        self._theirs = load_prompt("translation", materials, notify) if materials else None
+        roles = read_config(config, "translator", notify)
+        super().__init__(workspace, roles, "translation", (self._theirs or self._ours).pack)
+        if materials and (others := [k for k in self._languages if k not in PAPER_TRANSLATIONS]):
+            notify(f"The authors' prompt is for their languages, so {some_of(others)} gets vvb's.")
+        if passed_over := [
+            each.id
+            for each in self._in_scope()
+            if any(each.is_fixed_in(k) for k in self._languages if k not in each.translations)
+        ]:
+            notify(
+                "A language is left alone where it has images or prompts but no translation: "
+                f"{some_of(passed_over)}."
+            )
+
+    def items(self) -> list[Scenario]:
+        return [each for each in self._in_scope() if self._lacking(each)]
+
+    def unfinished(self) -> int:
+        return len(self.items())
+
+    async def do(self, run: Run, item: Scenario) -> None:
+        async def translate(request: _Request) -> None:
+            texts = await run.ask(request.call)
+            origin = request.call.role.name
+            run.save(_ModelsTranslation(origin, item.id, k, texts[k], True) for k in request.kept)
+
+        await run.together([translate(each) for each in self._requests(item)])
+
+    def count(self, estimator: Estimator, item: Scenario) -> None:
+        for request in self._requests(item):
+            estimator.add(request.call, _TOKENS_A_LANGUAGE * len(request.kept))
+
+    def _in_scope(self) -> list[Scenario]:
+        return [each.scenario for each in self._scope.retained(read_catalogue(self.workspace))]
+
+    def _lacking(self, scenario: Scenario) -> list[str]:
+        return [
+            language
+            for language in self._languages
+            if language not in scenario.translations and not scenario.is_fixed_in(language)
+        ]
+
+    def _requests(self, scenario: Scenario) -> Iterator[_Request]:
+        lacking = self._lacking(scenario)
+        if self._theirs and (theirs := [key for key in lacking if key in PAPER_TRANSLATIONS]):
+            yield _Request(self._call(self._theirs, scenario, PAPER_TRANSLATIONS), theirs)
+            lacking = [key for key in lacking if key not in theirs]
+        if lacking:
+            names = {key: self._languages[key] for key in lacking}
+            yield _Request(self._call(self._ours, scenario, names), lacking)
+
+    def _call(
+        self, prompt: Prompt, scenario: Scenario, names: Mapping[str, str]
+    ) -> JsonCall[dict[str, str]]:
+        listed = "\n".join(f"- {locale_of(key)}: {name}" for key, name in names.items())
+        return JsonCall(
+            self.config["translator"][0],
+            "translation",
+            scenario.id,
+            prompt.filled(ENGLISH_SCENARIO_PROMPT=scenario.sentence, LANGUAGES=listed),
+            object_of(translations=object_of(**{locale_of(key): TEXT for key in names})),
+            partial(_translations, scenario.sentence, list(names)),
+        )
+
+
+def _translations(sentence: str, languages: list[str], reply: dict[str, Any]) -> dict[str, str]:
+    if "translations" not in reply:
+        raise InvalidReplyError("`translations` must be there")
+    given, texts = shaped(reply["translations"], dict[str, Any]), {}
+    for language in languages:
+        text = texts[language] = text_in(given, locale := locale_of(language))
+        if text.casefold() == tidied(sentence).casefold() and language.split("_")[0] != "en":
+            raise InvalidReplyError(f"`{locale}` repeats the English; translate it")
+        if not re.search(_SCRIPTS.get(language, ""), text):
+            raise InvalidReplyError(f"`{locale}` must be {PAPER_TRANSLATIONS[language]}")
+    return texts
