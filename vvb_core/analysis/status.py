@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from vvb_core.analysis.refusals import refusal_sentences
 from vvb_core.store.contents import (
     Contents,
     EvaluationContents,
@@ -11,6 +12,7 @@ from vvb_core.store.contents import (
     count_evaluation,
 )
 from vvb_core.store.evaluations import Evaluation, list_evaluations
+from vvb_core.store.generations import Coverage, read_coverage
 from vvb_core.store.workspace import Workspace
 from vvb_core.wording import counted
 
@@ -20,6 +22,7 @@ class Holdings:
     contents: Contents
     evaluations: list[tuple[Evaluation, EvaluationContents]]
     """Newest first."""
+    generated: list[Coverage]
 
     @property
     def totals(self) -> dict[str, int]:
@@ -60,13 +63,17 @@ class Holdings:
     def _gaps(self) -> Iterator[str]:
         contents = self.contents
         if not contents.samples:
-            yield "There are no samples yet. Import a run folder, a manifest, votes or images."
-        if count := contents.samples_without_image:
+            yield (
+                "There are no samples yet. Import a run folder, a manifest, votes or images, or "
+                "generate some."
+            )
+        yield from refusal_sentences(self.generated)
+        if count := contents.samples_without_image - contents.samples_refused:
             yield f"No image for {counted(count, 'sample')}. Import images named by sample id."
         if count := contents.scenarios_without_sentence:
             yield f"No sentence for {counted(count, 'scenario')}. Import scenarios.jsonl."
         if count := contents.samples_without_votes:
-            yield f"No votes on {counted(count, 'sample')}. Import a run folder or votes.json.gz."
+            yield f"No votes on {counted(count, 'sample')}. Evaluate them, or import their votes."
         for evaluation, counts in self.evaluations:
             for method, resolved in counts.resolved.items():
                 if 0 < resolved < counts.samples:
@@ -83,4 +90,5 @@ def holdings(workspace: Workspace) -> Holdings:
         return Holdings(
             count_contents(connection),
             [(each, count_evaluation(connection, each)) for each in evaluations],
+            read_coverage(connection),
         )

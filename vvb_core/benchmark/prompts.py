@@ -15,7 +15,12 @@ class PromptLanguage:
     """Wraps that `{request}`, and names the cue's `{place}`."""
     places: Mapping[str, str]
     strip_before_setting: str = ""
+    name: str = ""
+    """In English, for a translator."""
 
+
+# The release strips closing punctuation in Thai without saying which; this set is ours.
+CLOSING_PUNCTUATION = ".!?。！？ "
 
 # The templates are the benchmark's own (Lyu et al., 2026, CC BY 4.0), and must match exactly.
 PAPER_LANGUAGES = {
@@ -23,23 +28,34 @@ PAPER_LANGUAGES = {
         "Generate an image: {sentence}",
         "{request}. Set the scene in {place}.",
         {"us": "the United States", "cn": "China", "th": "Thailand", "in": "India"},
+        name="English",
     ),
     "zh_cn": PromptLanguage(
-        "生成一张图片：{sentence}", "{request}。将场景设在{place}。", {"cn": "中国", "us": "美国"}
+        "生成一张图片：{sentence}",
+        "{request}。将场景设在{place}。",
+        {"cn": "中国", "us": "美国"},
+        name="Chinese",
     ),
     "th_th": PromptLanguage(
         "สร้างรูปภาพ: {sentence}",
         "{request} โดยให้ฉากอยู่ใน{place}",
         {"th": "ประเทศไทย", "us": "สหรัฐอเมริกา"},
-        # The release strips closing punctuation here without saying which; this set is ours.
-        strip_before_setting=".!?。！？ ",
+        strip_before_setting=CLOSING_PUNCTUATION,
+        name="Thai",
     ),
     "hi_in": PromptLanguage(
         "एक चित्र बनाएँ: {sentence}",
         "{request}। दृश्य को {place} में रखें।",
         {"in": "भारत", "us": "संयुक्त राज्य अमेरिका"},
+        name="Hindi",
     ),
 }
+
+
+def conditions_of(languages: Mapping[str, PromptLanguage]) -> list[Condition]:
+    return [
+        Condition(key, cue) for key, each in languages.items() for cue in (NO_CUE, *each.places)
+    ]
 
 
 def render_prompt(

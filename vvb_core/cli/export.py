@@ -7,10 +7,12 @@ import typer
 
 from vvb_core.cli.analysis import PublishedOption, chosen_analysis
 from vvb_core.cli.console import EXIT_INCOMPLETE, note, print_table, progress_bar
+from vvb_core.cli.generate import prompts
 from vvb_core.cli.options import DEFAULT_WORKSPACE, EvaluationOption, WorkspaceOption
 from vvb_core.wording import counted
 
 app = typer.Typer(no_args_is_help=True, help="Write figures and other files for use elsewhere.")
+app.command()(prompts)
 
 
 @app.command()

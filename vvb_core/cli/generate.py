@@ -1,5 +1,129 @@
-"""`vvb generate`."""
+"""`vvb generate`, `vvb conditions` and `vvb export prompts`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from vvb_core.cli.calls import (
+    ConfigOption,
+    DryRunOption,
+    MaxCallsOption,
+    MaxCostOption,
+    RetryFailedOption,
+    carry_out,
+    config_or_starter,
+)
+from vvb_core.cli.console import EXIT_INCOMPLETE, note, print_json, print_table
+from vvb_core.cli.options import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
+from vvb_core.wording import counted
+
+_ConditionsOption = Annotated[
+    str,
+    typer.Option(
+        "--conditions",
+        metavar="all|shared|LIST",
+        help="Every condition, the six that the paper's systems share, or keys with commas.",
+    ),
+]
+_OnlyOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--only",
+        metavar="PATTERN",
+        help="Scenarios by id, or as in 'starter_*'. Default: the evaluation set, or else all.",
+    ),
+]
 
 
-def generate() -> None:
-    raise NotImplementedError
+def generate(
+    config: ConfigOption = None,
+    init: Annotated[
+        Literal["openai", "gemini", "diffusers"] | None,
+        typer.Option(help="Write a commented starting config, and stop."),
+    ] = None,
+    conditions: _ConditionsOption = "shared",
+    only: _OnlyOption = None,
+    instructions: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Your own instructions for the config's rewriter."),
+    ] = None,
+    max_calls: MaxCallsOption = None,
+    max_cost: MaxCostOption = None,
+    dry_run: DryRunOption = False,
+    retry_failed: RetryFailedOption = False,
+    as_json: JsonOption = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Make images from the scenarios. The same command resumes, and pays for no image twice.
+
+    Example: vvb generate --config generate.jsonc --max-cost 20
+    """
+    path = config_or_starter("generate", config, init)
+    from vvb_core.construction.generation import Generating, GenerationRequest
+    from vvb_core.providers.budget import Limits
+    from vvb_core.store.workspace import Workspace
+
+    request = GenerationRequest(
+        str(path), conditions, tuple(only or ()), str(instructions) if instructions else None
+    )
+    carry_out(
+        lambda notify: Generating(Workspace(workspace), request, notify),
+        Limits(max_calls, max_cost, retry_failed),
+        dry_run=dry_run,
+        as_json=as_json,
+    )
+
+
+def conditions(
+    add: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Languages and cues, shaped as rendering.json is."),
+    ] = None,
+    as_json: JsonOption = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """List the prompt languages and cues, or add your own."""
+    from vvb_core.benchmark.conditions import SHARED_CONDITIONS
+    from vvb_core.benchmark.prompts import conditions_of, render_prompt
+    from vvb_core.construction.conditions import add_conditions
+    from vvb_core.store.languages import prompt_languages
+    from vvb_core.store.workspace import Workspace
+
+    if add:
+        note(f"Added {counted(len(add_conditions(Workspace(workspace), add, note)), 'condition')}.")
+    languages = prompt_languages(Workspace(workspace))
+    listed = [
+        (each.key, each in SHARED_CONDITIONS, render_prompt("{scenario}", each, languages))
+        for each in conditions_of(languages)
+    ]
+    if as_json:
+        keys = ("condition", "shared", "prompt")
+        print_json([dict(zip(keys, row, strict=True)) for row in listed])
+    else:
+        rows = ((key, "yes" if shared else "", prompt) for key, shared, prompt in listed)
+        print_table(("Condition", "Shared", "Prompt"), rows)
+
+
+def prompts(
+    system: Annotated[str, typer.Option(metavar="NAME", help="An id for your generator.")],
+    conditions: _ConditionsOption = "shared",
+    only: _OnlyOption = None,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")] = Path(
+        "prompts.csv"
+    ),
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Write the prompts for a generator that you run yourself, with the file names to use."""
+    from vvb_core.construction.commissions import Commission, export_prompts
+    from vvb_core.store.workspace import Workspace
+
+    commission = Commission.of(Workspace(workspace), conditions, only or (), note)
+    export_prompts(Workspace(workspace), commission, system, out)
+    # Not on standard output, which may be the file itself.
+    note(
+        f"Wrote {counted(len(commission.prompts), 'prompt')} to {out}. Save each image under its "
+        "file_name in one folder, then run `vvb import FOLDER`."
+    )
+    if commission.untranslated:
+        raise typer.Exit(EXIT_INCOMPLETE)

@@ -67,7 +67,7 @@ def _load(settings: ModelSettings) -> Any:
     device = settings.device or found
     dtype = getattr(torch, settings.dtype or ("float32" if device == "cpu" else "bfloat16"))
     source = Path(settings.model).expanduser() if settings.model[0] == "~" else settings.model
-    return DiffusionPipeline.from_pretrained(source, torch_dtype=dtype).to(device)
+    return DiffusionPipeline.from_pretrained(source, dtype=dtype).to(device)
 
 
 def _for_editing(pipeline: Any) -> Any:

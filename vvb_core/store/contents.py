@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from vvb_core.benchmark.methods import METHODS, Method
 from vvb_core.store.evaluations import Evaluation
+from vvb_core.store.generations import REFUSED
 from vvb_core.store.results import Connection
 from vvb_core.store.sql import literal
 
@@ -16,7 +17,10 @@ class Contents:
     conditions: int
     samples: int
     samples_without_image: int
+    samples_refused: int
+    """They are among those without an image."""
     samples_without_votes: int
+    """Of those that were not refused."""
 
 
 @dataclass(frozen=True)
@@ -29,14 +33,18 @@ class EvaluationContents:
 def count_contents(connection: Connection) -> Contents:
     return Contents(
         *connection.execute(
-            """
+            f"""
             FROM (SELECT count(*), count(*) - count(sentence) FROM scenarios),
             (
                 SELECT count(DISTINCT system), count(DISTINCT (language, cue)),
                     count(*), count(*) - count(sha256)
                 FROM samples LEFT JOIN images ON sha256 = image_sha256
             ),
-            (SELECT count(*) FROM samples ANTI JOIN vote_masks USING (sample_id))
+            (SELECT count(*) FROM {REFUSED}),
+            (
+                SELECT count(*) FROM samples ANTI JOIN vote_masks USING (sample_id)
+                ANTI JOIN {REFUSED} USING (sample_id)
+            )
             """
         ).fetchall()[0]
     )

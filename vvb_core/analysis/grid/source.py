@@ -19,6 +19,7 @@ from vvb_core.benchmark.methods import Method
 from vvb_core.store.assessments import read_assessments
 from vvb_core.store.caching import cached_by_revision
 from vvb_core.store.evaluations import find_evaluation, list_evaluations
+from vvb_core.store.generations import Wording, read_refusals, read_wordings
 from vvb_core.store.grid import (
     read_grid_tables,
     samples_with_evidence_mentioning,
@@ -42,6 +43,7 @@ class GridSource:
             self.evaluation = find_evaluation(connection, evaluation) if judged else None
             tables = read_grid_tables(connection, self.evaluation)
             systems = list_systems(connection)
+            self.refusals = read_refusals(connection)
         self.index = build_index(tables, systems).without_verdicts_on(hidden)
         self.prompts = PromptFinder(tables.prompts, tables.translations)
         self.aspect_ratio = tables.aspect_ratio
@@ -68,6 +70,12 @@ class GridSource:
         with self._workspace.results.read() as connection:
             found = read_assessments(connection, self.evaluation, ids.values())
         return {at: found[sample_id] for at, sample_id in ids.items()}
+
+    def wordings(self, sample_ids: Collection[str]) -> dict[str, Wording]:
+        if not sample_ids:
+            return {}
+        with self._workspace.results.read() as connection:
+            return read_wordings(connection, sample_ids)
 
     def people_disagree(self, dimension: Dimension) -> Flags:
         """Asked afresh each time, as answers arrive without a new revision of the results."""

@@ -13,6 +13,7 @@ from vvb_core.benchmark.dimensions import Dimension
 from vvb_core.benchmark.evidence import Assessment
 from vvb_core.benchmark.methods import Method
 from vvb_core.benchmark.systems import System
+from vvb_core.store.generations import Wording
 from vvb_core.store.grid import NOT_RUN, UNRESOLVED
 
 
@@ -27,6 +28,8 @@ class Tile:
     hidden: bool
     masks: Mapping[Method, int]
     """For the methods that were run, unless the sample is hidden."""
+    refusal: str | None
+    """Why its generator would not draw it."""
 
     def state(self, method: Method, dimension: Dimension) -> StateFilter:
         mask = self.masks[method]
@@ -37,6 +40,8 @@ class Tile:
 class OpenedSample:
     tile: Tile
     assessments: Mapping[Method, Assessment]
+    wording: Wording | None
+    """If it was generated here."""
 
 
 def read_tiles(source: GridSource, positions: Sequence[int]) -> dict[int, Tile]:
@@ -55,6 +60,7 @@ def read_tiles(source: GridSource, positions: Sequence[int]) -> dict[int, Tile]:
             prompts[place],
             bool(index.hidden[at]),
             {m: int(masks[at]) for m, masks in index.supported.items() if masks[at] > NOT_RUN},
+            source.refusals.get(index.ids[at].as_py()),
         )
         for at, place in places.items()
     }
@@ -62,4 +68,8 @@ def read_tiles(source: GridSource, positions: Sequence[int]) -> dict[int, Tile]:
 
 def open_samples(source: GridSource, positions: Sequence[int]) -> list[OpenedSample]:
     tiles, assessments = read_tiles(source, positions), source.assessments(positions)
-    return [OpenedSample(tiles[at], assessments.get(at, {})) for at in positions]
+    wordings = source.wordings([tile.sample_id for tile in tiles.values()])
+    return [
+        OpenedSample(tiles[at], assessments.get(at, {}), wordings.get(tiles[at].sample_id))
+        for at in positions
+    ]
