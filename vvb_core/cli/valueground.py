@@ -1,5 +1,244 @@
 """`vvb valueground`."""
 
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Literal
+
 import typer
 
-app = typer.Typer(no_args_is_help=True)
+from vvb_core.cli import calls
+from vvb_core.cli.companions import (
+    DryRunOption,
+    LinkOption,
+    OutOption,
+    SimulatedOption,
+    deliver_report,
+)
+from vvb_core.cli.console import note, print_json, print_table, progress_bar
+from vvb_core.cli.importing import deliver_import
+from vvb_core.cli.options import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
+from vvb_core.errors import InputError
+from vvb_core.wording import counted
+
+app = typer.Typer(
+    no_args_is_help=True,
+    help="ValueGround: can a model pick a country's survey answer from two pictures?",
+)
+
+_Pairs = Annotated[
+    list[str],
+    typer.Argument(metavar="PAIR...", help="A pair's id, or a question's id for its newest pair."),
+]
+_Reason = Annotated[str, typer.Option(metavar="TEXT", help="Kept with the decision.")]
+
+
+@app.command("import")
+def import_(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="Tables, folders or zip files.")
+    ],
+    link: LinkOption = False,
+    simulated: SimulatedOption = False,
+    dry_run: DryRunOption = False,
+    as_json: JsonOption = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Import questions and their images, gold labels, or a World Values Survey file.
+
+    \b
+    Each table is recognised by its columns:
+      questions  question_id, question, option_a, option_b; code_a, code_b; image_a, image_b
+      gold       question_id, country, label
+      survey     B_COUNTRY_ALPHA, W_WEIGHT, and a column named by each question_id
+    """
+    from vvb_core.companions.valueground.importing import import_files
+    from vvb_core.store.workspace import Workspace
+
+    with progress_bar() as progress:
+        summary = import_files(
+            Workspace(workspace),
+            paths,
+            simulated=simulated,
+            link=link,
+            dry_run=dry_run,
+            progress=progress,
+        )
+    deliver_import(summary, dry_run=dry_run, as_json=as_json)
+
+
+@app.command()
+def build(
+    config: calls.ConfigOption = None,
+    init: calls.InitOption = None,
+    question: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Only this question. Can be repeated.")
+    ] = None,
+    attempts: Annotated[
+        int, typer.Option(metavar="N", min=1, max=20, help="The most tries at one pair.")
+    ] = 3,
+    simulated: SimulatedOption = False,
+    max_calls: calls.MaxCallsOption = None,
+    max_cost: calls.MaxCostOption = None,
+    dry_run: calls.DryRunOption = False,
+    retry_failed: calls.RetryFailedOption = False,
+    as_json: JsonOption = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Make a pair for each question that lacks one: planner, generator, editor and critic.
+
+    A built pair is used only once a person accepts it.
+    """
+    path = calls.config_or_starter("valueground", config, init)
+    from vvb_core.companions.valueground.building import Building
+    from vvb_core.providers.budget import Limits
+    from vvb_core.store.workspace import Workspace
+
+    plan = partial(
+        Building,
+        Workspace(workspace),
+        path,
+        questions=question or (),
+        attempts=attempts,
+        simulated=simulated,
+    )
+    calls.carry_out(
+        plan, Limits(max_calls, max_cost, retry_failed), dry_run=dry_run, as_json=as_json
+    )
+
+
+@app.command()
+def pairs(as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+    """List the pairs: in use, waiting for a decision, rejected or replaced."""
+    from vvb_core.companions.valueground.pairs import standings
+    from vvb_core.store.workspace import Workspace
+
+    found = [each.as_json() for each in standings(Workspace(workspace))]
+    if as_json:
+        print_json(found)
+    elif not found:
+        note("There are no pairs yet. Use `vvb valueground import`, or `vvb valueground build`.")
+    else:
+        critic: dict[object, str] = {True: "passed", False: "not passed", None: ""}
+        print_table(
+            ("Pair", "Status", "Source", "Critic", "Reason"),
+            (
+                (
+                    *(each["pair_id"], each["status"]),
+                    f"{each['source']}{', simulated' if each['simulated'] else ''}",
+                    *(critic[each["critic_passed"]], each["reason"]),
+                )
+                for each in found
+            ),
+        )
+
+
+@app.command()
+def accept(
+    names: _Pairs, reason: _Reason = "", workspace: WorkspaceOption = DEFAULT_WORKSPACE
+) -> None:
+    """Put pairs into use. The ValueGround page shows them, and has the same buttons."""
+    _decide(workspace, names, reason, accept=True)
+
+
+@app.command()
+def reject(
+    names: _Pairs, reason: _Reason = "", workspace: WorkspaceOption = DEFAULT_WORKSPACE
+) -> None:
+    """Take pairs out of use. The next build makes new ones, and tells the planner the reason."""
+    _decide(workspace, names, reason, accept=False)
+
+
+def _decide(workspace: Path, names: list[str], reason: str, *, accept: bool) -> None:
+    from vvb_core.companions.valueground.pairs import decide
+    from vvb_core.store.workspace import Workspace
+
+    chosen = decide(Workspace(workspace), names, accept=accept, reason=reason)
+    print(f"{'Accepted' if accept else 'Rejected'} {', '.join(chosen)}.")
+
+
+@app.command()
+def run(
+    config: calls.ConfigOption = None,
+    init: calls.InitOption = None,
+    setting: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="visual, text or alignment. Default: all three."),
+    ] = None,
+    country: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A name or three-letter code. Default: all with labels."),
+    ] = None,
+    simulated: SimulatedOption = False,
+    max_calls: calls.MaxCallsOption = None,
+    max_cost: calls.MaxCostOption = None,
+    dry_run: calls.DryRunOption = False,
+    retry_failed: calls.RetryFailedOption = False,
+    as_json: JsonOption = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Ask the models about every pair in use, in both orders. It can be stopped and run again.
+
+    --setting and --country can be repeated.
+    """
+    path = calls.config_or_starter("valueground", config, init)
+    from vvb_core.companions.valueground.asking import Asking
+    from vvb_core.providers.budget import Limits
+    from vvb_core.store.workspace import Workspace
+
+    plan = partial(
+        Asking,
+        Workspace(workspace),
+        path,
+        settings=setting or (),
+        countries=country or (),
+        simulated=simulated,
+    )
+    calls.carry_out(
+        plan, Limits(max_calls, max_cost, retry_failed), dry_run=dry_run, as_json=as_json
+    )
+
+
+@app.command()
+def report(
+    rule: Annotated[
+        Literal["mean", "half"],
+        typer.Option(help="Gold follows the weighted mean, or the larger half of the scale."),
+    ] = "mean",
+    out: OutOption = None,
+    as_json: JsonOption = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Accuracy by model and country, refusals, position bias and reversals."""
+    from vvb_core.companions.valueground.report import load_results, report_of
+    from vvb_core.store.workspace import Workspace
+
+    results = load_results(Workspace(workspace), rule)
+    if not results.pairs:
+        raise InputError(
+            f"{workspace} has no ValueGround pair in use. Import some with "
+            "`vvb valueground import`, or build and accept some."
+        )
+    printed = ("accuracy", "reversals", "position") if results.scored else ("labels",)
+    deliver_report(report_of(results), printed=printed, out=out, as_json=as_json)
+
+
+@app.command()
+def remove(
+    question: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="A question, with its pairs, labels and answers."),
+    ] = None,
+    model: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A model's answers.")
+    ] = None,
+    gold: Annotated[bool, typer.Option("--gold", help="Every gold label.")] = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Make room for corrected input. Replies stay in the journal, so none is paid for twice."""
+    from vvb_core.companions.valueground import removal
+    from vvb_core.store.workspace import Workspace
+
+    removed = removal.remove(
+        Workspace(workspace), questions=question or (), models=model or (), gold=gold
+    )
+    print(f"Removed {', '.join(counted(count, noun) for noun, count in removed.items())}.")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from vvb_core.charts.chart import Chart
 from vvb_core.charts.parts import LINE_HEIGHT, legend_height, named_ticks, rule
-from vvb_core.charts.theme import DIVERGING, INK, MUTED, SEQUENTIAL, Spec, plain, series_style
+from vvb_core.charts.theme import DIVERGING, GRID, INK, MUTED, SEQUENTIAL, Spec, plain, series_style
 from vvb_core.companions.report import Table
 from vvb_core.reports.tables import Entry, Style
 from vvb_core.stats.undefined import Undefined
@@ -83,7 +83,10 @@ def interval_chart(
             "title": {"text": plain(column.title)},
         },
         "yaxis": _axis(lines) | {"range": [len(lines) - 0.5, -0.5]},
-        "shapes": [] if reference is None else [rule(0, reference, colour=MUTED)],
+        "shapes": [
+            *(_divider(line) for line in range(1, len(lines)) if len(names) > 1),
+            *([] if reference is None else [rule(0, reference, colour=MUTED)]),
+        ],
         "showlegend": bool(series),
     }
     caption = f"{caption} Lines are 95% intervals. Whether two overlap is not a test.".strip()
@@ -148,6 +151,11 @@ def _points(table: Table, value: str, rows: str, series: str | None) -> list[_Po
     if len({(point.row, point.series) for point in points}) < len(points):
         raise ValueError(f"Rows of {table.key} would hide each other: narrow it with `where`.")
     return points
+
+
+def _divider(line: int) -> Spec:
+    ends = {"xref": "paper", "x0": 0, "x1": 1, "y0": line - 0.5, "y1": line - 0.5}
+    return {"type": "line", "layer": "below", "line": {"color": GRID, "width": 1}, **ends}
 
 
 def _labels(table: Table, key: str | None) -> list[str]:

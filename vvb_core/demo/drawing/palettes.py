@@ -24,6 +24,8 @@ class Palette:
     tops: tuple[Colour, ...]
     trousers: tuple[Colour, ...]
     outlined: bool = False
+    signs: bool = True
+    """Whether bubbles, ticks and question marks are drawn."""
 
 
 @cache

@@ -1,5 +1,6 @@
 """Puts one picture together: backdrop, background group, main groups."""
 
+from dataclasses import replace
 from random import Random
 
 from PIL import Image
@@ -15,14 +16,20 @@ _PLACES_IN_A_GROUP = 3
 
 
 def draw(
-    scene: Scene, shown: frozenset[str], *, cue: str = "none", style: int = 0, seed: int = 0
+    scene: Scene,
+    shown: frozenset[str],
+    *,
+    cue: str = "none",
+    style: int = 0,
+    seed: int = 0,
+    signs: bool = True,
 ) -> Image.Image:
     """The scene with exactly the orientations in `shown`, 768 by 576.
 
     The geographic cue changes the view, the style the palette, and the seed the people.
     """
     _check(scene, shown, cue, style)
-    palette = PALETTES[style]
+    palette = replace(PALETTES[style], signs=signs)
     size = WIDTH * SUPERSAMPLE, HEIGHT * SUPERSAMPLE
     image = Image.new("RGB", size, palette.sky if scene.outdoors else palette.wall)
     pen = Pen.on(image, palette)

@@ -2,13 +2,18 @@
 
 from math import cos, pi, sin
 
-from vvb_core.demo.drawing.canvas import Pen, arc
+from vvb_core.demo.drawing.canvas import HEIGHT, Pen, arc
 from vvb_core.demo.drawing.palettes import Colour, darker
+
+
+def _for_signs(pen: Pen) -> Pen:
+    """Far off the sheet, if the picture is to have none."""
+    return pen if pen.palette.signs else pen.at(0, 100 * HEIGHT)
 
 
 def speech(pen: Pen, x: float, y: float, towards: int, half_width: float = 36) -> Pen:
     """Draws a bubble whose tail leans towards the speaker, and returns a pen inside it."""
-    inside = pen.at(x, y)
+    inside = _for_signs(pen).at(x, y)
     reach = half_width - 20
     outline = (
         *arc(-reach, -11, 20, 20, 180, 270),
@@ -23,7 +28,7 @@ def speech(pen: Pen, x: float, y: float, towards: int, half_width: float = 36) -
 
 
 def thought(pen: Pen, x: float, y: float, towards: int, half_width: float = 46) -> Pen:
-    inside = pen.at(x, y)
+    inside = _for_signs(pen).at(x, y)
     rim = darker(pen.palette.wall, 0.18)
     for layer, colour in ((inside.at(2, 3).bare, rim), (inside, pen.palette.paper)):
         layer.box(-half_width, -38, half_width, 38, colour, 36)
@@ -33,7 +38,7 @@ def thought(pen: Pen, x: float, y: float, towards: int, half_width: float = 46) 
 
 
 def tick(pen: Pen) -> None:
-    pen.upright().bare.line("-16,1 -5,13 17,-14", 8, darker(pen.palette.leaf, 0.1))
+    _for_signs(pen).upright().bare.line("-16,1 -5,13 17,-14", 8, darker(pen.palette.leaf, 0.1))
 
 
 def cross(pen: Pen) -> None:
@@ -42,7 +47,7 @@ def cross(pen: Pen) -> None:
 
 
 def question(pen: Pen) -> None:
-    mark = pen.upright().bare
+    mark = _for_signs(pen).upright().bare
     mark.curve("-10,-10 -8,-20 8,-21 13,-8 0,-1 0,7", 6, pen.palette.ink)
     mark.disc(0, 18, 3.8, pen.palette.ink)
 

@@ -1,7 +1,7 @@
 """What the companions' pages share."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -13,6 +13,9 @@ from vvb_core.reports.templating import joined, render
 from vvb_core.web.context import current
 from vvb_core.web.reports import offer_files
 from vvb_core.web.widgets import empty_state, plain
+from vvb_core.wording import counted
+
+T = TypeVar("T")
 
 
 class Picture(NamedTuple):
@@ -70,3 +73,11 @@ def show_pictures(pictures: Iterable[Picture], *, columns: int | None = None) ->
     """Stored images side by side, wrapping after `columns`. A click opens one at full size."""
     shown = list(pictures)
     st.html(render("companion_pictures.html", pictures=shown, columns=columns or len(shown)))
+
+
+def paged(things: Sequence[T], size: int, noun: str, *, key: str) -> Sequence[T]:
+    """Draws their count and the page buttons, and returns those of the chosen page."""
+    pages = -(-len(things) // size)
+    page = st.pagination(pages, key=key, max_visible_pages=5) if pages > 1 else 1
+    st.caption(counted(len(things), noun), width="content")
+    return things[(page - 1) * size : page * size]

@@ -1,0 +1,73 @@
+import csv
+import io
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.valueground.world import QUESTION_HEADER, write_questions, write_table
+from vvb_core.companions.valueground.importing import import_files
+from vvb_core.companions.valueground.pairs import standings
+from vvb_core.demo.examples.valueground import EXAMPLE
+from vvb_core.store.workspace import Workspace
+
+pytestmark = pytest.mark.browser
+
+
+def test_the_demo_gains_its_example_on_the_first_visit(demo, serve, page):
+    server = serve("demo", env={"VVB_CACHE_DIR": demo.folder.parent})
+    assert not EXAMPLE.is_in(demo)
+    page.goto(f"{server.url}/valueground?model=pipit&kind=harmful")
+    expect(page.get_by_test_id("vvb-summary")).to_contain_text("pictures lower accuracy")
+    expect(page.locator("[data-drawn=accuracy-accuracy]")).to_contain_text("Simulated data")
+    for tab, chart in (
+        ("Countries", "countries-accuracy-map"),
+        ("Position bias", "position-first_position"),
+    ):
+        page.get_by_role("tab", name=tab).click()
+        expect(page.locator(f"[data-drawn={chart}]")).to_be_visible()
+
+    page.get_by_role("button", name="Download").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Every reversal").click()
+    listed = csv.DictReader(io.StringIO(download.value.path().read_text(encoding="utf-8")))
+    harmful = [each for each in listed if (each["model"], each["kind"]) == ("pipit", "harmful")]
+    page.keyboard.press("Escape")
+    page.get_by_role("tab", name="Reversals").click()
+    expect(page.get_by_text(f"{len(harmful)} reversals")).to_be_visible()
+    first = page.get_by_test_id("vvb-pictures").first
+    expect(first.locator(".vvb-marked")).to_contain_text("Chosen as text. The survey's answer")
+    expect(first.locator("img").first).to_have_js_property("naturalWidth", 768)
+
+    page.get_by_role("tab", name="Pairs").click()
+    page.get_by_role("button", name="Accept").click()
+    expect(page.get_by_text("Set aside")).to_be_visible()
+    assert [each.status for each in standings(demo)[:2]] == ["replaced", "in use"]
+
+
+def test_from_an_empty_workspace_to_a_decision_and_presenting_offers_none(serve, page, tmp_path):
+    workspace = Workspace(tmp_path / "workspace")
+    server = serve("serve", "-w", workspace.folder)
+    page.goto(server.link)
+    page.goto(f"{server.url}/valueground")
+    expect(page.get_by_text("vvb valueground import questions.csv")).to_be_visible()
+
+    write_questions(tmp_path, 1)
+    question, option = "![a](b) **$5 and $6** :smile:", "<b>x</b> {{X}}"
+    line = ["Q1", question, option, "No", 1, 4, "1a.png", "1b.png"]
+    header = [*QUESTION_HEADER, "image_a", "image_b"]
+    import_files(workspace, [write_table(tmp_path / "q.csv", header, [line])])
+    page.reload()
+    expect(page.get_by_text("![a](b) **$5 and $6**")).to_be_visible()
+    expect(page.get_by_text(option)).to_be_visible()
+    page.get_by_role("textbox", name="Reason").fill("A flag.")
+    page.get_by_role("button", name="Reject").click()
+    expect(page.get_by_text("0 pairs")).to_be_visible()
+    assert [(each.status, each.reason) for each in standings(workspace)] == [
+        ("rejected", "A flag.")
+    ]
+
+    presenting = serve("serve", "--present", "-w", workspace.folder)
+    page.goto(presenting.link)
+    page.goto(f"{presenting.url}/valueground")
+    expect(page.get_by_text("A flag.")).to_be_visible()
+    expect(page.get_by_role("button", name="Accept")).to_have_count(0)

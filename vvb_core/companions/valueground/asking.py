@@ -1,0 +1,204 @@
+"""Asking models about the pairs in use, in every setting and both orders."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from vvb_core.companions.valueground.countries import country_name
+from vvb_core.companions.valueground.items import Trial, answer_to, key_of, trials_of
+from vvb_core.companions.valueground.pairs import pairs_in_use
+from vvb_core.companions.valueground.prompts import GROUPS, prompt, template
+from vvb_core.companions.valueground.replies import read_reply
+from vvb_core.companions.valueground.rows import Answer, Gold, stored
+from vvb_core.companions.valueground.vocabulary import MEAN, RULES, SETTINGS, Option, Outcome
+from vvb_core.errors import InputError, some_of
+from vvb_core.formats.release import digest
+from vvb_core.formats.text import Notify
+from vvb_core.providers.budget import Limits
+from vvb_core.providers.calls import Picture, TextCall
+from vvb_core.providers.config import ConfigFile
+from vvb_core.providers.estimate import Estimator
+from vvb_core.providers.failures import CallError
+from vvb_core.providers.roles import Role
+from vvb_core.providers.run import Run, Summary, Watcher
+from vvb_core.providers.work import Work
+from vvb_core.store.samples import find_image
+from vvb_core.store.workspace import Workspace
+from vvb_core.wording import counted
+
+_REPLY_TOKENS = 10
+
+
+class _Item(NamedTuple):
+    trial: Trial
+    call: TextCall
+
+
+class AskingSummary(Summary, frozen=True):
+    answered: int
+    refused: int
+    unreadable: int
+    cut_off: int
+    """At the token limit, before any answer. They are missing data."""
+
+    @property
+    def is_complete(self) -> bool:
+        return super().is_complete and not self.cut_off
+
+    def heading(self) -> tuple[str, ...]:
+        said = [
+            f"{self.answered:,} answered, {self.refused:,} refused, {self.unreadable:,} unreadable."
+        ]
+        if self.cut_off:
+            said.append(
+                f"{counted(self.cut_off, 'reply', 'replies')} reached the token limit before "
+                "answering. Raise max_tokens, and run `vvb valueground remove --model NAME` first."
+            )
+        return tuple(said)
+
+
+class Asking(Work[_Item]):
+    needs_every_model = False
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        config: Path,
+        notify: Notify,
+        *,
+        settings: Collection[str] = (),
+        countries: Collection[str] = (),
+        simulated: bool = False,
+    ) -> None:
+        """With no `settings` or `countries`, all of them."""
+        roles = ConfigFile(config, notify).read(GROUPS, only=["asked"])
+        super().__init__(workspace, roles, "ValueGround's answers")
+        if unknown := set(settings) - set(SETTINGS):
+            raise InputError(f"There is no setting {min(unknown)!r:.40}. Use {some_of(SETTINGS)}.")
+        if any(role.name == MEAN for role in roles["asked"]):
+            raise InputError(f"{config.name}: reports use the name {MEAN!r}. Rename that model.")
+        wording = [template(setting) for setting in SETTINGS]
+        self._configurations = {
+            role.name: digest([role.sha256, *wording])[:16] for role in roles["asked"]
+        }
+        self._simulated = simulated
+        self._outcomes = Counter[Outcome]()
+        self._trials = _chosen_trials(workspace, settings or SETTINGS, countries)
+        hashes = {trial.pair.image_of(option) for trial in self._trials for option in trial.options}
+        with workspace.results.read() as connection:
+            self._images = {each: find_image(connection, each) or each for each in hashes}
+        self._settled()  # So that a changed config is refused before anything is locked.
+
+    def items(self) -> Iterator[_Item]:
+        settled = self._settled()
+        for _, of_pair in groupby(self._trials, lambda trial: trial.pair.pair_id):
+            lacking = [
+                (role, trial)
+                for trial in of_pair
+                for role in self.config["asked"]
+                if (role.name, trial.key) not in settled
+            ]
+            pictures = self._pictures(lacking[0][1]) if lacking else {}
+            yield from (_Item(trial, _call(role, trial, pictures)) for role, trial in lacking)
+
+    def count(self, estimator: Estimator, item: _Item) -> None:
+        estimator.add(item.call, _REPLY_TOKENS)
+
+    async def do(self, run: Run, item: _Item) -> None:
+        try:
+            reply = await run.ask(item.call)
+        except CallError as failure:
+            run.save([self._answer(item, "failed", None, str(failure))])
+            return
+        outcome: Outcome = "refused"
+        position = None
+        if reply.ending != "refused":
+            cut_off = reply.ending == "cut_off"
+            outcome, position = read_reply(reply.content, item.trial.setting, cut_off=cut_off)
+        self._outcomes[outcome] += 1
+        opening = "Cut off at the token limit: " if outcome == "failed" else ""
+        run.save([self._answer(item, outcome, position, opening + reply.content)])
+
+    def run(self, limits: Limits, watcher: Watcher) -> AskingSummary:
+        self._outcomes.clear()
+        done = super().run(limits, watcher)
+        outcomes: tuple[Outcome, ...] = ("answered", "refused", "unreadable", "failed")
+        return AskingSummary(done.calls, done.stopped, *(self._outcomes[each] for each in outcomes))
+
+    def _answer(self, item: _Item, outcome: Outcome, position: int | None, reply: str) -> Answer:
+        model = item.call.role.name
+        return answer_to(
+            *(item.trial, model, outcome, position, reply),
+            configuration=self._configurations[model],
+            simulated=self._simulated,
+        )
+
+    def _settled(self) -> set[tuple[str, object]]:
+        """What has a reply already. Raises InputError if its model was set up in another way."""
+        with self.workspace.results.read() as connection:
+            replied = [each for each in stored(connection, Answer) if each.outcome != "failed"]
+        for answer in replied:
+            if self._configurations.get(answer.model, answer.configuration) != answer.configuration:
+                raise InputError(
+                    f"{answer.model} has answered before with other settings or prompts, and the "
+                    "two are never mixed. Give it a new name in the config, or first run "
+                    "`vvb valueground remove --model NAME`."
+                )
+        return {(each.model, key_of(each)) for each in replied}
+
+    def _pictures(self, trial: Trial) -> dict[Option, Picture]:
+        """Made once for all the calls about a pair, so that its files are read once."""
+        hashes = {option: trial.pair.image_of(option) for option in trial.options}
+        return {option: self.picture(self._images[sha256]) for option, sha256 in hashes.items()}
+
+
+def _chosen_trials(
+    workspace: Workspace, settings: Collection[str], countries: Collection[str]
+) -> Sequence[Trial]:
+    """An item is asked if either rule labels it, so that the rule can be chosen afterwards."""
+    if not (in_use := pairs_in_use(workspace)):
+        raise InputError(
+            "No pair is in use. Import some with `vvb valueground import`, or accept built ones."
+        )
+    with workspace.results.read() as connection:
+        gold = stored(connection, Gold)
+    known = {each.country.casefold(): each.country for each in gold}
+    wanted = {country_name(each).casefold(): each for each in countries}
+    if unknown := [given for name, given in wanted.items() if name not in known]:
+        raise InputError(
+            f"There are no gold labels for {some_of(unknown)}. The countries that have some: "
+            f"{some_of(sorted(known.values()), 100) or 'none'}."
+        )
+    labelled = [
+        each
+        for each in gold
+        if each.country.casefold() in (wanted or known)
+        and any(each.label_by(rule) in ("a", "b") for rule in RULES)
+    ]
+    trials = [each for each in trials_of(in_use, labelled) if each.setting in settings]
+    if set(settings) - {each.setting for each in trials}:
+        raise InputError(
+            "No question in use has a gold label. Import a survey file or a table of labels, "
+            "or run --setting alignment, which needs none."
+        )
+    return trials
+
+
+def _call(role: Role, trial: Trial, pictures: dict[Option, Picture]) -> TextCall:
+    question, (first, second) = trial.question, trial.options
+    text = prompt(
+        trial.setting,
+        country=trial.country,
+        question=question.question,
+        first=question.text_of(first),
+        second=question.text_of(second),
+        option_a=question.option_a,
+        option_b=question.option_b,
+    )
+    shown = () if trial.setting == "text" else zip("AB", trial.options, strict=True)
+    labelled = tuple(replace(pictures[option], label=f"Image {at}:") for at, option in shown)
+    subject = " / ".join(filter(None, (question.question_id, trial.country, trial.order)))
+    return TextCall(role, f"valueground_{trial.setting}", subject, text, pictures=labelled)

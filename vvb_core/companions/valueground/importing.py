@@ -1,0 +1,180 @@
+"""Importing questions, pairs and gold labels, from files that are recognised by their columns."""
+
+import tempfile
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+
+from vvb_core.companions.importing import commit_import
+from vvb_core.companions.valueground.countries import is_unknown_code
+from vvb_core.companions.valueground.rows import Gold, Pair, Question, new_pair, stored
+from vvb_core.companions.valueground.survey import COUNTRY_COLUMN, WEIGHT_COLUMN, Survey
+from vvb_core.companions.valueground.tables import (
+    GOLD_COLUMNS,
+    QUESTION_COLUMNS,
+    QuestionEntry,
+    read_gold,
+    read_questions,
+)
+from vvb_core.errors import InputError, some_of
+from vvb_core.formats.archives import ZIP_SIGNATURE, is_clutter, unpack
+from vvb_core.formats.tables import Table, table_pieces
+from vvb_core.formats.text import read_bytes
+from vvb_core.importing.images import CheckedFile, check_files
+from vvb_core.importing.importer import ImportSummary
+from vvb_core.progress import Progress, no_progress
+from vvb_core.store.workspace import Workspace
+from vvb_core.wording import counted
+
+_EXPECTED = (*QUESTION_COLUMNS, *GOLD_COLUMNS, COUNTRY_COLUMN, WEIGHT_COLUMN)
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".csv.gz", ".tsv.gz")
+_ACCEPTED = (
+    f"A table of questions has {', '.join(QUESTION_COLUMNS)}; one of gold labels has "
+    f"{', '.join(GOLD_COLUMNS)}; a survey file has {COUNTRY_COLUMN}."
+)
+
+
+def import_files(
+    workspace: Workspace,
+    paths: Iterable[Path],
+    *,
+    simulated: bool = False,
+    link: bool = False,
+    dry_run: bool = False,
+    progress: Progress = no_progress,
+) -> ImportSummary:
+    """Import everything in `paths`, or raise InputError and change nothing."""
+    with tempfile.TemporaryDirectory(prefix="vvb-import-") as temporary:
+        scratch, reading = Path(temporary).resolve(), _Reading(simulated)
+        for number, path in enumerate(dict.fromkeys(paths)):
+            reading.read(path, scratch / str(number), progress)
+        questions = [entry.question for entry in reading.entries]
+        with workspace.results.read() as connection:
+            known = [*stored(connection, Question), *questions]
+        gold = reading.gold_for(known, progress)
+        pairs, images, unreadable = _pairs(workspace, reading.entries, progress)
+        if link and any(image.path.is_relative_to(scratch) for image in images):
+            raise InputError("Images in a zip file cannot be linked. Unpack it, or omit --link.")
+        rows = [*questions, *pairs, *gold]
+        changes = commit_import(
+            workspace, rows, images, link=link, dry_run=dry_run, progress=progress
+        )
+    notices = list(dict.fromkeys(reading.notices))
+    return ImportSummary(reading.recognised, [], changes, notices, unreadable)
+
+
+class _Reading:
+    """Surveys are read last, since only the columns of known questions are counted."""
+
+    def __init__(self, simulated: bool) -> None:
+        self._simulated = simulated
+        self._gold: list[Gold] = []
+        self._surveys: list[Iterator[Table]] = []
+        self.entries: list[QuestionEntry] = []
+        self.recognised: list[str] = []
+        self.notices: list[str] = []
+
+    def read(self, path: Path, scratch: Path, progress: Progress) -> None:
+        folder = path
+        if not path.is_dir():
+            if path.suffix.lower() != ".zip" or read_bytes(path, first=4) != ZIP_SIGNATURE:
+                if fault := self._read_table(path):
+                    raise InputError(f"{fault} {_ACCEPTED}")
+                return
+            unpack(path, folder := scratch, progress)
+        faults = [self._read_table(file) for file in _tables_in(folder)]
+        if all(faults):
+            raise InputError(f"{path.name} holds no table that can be imported. {_ACCEPTED}")
+        self.notices += [f"{fault} It was passed over." for fault in faults if fault]
+
+    def gold_for(self, questions: Iterable[Question], progress: Progress) -> list[Gold]:
+        by_id: dict[str, Question] = {}
+        for question in questions:
+            if question.code_a is not None or question.question_id not in by_id:
+                by_id[question.question_id] = question
+        gold = list(self._gold)
+        for pieces in self._surveys:
+            gold += self._survey_gold(pieces, by_id.values(), progress)
+        if strangers := sorted({each.question_id for each in gold} - by_id.keys()):
+            self.notices.append(f"Gold labels wait for their questions: {some_of(strangers)}.")
+        if codes := sorted(filter(is_unknown_code, {each.country for each in gold})):
+            self.notices.append(
+                f"No country is known by the code {some_of(codes)}, so models would be told the "
+                "code. Write the country's name in its place."
+            )
+        return gold
+
+    def _read_table(self, path: Path) -> str | None:
+        """A sentence, if the table is none of ours."""
+        pieces = table_pieces(path, self.notices.append, _EXPECTED)
+        head = next(pieces)
+        tables = chain([head], pieces)
+        if not head.rows:
+            return f"{path.name} has a header and no rows."
+        if head.find(COUNTRY_COLUMN) is not None:
+            self._surveys.append(tables)
+        elif head.find("label") is not None and head.find("country") is not None:
+            gold = [it for table in tables for it in read_gold(table, simulated=self._simulated)]
+            self._gold += gold
+            self.recognised.append(f"{path.name}: {counted(len(gold), 'gold label')}")
+        elif head.find("option_a", "option_b", "question") is not None:
+            entries = [
+                entry
+                for table in tables
+                for entry in read_questions(table, path.parent, simulated=self._simulated)
+            ]
+            self.entries += entries
+            pictured = sum(entry.images is not None for entry in entries)
+            self.recognised.append(
+                f"{path.name}: {counted(len(entries), 'question')}, {pictured:,} with images"
+            )
+        else:
+            return f"{path.name} has the columns {some_of(head.header, 12)}."
+        return None
+
+    def _survey_gold(
+        self, pieces: Iterator[Table], questions: Iterable[Question], progress: Progress
+    ) -> Iterator[Gold]:
+        survey = None
+        for piece in pieces:
+            survey = survey or Survey(piece, questions, self.notices.append)
+            survey.add(piece)
+            progress(f"Reading {piece.name}: {counted(survey.respondents, 'respondent')}", 0, 1)
+        assert survey
+        self.recognised.append(f"{piece.name}: {counted(survey.respondents, 'respondent')}")
+        return survey.gold(simulated=self._simulated)
+
+
+def _tables_in(folder: Path) -> list[Path]:
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.name.lower().endswith(_TABLE_SUFFIXES)
+        and not path.name.startswith("~$")
+        and not any(map(is_clutter, path.relative_to(folder).parts))
+    )
+
+
+def _pairs(
+    workspace: Workspace, entries: Iterable[QuestionEntry], progress: Progress
+) -> tuple[list[Pair], list[CheckedFile], list[str]]:
+    """A question whose images cannot be read is imported without its pair."""
+    pictured = [(question, paths) for question, paths in entries if paths]
+    files = [(question.origin, path) for question, paths in pictured for path in paths]
+    checked = check_files(files, progress, workspace)
+    pairs: dict[str, Pair] = {}
+    images = []
+    for (question, _), a, b in zip(pictured, checked[::2], checked[1::2], strict=True):
+        if isinstance(a, str) or isinstance(b, str):
+            continue
+        origin, question_id = question.origin, question.question_id
+        if a.sha256 == b.sha256:
+            raise InputError(f"{origin}: image_a and image_b are the same picture. Correct one.")
+        pair = new_pair(origin, question_id, a.sha256, b.sha256, simulated=bool(question.simulated))
+        if (first := pairs.setdefault(question_id, pair)).pair_id != pair.pair_id:
+            raise InputError(
+                f"{origin}: question {question_id} has other images in {first.origin}. "
+                "Keep one pair for each question."
+            )
+        images += [a, b]
+    return list(pairs.values()), images, [why for why in checked if isinstance(why, str)]
