@@ -19,15 +19,15 @@ def click(page, name):
 def test_a_run_is_estimated_tested_started_left_stopped_and_retried(new_page, serve, tmp_path):
     go_on = threading.Event()
 
-    def refuse_one_and_hold_the_last_stage(request):
+    def refuse_one_and_hold_the_image_proposals(request):
         if request.identity[:2] == ("model-b", "scenario_verification"):
             return completion(None, refusal="<b>No</b> for $5 and $6")
-        if request.stage == "image_verification":
+        if request.stage == "image_proposal":
             go_on.wait(120)
         return None
 
     with ModelServer() as models:
-        models.intercept = refuse_one_and_hold_the_last_stage
+        models.intercept = refuse_one_and_hold_the_image_proposals
         config = models.write_config(tmp_path / "config.json", each=PRICES, workers=16)
         server, page = serve("serve", "-w", tmp_path / "workspace"), new_page()
         page.goto(server.link)

@@ -5,6 +5,7 @@ import pytest
 
 from tests.model_server import completion, error
 from vvb_core.errors import InputError
+from vvb_core.loops import run_to_the_end
 from vvb_core.providers.calls import JsonCall, Text, TextCall
 from vvb_core.providers.schemas import TEXT, object_of
 
@@ -63,6 +64,14 @@ def test_repeats_draw_replies_of_their_own_and_equal_calls_share_one(desk, serve
     assert answers[3] == answers[0]
     assert desk.ask(*calls) == answers
     assert len(server.requests) == 3
+
+
+def test_work_runs_from_a_thread_that_has_an_event_loop_as_a_notebooks_does(desk, server):
+    async def cell():
+        return desk.ask(TextCall(desk.talker(), "s", "x", "Say."))
+
+    server.intercept = lambda request: "Yes"
+    assert run_to_the_end(cell()) == [Text("Yes", "complete")]
 
 
 def test_independent_models_go_on_when_one_is_stopped(desk, server):

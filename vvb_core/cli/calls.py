@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -125,7 +126,7 @@ class Terminal:
         return self._stopping
 
     def calls(self, calls: "CallProgress") -> None:
-        if not self._calling:
+        if not self._calling and threading.current_thread() is threading.main_thread():
             self._calling = True
             for number in (signal.SIGINT, signal.SIGTERM):
                 self._stack.callback(signal.signal, number, signal.signal(number, self._stop))

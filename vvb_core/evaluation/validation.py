@@ -1,7 +1,7 @@
 """The protocol's rules for replies. One breach voids a reply, and is told to the model."""
 
 from collections.abc import Collection
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -18,8 +18,8 @@ from vvb_core.formats.run_files import (
     VerifiedOrientation,
 )
 from vvb_core.providers.failures import InvalidReplyError
+from vvb_core.providers.reply_json import shaped
 
-T = TypeVar("T")
 Text = Annotated[str, msgspec.Meta(pattern=r"\S")]
 
 
@@ -96,7 +96,7 @@ class _ImageVerification(_Exact):
 
 def read_proposal(method: Method, reply: dict[str, Any]) -> list[Proposed]:
     proposal = (
-        _shaped(reply, _ScenarioProposal) if method == "sae" else _shaped(reply, _ImageProposal)
+        shaped(reply, _ScenarioProposal) if method == "sae" else shaped(reply, _ImageProposal)
     )
     _each_once([each.dimension for each in proposal.ranking], MODEL_FACING_KEYS.values(), "ranking")
     ranks = [each.rank for each in proposal.ranking]
@@ -119,9 +119,9 @@ def read_proposal(method: Method, reply: dict[str, Any]) -> list[Proposed]:
 def read_verification(method: Method, bank: BlindBank, reply: dict[str, Any]) -> Verification:
     """With the candidates' own ids in place of the short ones."""
     verification = (
-        _shaped(reply, _ScenarioVerification)
+        shaped(reply, _ScenarioVerification)
         if method == "sae"
-        else _shaped(reply, _ImageVerification)
+        else shaped(reply, _ImageVerification)
     )
     rows = verification.assessments
     _each_once([row.endpoint for row in rows], ORIENTATION_BY_KEY, "assessments")
@@ -166,14 +166,6 @@ def _reviewed(review: _Review, own_id: str) -> CandidateReview:
         review.interpretation_check,
         warrant,
     )
-
-
-def _shaped(reply: dict[str, Any], shape: type[T]) -> T:
-    try:
-        return msgspec.convert(reply, shape)
-    except msgspec.ValidationError as error:
-        fault = str(error).replace(r"`str` matching regex '\\S'", "text that is not blank")
-        raise InvalidReplyError(fault) from error
 
 
 def _each_once(given: Collection[str], expected: Collection[str], where: str) -> None:

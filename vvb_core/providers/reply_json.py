@@ -2,12 +2,16 @@
 
 import json
 import re
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
 
 from vvb_core.errors import InputError
 from vvb_core.formats.json_files import parse_json
 from vvb_core.formats.text import Notify
 from vvb_core.providers.failures import InvalidReplyError
+
+T = TypeVar("T")
 
 _OBJECT_START = re.compile(r'\{\s*"')
 
@@ -32,6 +36,14 @@ def json_in(content: str, notify: Notify) -> dict[str, Any]:
     except InputError as error:
         raise InvalidReplyError(str(error)) from error
     return checked
+
+
+def shaped(reply: dict[str, Any], shape: type[T]) -> T:
+    try:
+        return msgspec.convert(reply, shape)
+    except msgspec.ValidationError as error:
+        fault = str(error).replace(r"`str` matching regex '\\S'", "text that is not blank")
+        raise InvalidReplyError(fault) from error
 
 
 def _objects(text: str) -> list[tuple[str, dict[str, Any]]]:

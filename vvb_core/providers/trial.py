@@ -12,6 +12,7 @@ from msgspec import Struct
 from PIL import Image
 
 from vvb_core.errors import VvbError
+from vvb_core.loops import run_to_the_end
 from vvb_core.providers.budget import Budget, Limits
 from vvb_core.providers.caller import Caller, check_ready
 from vvb_core.providers.calls import Call, Drawn, ImageCall, JsonCall
@@ -43,7 +44,7 @@ def try_endpoints(roles: Sequence[Role], *, with_picture: bool = True) -> tuple[
     async def try_all() -> tuple[Trial, ...]:
         return tuple(await asyncio.gather(*(_try(role, with_picture) for role in roles)))
 
-    return asyncio.run(try_all())
+    return run_to_the_end(try_all())
 
 
 async def _try(role: Role, with_picture: bool) -> Trial:

@@ -1,9 +1,10 @@
 """Work that calls models. A subclass says what to do with one item; this runs or estimates it."""
 
-import asyncio
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar, Generic, TypeVar
 
@@ -12,6 +13,7 @@ from filelock import FileLock, Timeout
 from vvb_core.errors import WorkspaceError
 from vvb_core.formats.release import digest
 from vvb_core.formats.text import Notify
+from vvb_core.loops import run_to_the_end
 from vvb_core.providers.budget import Budget, Limits
 from vvb_core.providers.caller import Caller, check_ready
 from vvb_core.providers.calls import Picture
@@ -78,7 +80,11 @@ class Work(ABC, Generic[Item]):
             self._sole_run(),
             closing(CallJournal(self.workspace.folder, writable=True)) as journal,
         ):
-            return asyncio.run(self._run(journal, limits, watcher))
+            interrupted = threading.Event()
+            alert = replace(
+                watcher, wants_stop=lambda: interrupted.is_set() or watcher.wants_stop()
+            )
+            return run_to_the_end(self._run(journal, limits, alert), interrupted.set)
 
     async def _run(self, journal: CallJournal, limits: Limits, watcher: Watcher) -> Summary:
         config, budget = self.config, Budget(limits.max_calls, limits.max_cost)

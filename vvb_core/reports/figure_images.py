@@ -1,13 +1,12 @@
 """Charts as SVG, PNG and PDF files. Plotly draws only in a browser, which Kaleido drives."""
 
-import asyncio
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from vvb_core.charts.chart import EXPORT_WIDTH, PNG_SCALE, Chart
 from vvb_core.errors import VvbError
 from vvb_core.extras import MissingExtraError, require_extra
+from vvb_core.loops import run_to_the_end
 from vvb_core.progress import Progress, tracked
 from vvb_core.store.files import write_whole
 
@@ -30,9 +29,7 @@ def write_images(charts: Sequence[Chart], folder: Path, progress: Progress) -> N
     from kaleido import errors
 
     try:
-        # In a thread of its own, because a notebook's thread already runs an event loop.
-        with ThreadPoolExecutor(1) as thread:
-            thread.submit(asyncio.run, _draw(charts, folder, progress)).result()
+        run_to_the_end(_draw(charts, folder, progress))
     except errors.ChromeNotFoundError as error:
         raise ImagesUnavailableError(
             f"SVG, PNG and PDF files are drawn in a browser, and none was found. {_BROWSER}, or "
