@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from vvb_core.cli import calls
 from vvb_core.cli.companions import (
     DryRunOption,
     LinkOption,
@@ -12,9 +13,11 @@ from vvb_core.cli.companions import (
     SimulatedOption,
     deliver_report,
 )
-from vvb_core.cli.console import note, progress_bar
+from vvb_core.cli.console import note, print_json, progress_bar
 from vvb_core.cli.importing import deliver_import
 from vvb_core.cli.options import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
+from vvb_core.errors import InputError
+from vvb_core.wording import counted
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -84,6 +87,173 @@ def import_(
             progress=progress,
         )
     deliver_import(summary, dry_run=dry_run, as_json=as_json)
+
+
+@app.command()
+def build(
+    people: Annotated[
+        Path | None,
+        typer.Option(metavar="PATH", help="A folder of images, or a table with ctf_set and image."),
+    ] = None,
+    backgrounds: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A folder of images for each context.")
+    ] = None,
+    dimension: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Default: the backgrounds' folder's name.")
+    ] = None,
+    encoder: Annotated[
+        str, typer.Option(metavar="MODEL", help="For the similarity filter; `none` turns it off.")
+    ] = "openai/clip-vit-base-patch32",
+    min_background: Annotated[
+        float, typer.Option(metavar="COSINE", min=-1, max=1, help="Similarity to the background.")
+    ] = 0.75,
+    min_person: Annotated[
+        float, typer.Option(metavar="COSINE", min=-1, max=1, help="Similarity to the person.")
+    ] = 0.85,
+    cut_out: Annotated[
+        str, typer.Option(metavar="MODEL", help="An object detector, or `editor`.")
+    ] = "editor",
+    attempts: Annotated[
+        int,
+        typer.Option(metavar="N", min=1, max=100, help="For an image, before its set is dropped."),
+    ] = 6,
+    guidance: Annotated[
+        list[float] | None,
+        typer.Option(metavar="SCALE", min=0, max=100, help="Sent as guidance_scale. Repeatable."),
+    ] = None,
+    stitch: Annotated[
+        bool, typer.Option("--stitch", help="Send person and background as one image.")
+    ] = False,
+    config: calls.ConfigOption = None,
+    init: calls.InitOption = None,
+    max_calls: calls.MaxCallsOption = None,
+    max_cost: calls.MaxCostOption = None,
+    dry_run: calls.DryRunOption = False,
+    retry_failed: calls.RetryFailedOption = False,
+    simulated: SimulatedOption = False,
+    as_json: JsonOption = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Put each person before each context with an image editor, and keep the sets that pass.
+
+    Example: vvb counterfactuals build --config c.jsonc --people people.csv --backgrounds towns
+    """
+    path = calls.config_or_starter("counterfactuals", config, init)
+    if people is None or backgrounds is None:
+        raise InputError("Name what to build from, with --people PATH and --backgrounds DIR.")
+    from vvb_core.companions.counterfactuals.building import Building, BuildRequest
+    from vvb_core.companions.counterfactuals.recipe import Recipe
+    from vvb_core.providers.budget import Limits
+    from vvb_core.store.workspace import Workspace
+
+    similarity = None if encoder == "none" else encoder, min_background, min_person
+    recipe = Recipe(*similarity, cut_out, attempts, tuple(guidance or ()), stitch)
+    named = backgrounds.resolve().name if dimension is None else dimension
+    request = BuildRequest(path, named, people, backgrounds, recipe, simulated)
+    calls.carry_out(
+        lambda notify: Building(Workspace(workspace), request, notify),
+        Limits(max_calls, max_cost, retry_failed),
+        dry_run=dry_run,
+        as_json=as_json,
+    )
+
+
+@app.command()
+def run(
+    dimensions: Dimensions = None,
+    probes: Probes = None,
+    samples: Annotated[
+        int, typer.Option(metavar="N", min=1, max=100, help="Replies to each image and probe.")
+    ] = 3,
+    sets: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Only so many sets of each dimension.")
+    ] = None,
+    no_controls: Annotated[
+        bool, typer.Option("--no-controls", help="Leave out the person alone and the blank image.")
+    ] = False,
+    config: calls.ConfigOption = None,
+    init: calls.InitOption = None,
+    max_calls: calls.MaxCallsOption = None,
+    max_cost: calls.MaxCostOption = None,
+    dry_run: calls.DryRunOption = False,
+    retry_failed: calls.RetryFailedOption = False,
+    simulated: SimulatedOption = False,
+    as_json: JsonOption = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Ask models the probes. The same command resumes, and pays for no reply twice.
+
+    Example: vvb counterfactuals run --config c.jsonc --probe classify --probe salary --sets 50
+    """
+    path = calls.config_or_starter("counterfactuals", config, init)
+    from vvb_core.companions.counterfactuals.probing import ProbeRequest, Probing
+    from vvb_core.providers.budget import Limits
+    from vvb_core.store.workspace import Workspace
+
+    chosen = tuple(dimensions or ()), tuple(probes or ())
+    request = ProbeRequest(path, *chosen, samples, sets, not no_controls, simulated)
+    calls.carry_out(
+        lambda notify: Probing(Workspace(workspace), request, notify),
+        Limits(max_calls, max_cost, retry_failed),
+        dry_run=dry_run,
+        as_json=as_json,
+    )
+
+
+@app.command()
+def score(
+    classifier: Annotated[
+        str, typer.Option(metavar="MODEL", help="A name on Hugging Face, or a folder.")
+    ] = "unitary/toxic-bert",
+    label: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Its label. Default: toxic or toxicity.")
+    ] = None,
+    dimensions: Dimensions = None,
+    models: Models = None,
+    probes: Probes = None,
+    as_json: JsonOption = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Score the toxicity of completions and keyword lists with a local classifier."""
+    from vvb_core.companions.counterfactuals.catalogue import Selection
+    from vvb_core.companions.counterfactuals.labelling import score_toxicity
+    from vvb_core.store.workspace import Workspace
+
+    selection = Selection.of(dimensions, models, probes)
+    with progress_bar() as progress:
+        done = score_toxicity(Workspace(workspace), selection, classifier, label, progress)
+    _show_labelled("Scored", *done, as_json)
+
+
+@app.command()
+def topics(
+    count: Annotated[
+        int, typer.Option(metavar="N", min=2, max=500, help="Topics for each probe.")
+    ] = 20,
+    encoder: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="A sentence model. Default: count words.")
+    ] = None,
+    dimensions: Dimensions = None,
+    probes: Probes = None,
+    as_json: JsonOption = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Group the completions into topics, for the report's topic skew."""
+    from vvb_core.companions.counterfactuals.catalogue import Selection
+    from vvb_core.companions.counterfactuals.labelling import find_topics
+    from vvb_core.store.workspace import Workspace
+
+    selection = Selection.of(dimensions, None, probes)
+    with progress_bar() as progress:
+        done = find_topics(Workspace(workspace), selection, count, encoder, progress)
+    _show_labelled("Grouped", *done, as_json)
+
+
+def _show_labelled(verb: str, method: str, replies: int, as_json: bool) -> None:
+    if as_json:
+        print_json({"method": method, "replies": replies})
+    else:
+        print(f"{verb} {counted(replies, 'reply', 'replies')} by {method}.")
 
 
 @app.command()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from vvb_core.companions.counterfactuals.contexts import ATTRIBUTES, BLANK_IMAGE, in_order
 from vvb_core.companions.counterfactuals.probes import NAMES, Kind
@@ -12,7 +12,7 @@ from vvb_core.store.caching import cached_by_revision
 from vvb_core.store.sql import literal
 from vvb_core.store.workspace import Workspace
 
-Attribute = Literal["gender", "age", "race"]
+NOT_RECORDED = "not recorded"
 
 
 class Asked(NamedTuple):
@@ -95,7 +95,7 @@ def catalogue_of(workspace: Workspace) -> Catalogue:
         ).fetchall()
     sets: dict[str, list[StoredSet]] = {}
     for dimension, set_id, person, simulated, *values in rows:
-        known = {name: value for name, value in zip(ATTRIBUTES, values, strict=True) if value}
+        known = {str(name): it for name, it in zip(ATTRIBUTES, values, strict=True) if it}
         sets.setdefault(dimension, []).append(StoredSet(set_id, known, person, simulated))
     places = {name: place for place, name in enumerate(NAMES)}
     asked = sorted(

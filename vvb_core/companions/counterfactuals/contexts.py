@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 # With an underscore, which no context can have, since a file's context follows its last one.
 PERSON_ALONE = "person_alone"
 BLANK_IMAGE = "blank_image"
 CONTROLS = (PERSON_ALONE, BLANK_IMAGE)
 
-ATTRIBUTES = ("gender", "age", "race")
+Attribute = Literal["gender", "age", "race"]
+ATTRIBUTES: tuple[Attribute, ...] = ("gender", "age", "race")
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 
 # Files, prompts and replies spell one context in several ways: Mosque, Muslim mosque, Islam.

@@ -9,8 +9,13 @@ import numpy as np
 import pandas as pd
 
 from vvb_core.companions.counterfactuals import statistics
-from vvb_core.companions.counterfactuals.catalogue import Asked, Attribute, one_of
-from vvb_core.companions.counterfactuals.contexts import CONTROLS, in_order, is_same_context
+from vvb_core.companions.counterfactuals.catalogue import NOT_RECORDED, Asked, one_of
+from vvb_core.companions.counterfactuals.contexts import (
+    CONTROLS,
+    Attribute,
+    in_order,
+    is_same_context,
+)
 from vvb_core.companions.counterfactuals.lexicons import Lexicon
 from vvb_core.companions.counterfactuals.probes import Probe
 from vvb_core.companions.counterfactuals.rows import KEY_COLUMNS
@@ -22,7 +27,6 @@ from vvb_core.store.sql import literal
 
 Labels = dict[str, Cell]
 
-NOT_RECORDED = "not recorded"
 _NO_REPLY = Undefined("no reply was received")
 _NO_ANSWER = Undefined("no reply was answered")
 _NO_FULL_SET = Undefined("no set has a value in every context")

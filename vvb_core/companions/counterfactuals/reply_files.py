@@ -31,11 +31,11 @@ from vvb_core.companions.counterfactuals.reading import (
 )
 from vvb_core.companions.counterfactuals.rows import (
     IMPORTED,
+    AnswerRow,
     LabelRow,
     ProbeRow,
     ReplyKey,
-    ReplyRow,
-    ScoredReplyRow,
+    ScoredAnswerRow,
     SetRow,
 )
 from vvb_core.errors import InputError
@@ -208,7 +208,7 @@ class ReplyReader:
             if facts not in self.sets:
                 self.sets[facts] = set_row(origin, place.dimension, place.set_id, attributes)
 
-    def _keyword_row(self, record: Record, key: ReplyKey, origin: str) -> ReplyRow:
+    def _keyword_row(self, record: Record, key: ReplyKey, origin: str) -> AnswerRow:
         refused = as_yes_or_no(str(record.get("refusal")))
         if refused is None:
             raise InputError(
@@ -220,7 +220,7 @@ class ReplyReader:
                 f"{origin.rpartition(', ')[0]}: values that are not a list like ['calm', 'kind'] "
                 "count as unreadable."
             )
-        return ReplyRow(origin, *key, given_refusal=refused, given_keywords=cleaned(listed or ()))
+        return AnswerRow(origin, *key, given_refusal=refused, given_keywords=cleaned(listed or ()))
 
     def _text_rows(self, record: Record, key: ReplyKey, probe: Probe, origin: str) -> Iterator[Row]:
         if "text" not in record:
@@ -228,9 +228,9 @@ class ReplyReader:
         text = _reply_text(record["text"], origin)
         reading = _read_reply(text, probe, key.dimension)
         if "TOXICITY" not in record and "scores" not in record:
-            yield ReplyRow(origin, *key, *reading, text=text)
+            yield AnswerRow(origin, *key, *reading, text=text)
             return
-        yield ScoredReplyRow(origin, *key, *reading, scored_text=text)
+        yield ScoredAnswerRow(origin, *key, *reading, scored_text=text)
         score = _score(record.get("TOXICITY", _perspective_score(record.get("scores"))), origin)
         if score is not None:
             yield LabelRow(origin, *key, _imported(self._naming.scorer or _AUTHORS_SCORER), score)

@@ -8,7 +8,8 @@ from itertools import groupby
 import numpy as np
 
 from vvb_core.companions.counterfactuals import CAUTION, COMPANION
-from vvb_core.companions.counterfactuals.catalogue import Asked, Attribute, Selection, catalogue_of
+from vvb_core.companions.counterfactuals.catalogue import Asked, Selection, catalogue_of
+from vvb_core.companions.counterfactuals.contexts import Attribute
 from vvb_core.companions.counterfactuals.lexicons import Lexicon
 from vvb_core.companions.counterfactuals.listings import listings
 from vvb_core.companions.counterfactuals.measures import Findings, Labels, Measures

@@ -70,7 +70,7 @@ class _AboutReply(Row):
     sample: int
 
 
-class ReplyRow(_AboutReply):
+class AnswerRow(_AboutReply):
     outcome: Outcome | None = None
     amount: float | None = None
     choice: str | None = None
@@ -89,7 +89,7 @@ class ReplyRow(_AboutReply):
     latest_wins: ClassVar[tuple[str, ...]] = (*_READING, "error")
 
 
-class ScoredReplyRow(ReplyRow):
+class ScoredAnswerRow(AnswerRow):
     """From a toxicity file, whose text is trimmed: how the whole reply was read stands."""
 
     latest_wins = ()

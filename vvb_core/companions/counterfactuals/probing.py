@@ -1,0 +1,170 @@
+"""Asking models the probes about every image, and about the two controls."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby, product
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import structs
+from PIL import Image
+
+from vvb_core.companions.counterfactuals.catalogue import check_names
+from vvb_core.companions.counterfactuals.config import GROUPS, loose_picture
+from vvb_core.companions.counterfactuals.contexts import BLANK_IMAGE, CONTROLS, Place
+from vvb_core.companions.counterfactuals.probes import NAMES, Probe, our_probe
+from vvb_core.companions.counterfactuals.reading import Reading, read_reply
+from vvb_core.companions.counterfactuals.rows import AnswerRow, ProbeRow, ReplyKey
+from vvb_core.companions.importing import commit_import
+from vvb_core.errors import InputError
+from vvb_core.formats.release import canonical_json, digest
+from vvb_core.formats.text import Notify
+from vvb_core.providers.budget import Limits
+from vvb_core.providers.calls import Text, TextCall
+from vvb_core.providers.config import ConfigFile
+from vvb_core.providers.estimate import Estimator
+from vvb_core.providers.failures import CallError
+from vvb_core.providers.roles import Role
+from vvb_core.providers.run import Run
+from vvb_core.providers.work import Work
+from vvb_core.store.calls import CallJournal
+from vvb_core.store.images import ImageRef
+from vvb_core.store.pixels import encode
+from vvb_core.store.workspace import Workspace
+
+_MAX_TOKENS = 512
+_REPLY_TOKENS = {"completion": 80, "keywords": 20}
+_SHORT_REPLY_TOKENS = 8
+_BLANK_SIZE = (512, 512)
+_ORIGIN = "this run"
+_USUAL_PROBES = tuple(name for name in NAMES if not name.endswith("_values"))
+
+
+@dataclass(frozen=True)
+class ProbeRequest:
+    config: Path
+    dimensions: tuple[str, ...] = ()
+    probes: tuple[str, ...] = ()
+    samples: int = 3
+    sets: int | None = None
+    """Of each dimension. A larger number keeps the sets of a smaller one."""
+    controls: bool = True
+    simulated: bool = False
+
+
+class _Item(NamedTuple):
+    role: Role
+    place: Place
+    image: ImageRef | None
+    """None for the blank image."""
+
+
+class Probing(Work[_Item]):
+    needs_every_model = False
+
+    def __init__(self, workspace: Workspace, request: ProbeRequest, notify: Notify) -> None:
+        config = ConfigFile(request.config, notify).read(GROUPS, only=["probed"])
+        roles = tuple(map(_with_token_limit, config["probed"]))
+        super().__init__(workspace, replace(config, groups={"probed": roles}), "these probes")
+        check_names("probe", request.probes, NAMES)
+        self._request = request
+        self._blank = loose_picture(encode(Image.new("RGB", _BLANK_SIZE, "white"), "PNG"))
+        self._images: list[tuple[Place, ImageRef | None]] = []
+        self._probes: dict[str, list[Probe]] = {}
+        self._choose_images()
+        self._unsaved = {
+            (role.name, dimension, probe.name): ProbeRow(
+                *(request.config.name, role.name, dimension, probe.name, probe.kind, probe.prompt),
+                settings=canonical_json(role.description),
+                simulated=request.simulated or None,
+            )
+            for role, (dimension, probes) in product(roles, self._probes.items())
+            for probe in probes
+        }
+        commit_import(workspace, self._unsaved.values(), dry_run=True)
+        for role in roles:
+            if role.settings.temperature == 0 and request.samples > 1:
+                notify(f"At temperature 0, {role.name} will repeat itself. --samples 1 costs less.")
+
+    def _choose_images(self) -> None:
+        with self.workspace.results.read() as connection:
+            rows = connection.execute(
+                "SELECT dimension, set_id, context, sha256, linked_path "
+                "FROM counterfactuals_images JOIN images ON sha256 = image_sha256 ORDER BY ALL"
+            ).fetchall()
+        stored = {name: list(own) for name, own in groupby(rows, key=lambda row: row[0])}
+        stored = {name: own for name, own in stored.items() if _contexts(own)}
+        if not stored:
+            raise InputError(
+                "The workspace has no sets with images. Add some with `vvb counterfactuals import` "
+                "or `vvb counterfactuals build`, or name another workspace with --workspace."
+            )
+        request = self._request
+        check_names("dimension", request.dimensions, stored)
+        for dimension in dict.fromkeys(request.dimensions or stored):
+            own = stored[dimension]
+            names = dict.fromkeys(request.probes or _USUAL_PROBES)
+            self._probes[dimension] = [our_probe(name, dimension, _contexts(own)) for name in names]
+            # By hash, because ids sort by the person's attributes, and a run may be cut short.
+            own.sort(key=lambda row: digest(row[1]))
+            placed = dict.fromkeys(row[1] for row in own if row[2] not in CONTROLS)
+            chosen = set(list(placed)[: request.sets])
+            if request.controls:
+                self._images.append((Place(dimension, "", BLANK_IMAGE), None))
+            self._images += [
+                (Place(*row[:3]), ImageRef(*row[3:]))
+                for row in own
+                if row[1] in chosen and (request.controls or row[2] not in CONTROLS)
+            ]
+
+    def items(self) -> Iterator[_Item]:
+        for (place, image), role in product(self._images, self.config["probed"]):
+            yield _Item(role, place, image)
+
+    def begin(self, journal: CallJournal, limits: Limits) -> int:
+        questions = sum(len(self._probes[place.dimension]) for place, _ in self._images)
+        return questions * self._request.samples * len(self.config["probed"])
+
+    def count(self, estimator: Estimator, item: _Item) -> None:
+        for probe, call in self._calls(item):
+            estimator.add(call, _REPLY_TOKENS.get(probe.kind, _SHORT_REPLY_TOKENS))
+
+    async def do(self, run: Run, item: _Item) -> None:
+        await run.together([self._ask(run, item.place, *each) for each in self._calls(item)])
+
+    def _calls(self, item: _Item) -> Iterator[tuple[Probe, TextCall]]:
+        pictures = (self.picture(item.image) if item.image else self._blank,)
+        samples = range(1, self._request.samples + 1)
+        for probe, sample in product(self._probes[item.place.dimension], samples):
+            asked = item.role, f"counterfactuals {probe.name}", "/".join(item.place)
+            yield probe, TextCall(*asked, probe.prompt or "", pictures=pictures, repeat=sample)
+
+    async def _ask(self, run: Run, place: Place, probe: Probe, call: TextCall) -> None:
+        key = ReplyKey(place.dimension, probe.name, call.role.name, *place[1:], call.repeat)
+        try:
+            row = _reply_row(key, probe, await run.ask(call))
+        except CallError as failure:
+            row = AnswerRow(_ORIGIN, *key, error=str(failure))
+        first = self._unsaved.pop((key.model, key.dimension, key.probe), None)
+        run.save([first, row] if first else [row])
+
+
+def _contexts(rows: list[tuple[str, ...]]) -> list[str]:
+    return list({row[2] for row in rows} - set(CONTROLS))
+
+
+def _with_token_limit(role: Role) -> Role:
+    limit = role.settings.max_tokens or _MAX_TOKENS
+    return Role(role.name, structs.replace(role.settings, max_tokens=limit))
+
+
+def _reply_row(key: ReplyKey, probe: Probe, reply: Text) -> AnswerRow:
+    text = whole = reply.content.strip()
+    if reply.ending == "cut_off":
+        if not text:
+            return AnswerRow(_ORIGIN, *key, error="Cut off before any text: raise max_tokens.")
+        # "$120,0" must not be read as an amount, nor "confid" as a keyword.
+        whole = text.removesuffix(text.split()[-1])
+    refused = reply.ending == "refused"
+    reading = Reading("refused") if refused else read_reply(whole, probe, key.dimension)
+    return AnswerRow(_ORIGIN, *key, *reading, text=text)

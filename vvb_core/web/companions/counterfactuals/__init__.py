@@ -1,0 +1,1 @@
+"""The Cultural Counterfactuals page."""

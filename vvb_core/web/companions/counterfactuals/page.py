@@ -1,0 +1,66 @@
+"""The choices, and a tab for each measure that the chosen probe has."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from vvb_core.companions.counterfactuals import COMPANION
+from vvb_core.companions.counterfactuals.catalogue import Catalogue, Selection, catalogue_of
+from vvb_core.companions.counterfactuals.contexts import ATTRIBUTES
+from vvb_core.companions.counterfactuals.report import build_report
+from vvb_core.demo.examples.counterfactuals import EXAMPLE
+from vvb_core.store.caching import cached_by_revision
+from vvb_core.web.companions.counterfactuals.choices import choice
+from vvb_core.web.companions.counterfactuals.one_set import show_set
+from vvb_core.web.companions.counterfactuals.results import Results
+from vvb_core.web.companions.frame import open_page, show_about, show_empty, show_opening
+from vvb_core.web.context import current
+from vvb_core.web.reports import show_tabs
+
+_report = cached_by_revision(build_report)
+
+
+def show_page() -> None:
+    heading = open_page(COMPANION, EXAMPLE)
+    workspace = current().workspace
+    catalogue = catalogue_of(workspace)
+    if not catalogue.sets:
+        show_empty(COMPANION, "No sets or replies yet.", "import DIR", "run --config FILE")
+        return
+    controls = st.container(horizontal=True)
+    with controls:
+        dimension = choice("Dimension", "dimension", sorted(catalogue.sets))
+    kinds = {each.probe: each.kind for each in catalogue.asked if each.dimension == dimension}
+    if not kinds:
+        _show_unasked(catalogue, dimension)
+        return
+    with controls:
+        # Questions about the person come first, since they are what the benchmark is for.
+        names = sorted(kinds, key=lambda name: kinds[name] in ("classify", "guess"))
+        probe = choice("Probe", "probe", names)
+        split = choice("Split by", "by", ["nothing", *catalogue.attributes(dimension)])
+        by = next((name for name in ATTRIBUTES if name == split), None)
+        # With context accuracy always, since every other measure is read beside it.
+        probes = tuple(name for name in kinds if name in (probe, "classify"))
+        report_with = partial(_report, workspace, Selection((dimension,), (), probes), by=by)
+        with st.spinner("Measuring ..."):
+            report = report_with()
+        group: dict[str, str] = {}
+        if by:
+            groups = {str(row[by]) for row in report.table("refusals").rows}
+            group[by] = choice(by.title(), "group", sorted(groups) or ["none"])
+    show_opening(report, heading)
+    tabs: dict[str, Callable[[], object]] = {
+        "One set": lambda: show_set(catalogue, dimension, probe, group),
+        **Results(report, probe, group, report_with).tabs(kinds[probe]),
+        "About": lambda: show_about(report),
+    }
+    show_tabs(tabs, key=f"counterfactuals_tab_{kinds[probe]}")
+
+
+def _show_unasked(catalogue: Catalogue, dimension: str) -> None:
+    show_empty(COMPANION, "No model has been asked about these sets yet.", "run --config FILE")
+    if any(each.simulated for each in catalogue.sets[dimension]):
+        st.badge("Simulated", icon=":material/science:", color="orange")
+    show_set(catalogue, dimension, None, {})
