@@ -7,6 +7,7 @@ import numpy as np
 from vvb_core.analysis.base import Analysis, Pool, Scores, Source
 from vvb_core.analysis.estimates import Estimates, uncertainties
 from vvb_core.analysis.refinement import Refiner
+from vvb_core.analysis.refusals import refusal_sentences
 from vvb_core.analysis.rows import (
     Completeness,
     Interaction,
@@ -27,6 +28,7 @@ from vvb_core.errors import InputError
 from vvb_core.limits import MAX_REPLICATES
 from vvb_core.stats.intervals import percentile_intervals
 from vvb_core.store.evaluations import Evaluation, find_evaluation
+from vvb_core.store.generations import read_coverage
 from vvb_core.store.systems import list_systems
 from vvb_core.store.votes import Votes, read_votes
 from vvb_core.store.workspace import Workspace
@@ -56,7 +58,10 @@ def analyze(
     with workspace.results.read() as connection:
         found = find_evaluation(connection, evaluation)
         votes, systems = read_votes(connection, found), list_systems(connection)
-    return EvaluationAnalysis(found, votes, systems, replicates, seed)
+        coverage = read_coverage(connection)
+    analysis = EvaluationAnalysis(found, votes, systems, replicates, seed)
+    analysis.caveats += refusal_sentences(coverage, analysis.systems)
+    return analysis
 
 
 class EvaluationAnalysis(Analysis):

@@ -56,7 +56,7 @@ class Changes:
     def add(self, rows: Iterable[Row]) -> None:
         remaining = iter(rows)
         while batch := list(islice(remaining, _ROWS_AT_A_TIME)):
-            batch.sort(key=lambda row: type(row).__name__)
+            batch.sort(key=lambda row: (row.table, type(row).__name__))
             for kind, of_kind in groupby(batch, type):
                 self._kinds.setdefault(kind)
                 with self._file(kind).open("ab") as file:
@@ -74,7 +74,7 @@ class Changes:
         return done
 
     def _file(self, kind: type[Row]) -> Path:
-        return Path(self._scratch.name) / f"{kind.__name__}.jsonl"
+        return Path(self._scratch.name) / f"{kind.table}-{kind.__name__}.jsonl"
 
     def _merges(self, connection: Connection) -> Iterable["_Merge"]:
         for kind in self._kinds:
