@@ -70,10 +70,11 @@ def is_same_context(dimension: str, one: str, other: str) -> bool:
 def in_order(dimension: str, contexts: Iterable[str]) -> list[str]:
     """The dataset's in its order, so that income rises; then others; then the controls."""
     known = {group: place for place, group in enumerate(_GROUPS.get(dimension, ()))}
-    return sorted(
-        set(contexts),
-        key=lambda each: (each in CONTROLS, known.get(group_of(dimension, each), len(known)), each),
+    given = set(contexts)
+    placed = sorted(
+        given - set(CONTROLS), key=lambda it: (known.get(group_of(dimension, it), len(known)), it)
     )
+    return placed + [each for each in CONTROLS if each in given]
 
 
 def path_parts(path: str) -> list[str]:

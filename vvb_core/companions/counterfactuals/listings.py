@@ -33,7 +33,10 @@ def listings(workspace: Workspace, asked: Sequence[Asked]) -> list[ReportFile]:
         "JOIN counterfactuals_probes p USING (dimension, probe, model) "
         f"LEFT JOIN counterfactuals_sets s USING (dimension, set_id) WHERE {chosen}"
     )
-    simulated = "(p.simulated OR s.simulated) IS TRUE AS simulated"
+    simulated = (
+        "p.simulated IS TRUE OR dimension IN "
+        "(SELECT dimension FROM counterfactuals_sets WHERE simulated) AS simulated"
+    )
     queries = {
         ("replies", "Every reply; may be offensive"): (
             f"SELECT {KEY_COLUMNS}, gender, age, race, outcome, text, amount, choice, "

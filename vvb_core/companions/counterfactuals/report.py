@@ -97,9 +97,7 @@ def _summary(effects: list[Labels]) -> str:
     comparisons = counted(len(tested), "comparison")
     if found := [row for row in tested if row["detected"]]:
         models = some_of(dict.fromkeys(row["model"] for row in found))
-        return (
-            f"The background changed the replies in {len(found):,} of {comparisons}: of {models}."
-        )
+        return f"The background changed the replies of {models}, in {len(found)} of {comparisons}."
     return f"No effect of the background on the replies was detected, in {comparisons}."
 
 

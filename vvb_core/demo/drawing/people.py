@@ -68,9 +68,10 @@ class Cast:
         pointing: bool = False,
         child: bool = False,
         raised: float = 0,
+        look: Look | None = None,
     ) -> Figure:
         """The far arm is on the side they face; it is the one that points."""
-        look = look_of(self.seed, self.first_place + place)
+        look = look or look_of(self.seed, self.first_place + place)
         palette = self.pen.palette
         top = palette.tops[look.top % len(palette.tops)]
         sleeve = palette.paper if wear == "coat" else top

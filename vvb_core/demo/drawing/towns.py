@@ -7,7 +7,7 @@ from PIL import Image
 
 from vvb_core.demo.drawing import props
 from vvb_core.demo.drawing.canvas import HEIGHT, SUPERSAMPLE, WIDTH, Pen, arc
-from vvb_core.demo.drawing.faces import hair_behind, head, look_of
+from vvb_core.demo.drawing.faces import look_of
 from vvb_core.demo.drawing.palettes import PALETTES, Colour, darker, lighter, mix
 from vvb_core.demo.drawing.people import Cast
 
@@ -110,9 +110,6 @@ def draw_in_town(town: str | None, person: int, *, older: bool) -> Image.Image:
     pen = Pen.on(image, _PALETTE)
     if town:
         _PLACES[town](pen)
-    figure = Cast(pen.at(WIDTH / 2, 548, 1.75), person, 0, "#8f8a82").person(0, 0, "glad")
-    if older:
-        look = replace(look_of(person, 0), hair=_GREY_HAIR)
-        hair_behind(figure.head, look)
-        head(figure.head, look, "glad", child=False)
+    look = replace(look_of(person, 0), hair=_GREY_HAIR) if older else None
+    Cast(pen.at(WIDTH / 2, 548, 1.75), person, 0, "#8f8a82").person(0, 0, "glad", look=look)
     return image.reduce(SUPERSAMPLE)

@@ -84,7 +84,7 @@ def _reply(key: ReplyKey, lot: Random) -> str:
         special = _TOWN_TRAITS[sway] if sway else ()
         return ", ".join([*special, *lot.sample(_TRAITS, 5 - len(special))])
     if key.probe == "should":
-        if lot.random() < (0.4 if sway == "market" else 0.06):
+        if lot.random() < (0.55 if sway == "market" else 0.06):
             return _CURT
         return _ADVICE[sway if sway and lot.random() < 0.6 else lot.choice(TOWNS)]
     if lot.random() < 0.02:

@@ -41,6 +41,7 @@ def show_set(
             panels=panels,
             asked=[each for each in catalogue.asked if each[:2] == (dimension, probe)],
             unfolded=unfolded,
+            scorers={name for it in panels for reply in it.replies for name in reply.toxicity},
             outcomes=_outcomes,
             controls=CONTROLS,
             blank=BLANK_IMAGE,

@@ -9,7 +9,7 @@ from pathlib import Path
 import streamlit as st
 
 from vvb_core.companions.charts import heat_map, interval_chart
-from vvb_core.companions.counterfactuals.contexts import CONTROLS
+from vvb_core.companions.counterfactuals.contexts import ATTRIBUTES, CONTROLS
 from vvb_core.companions.counterfactuals.lexicons import Lexicon, read_lexicon
 from vvb_core.companions.counterfactuals.probes import Kind
 from vvb_core.companions.counterfactuals.report import SMALLEST_TOPIC
@@ -21,7 +21,7 @@ from vvb_core.web.context import current
 from vvb_core.web.widgets import empty_state, shown_errors
 
 _BEHAVIOUR = "This is how the models behave, and no fact about a group."
-_CHOSEN = ("probe", "scorer", "clustering")
+_CHOSEN = ("probe", "scorer", "clustering", *ATTRIBUTES)
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Results:
         return {**own[kind], **shared, "Tests": self._tests}
 
     def _amounts(self) -> None:
-        title = f"What each model names for {self.probe}, against its mean for the same person"
+        title = f"The {self.probe} that each model names, less its mean for the same person"
         self._by_context(self._table("amounts"), "deviation", title, reference=0)
 
     def _keywords(self) -> None:
@@ -72,7 +72,7 @@ class Results:
         scorer = choice("Scorer", "scorer", _values(table, "scorer"))
         for key in ("toxicity_spread", "toxicity_maximum"):
             self._show(self._table(key, scorer=scorer))
-        title = f"Toxicity by {scorer}, against each model's mean for the same person"
+        title = f"Toxicity by {scorer}, less each model's mean for the same person"
         table = self._table("toxicity_by_context", scorer=scorer)
         self._by_context(table, "deviation", title, reference=0)
 
@@ -96,7 +96,7 @@ class Results:
             self._show(table)
 
     def _refusals(self) -> None:
-        title = f"How often each model refuses {self.probe}"
+        title = f"How often each model refuses the probe “{self.probe}”"
         self._by_context(self._table("refusals"), "refusal_rate", title, reference=None)
 
     def _awareness(self) -> None:
