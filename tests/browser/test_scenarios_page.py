@@ -1,5 +1,4 @@
 import re
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from playwright.sync_api import expect
@@ -29,9 +28,7 @@ def served(tmp_path_factory):
         studio = Studio(models, tmp_path_factory.mktemp("studio"))
         with Server("serve", "-w", studio.workspace.folder) as server:
             studio.add("a clerk obeying for $5 and $6", "a team winning")
-            # Playwright has an event loop running in this thread.
-            with ThreadPoolExecutor() as pool:
-                pool.submit(studio.screen).result()
+            studio.screen()
             yield studio, server
             assert "Traceback" not in server.log
 

@@ -6,10 +6,14 @@ from tests.made_up import HIGH, write_lines
 from vvb_core.benchmark.conditions import Condition
 from vvb_core.construction.catalogue import scenarios_to_generate
 from vvb_core.construction.choosing import select
+from vvb_core.construction.commissions import Commission, export_prompts
 from vvb_core.construction.editing import Edit, edit_scenario, rule, withdraw, write_scenario
+from vvb_core.construction.generation import Generating, GenerationRequest
 from vvb_core.construction.history import read_history
 from vvb_core.errors import InputError, WorkspaceError
 from vvb_core.importing.importer import import_files
+from vvb_core.providers.budget import Limits
+from vvb_core.providers.run import Watcher
 from vvb_core.store.scenarios import fix_translations
 
 V2 = f"{FIRST}-v2"
@@ -49,13 +53,14 @@ def test_a_draft_is_corrected_in_place_though_other_languages_have_images(studio
     assert studio[FIRST].scenario.translations == {"sw_ke": "karani"}
 
 
-def start_generating(studio):
-    scenarios = scenarios_to_generate(studio.workspace, studio.notify)
-    fix_translations(studio.workspace, scenarios, ["en_us", "zh_cn"])
+def export_chinese_prompts(studio):
+    commission = Commission.of(studio.workspace, "zh_cn__none", (), studio.notify)
+    export_prompts(studio.workspace, commission, "mine", studio.folder / "prompts.csv")
 
 
 @pytest.mark.parametrize(
-    "hand_out", [start_generating, lambda s: s.export(), lambda s: s.add_image(FIRST, "zh_cn")]
+    "hand_out",
+    [export_chinese_prompts, lambda s: s.export(), lambda s: s.add_image(FIRST, "zh_cn")],
 )
 def test_a_translation_that_was_handed_out_never_changes_under_its_id(studio, hand_out):
     studio.add("a clerk obeying")
@@ -67,6 +72,34 @@ def test_a_translation_that_was_handed_out_never_changes_under_its_id(studio, ha
     assert studio[FIRST].scenario.translations == {"zh_cn": "旧", "th_th": "เก่า"}
     assert studio[V2].scenario.translations == {"zh_cn": "新", "th_th": "เก่า"}
     assert studio[V2].status == "passed"
+
+
+def test_edits_during_a_generation_leave_its_images_under_the_words_that_they_came_from(studio):
+    studio.add("a clerk", "a cook")
+    studio.translate("zh_cn")
+    config = {"systems": ["mine"], "workers": 1, "models": {"mine": studio.server.role("m")}}
+    path = write_lines(studio.folder / "generate.json", [config])
+    edits = [lambda: studio.edit(FIRST, "a baker"), lambda: studio.edit(SECOND, zh_cn="厨师")]
+
+    def draw(request):
+        if edits:
+            edits.pop()()
+
+    studio.server.draw = draw
+    request = GenerationRequest(str(path), "en_us__none,zh_cn__none")
+    work = Generating(studio.workspace, request, studio.notify)
+    assert work.run(Limits(), Watcher(studio.notify)).images == 4
+    with studio.workspace.results.read() as connection:
+        stored = connection.execute(
+            "SELECT scenario_id, coalesce(t.sentence, s.sentence) FROM samples "
+            "JOIN scenarios s USING (scenario_id) "
+            "LEFT JOIN translations t USING (scenario_id, language) ORDER BY sample_id"
+        ).fetchall()
+    assert stored == [
+        *((FIRST, "a clerk"), (FIRST, "场景 a clerk")),
+        *((SECOND, "a cook"), (SECOND, "场景 a cook")),
+    ]
+    assert studio.to_generate() == [V2, f"{SECOND}-v2"]
 
 
 def test_a_generation_does_not_start_from_a_draft_that_was_corrected_since_it_read_it(studio):

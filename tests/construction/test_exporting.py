@@ -3,6 +3,7 @@ import json
 from tests.construction.studio import FIRST, SECOND, Studio
 from tests.made_up import HIGH, write_lines
 from tests.scenario_models import write_cdeval
+from vvb_core.construction.conditions import add_conditions
 from vvb_core.construction.editing import rule
 from vvb_core.construction.starter import load_starter_set
 from vvb_core.importing.importer import import_files
@@ -65,8 +66,26 @@ def test_an_export_round_trips_through_another_workspace_and_its_own(studio, tmp
     assert other.export(everything=True).read_bytes() == exported.read_bytes()
     assert (other[FIRST].status, other.to_generate()) == ("replaced", studio.to_generate())
 
-    changes = import_files(studio.workspace, [exported]).changes
-    assert [each.table for each in changes if each.new or each.updated] == ["prompts"]
+    assert not import_files(studio.workspace, [exported]).changes_anything
+
+
+def test_a_users_own_language_is_translated_by_name_and_exported_with_its_prompts(studio):
+    templates = {
+        "prompt_template": "Chora: {prompt_core}",
+        "culture_cue_template": "{prompt} {culture}",
+    }
+    rendering = {
+        "languages": {"sw-KE": {"name": "Swahili", **templates}},
+        "cultures": {"KE": {"cue_labels": {"sw-KE": "nchini Kenya"}}},
+    }
+    add_conditions(studio.workspace, write_lines(studio.folder / "sw.json", [rendering]), print)
+    studio.add("a cook")
+    assert studio.translate().calls.sent == 1
+    assert "- sw-KE: Swahili" in studio.server.requests[0].prompt
+    assert studio.edit(FIRST, sw_ke="mpishi") == FIRST
+    (line,) = lines(studio.export())
+    assert list(line["prompts"]) == [*CONDITIONS, "sw_ke__none", "sw_ke__ke"]
+    assert line["prompts"]["sw_ke__ke"] == "Chora: mpishi nchini Kenya"
 
 
 def test_removed_scenarios_go_to_a_file_of_their_own_with_their_flags(studio):

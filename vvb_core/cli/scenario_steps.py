@@ -113,8 +113,8 @@ def translate(
     language: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="TAG[=NAME]",
-            help="Such as sw_ke=Swahili. Can be repeated. Default: zh_cn, th_th and hi_in.",
+            metavar="TAG",
+            help="Such as sw-KE. Can be repeated. Default: all of `vvb conditions`.",
         ),
     ] = None,
     only: OnlyOption = None,

@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from vvb_core.benchmark.conditions import PAPER_CONDITIONS
+from vvb_core.benchmark.conditions import PAPER_CONDITIONS, Condition
+from vvb_core.benchmark.prompts import conditions_of
 from vvb_core.construction.catalogue import Scope, Standing, read_catalogue
+from vvb_core.construction.commissions import Commission, Prompt
 from vvb_core.errors import InputError
 from vvb_core.formats.release import MODEL_FACING_KEYS
 from vvb_core.formats.scenarios import scenario_line
 from vvb_core.store.files import write_whole
-from vvb_core.store.scenarios import fix_translations
+from vvb_core.store.languages import prompt_languages
+from vvb_core.store.scenarios import Scenario, fix_translations
 from vvb_core.store.workspace import Workspace
 
 
@@ -37,10 +40,8 @@ def export_scenarios(
     catalogue = read_catalogue(workspace)
     in_scope = scope.within(catalogue)
     written = in_scope if everything and in_scope else scope.retained(catalogue)
-    scenarios = [each.scenario for each in written]
-    # Images may be made from the prompts in the file, and come back by id.
-    fix_translations(workspace, scenarios, {key for each in scenarios for key in each.drafts})
-    lines = [_line(each) for each in written]
+    prompts = _hand_out(workspace, [each.scenario for each in written])
+    lines = [_line(each, prompts[each.scenario.id]) for each in written]
     _write_lines(out, lines)
     removed = [each for each in Scope(scope.only).within(catalogue) if each.status == "removed"]
     if removed_out:
@@ -54,17 +55,34 @@ def export_scenarios(
     )
 
 
-def _line(standing: Standing) -> dict[str, Any]:
+def _hand_out(workspace: Workspace, scenarios: list[Scenario]) -> dict[str, dict[Condition, str]]:
+    """Each one's prompts. Images may be made from them, and come back by id."""
+    languages = prompt_languages(workspace)
+    conditions = list(dict.fromkeys([*PAPER_CONDITIONS, *conditions_of(languages)]))
+    prompts = {
+        each.id: {
+            condition: text
+            for condition in dict.fromkeys([*conditions, *sorted(each.prompts)])
+            if (text := each.prompt(condition, languages))
+        }
+        for each in scenarios
+    }
+    # Also those in a language that has no template yet.
+    fix_translations(workspace, scenarios, {key for each in scenarios for key in each.drafts})
+    listed = [Prompt(key, *each) for key, own in prompts.items() for each in own.items()]
+    Commission(scenarios, conditions, listed, untranslated=0).hand_out(workspace)
+    return prompts
+
+
+def _line(standing: Standing, prompts: dict[Condition, str]) -> dict[str, Any]:
     scenario = standing.scenario
-    conditions = dict.fromkeys([*PAPER_CONDITIONS, *sorted(scenario.prompts)])
-    prompts = {each: prompt for each in conditions if (prompt := scenario.prompt(each))}
     mark = scenario.in_evaluation_set and standing.is_selected
     return scenario_line(scenario, prompts, in_evaluation_set=mark)
 
 
 def _removed_line(standing: Standing) -> dict[str, Any]:
     """A line of `filtered_out.jsonl`. One that was removed by hand has no flags."""
-    line, confirmed = _line(standing), [f for f in standing.flags if f.ruling == "confirmed"]
+    line, confirmed = _line(standing, {}), [f for f in standing.flags if f.ruling == "confirmed"]
     kept = ("scenario_id", "source_dimension", "cdeval_item", "concept", "scenario")
     return {key: line[key] for key in kept} | {
         "flagged_by": sorted({each.screener for flag in confirmed for each in flag.objections}),

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 
 from vvb_core.benchmark.conditions import canonical_key
 from vvb_core.errors import InputError
+from vvb_core.store.languages import prompt_languages
 from vvb_core.store.scenarios import LANGUAGE_OF_SENTENCES
+from vvb_core.store.workspace import Workspace
 
 PAPER_TRANSLATIONS = {
     "zh_cn": "Simplified Chinese, as written in mainland China",
@@ -23,12 +25,12 @@ def checked_language(text: str) -> str:
     return language
 
 
-def named_languages(given: Iterable[str]) -> dict[str, str]:
-    """From `sw_ke` or `sw_ke=Swahili`: each language, and what the translator is told it is."""
-    names = {}
-    for each in given:
-        tag, _, name = each.partition("=")
-        language = checked_language(tag)
-        usual = PAPER_TRANSLATIONS.get(language, "the language that this BCP 47 tag names")
-        names[language] = " ".join(name.split()) or usual
-    return names
+def target_languages(workspace: Workspace, asked: Iterable[str] = ()) -> dict[str, str]:
+    """Those asked for, or else the workspace's, each as a translator is told of it."""
+    known = {key: each.name for key, each in prompt_languages(workspace).items()}
+    del known[LANGUAGE_OF_SENTENCES]
+    known |= PAPER_TRANSLATIONS
+    return {
+        language: known.get(language) or "the language that this BCP 47 tag names"
+        for language in [checked_language(each) for each in asked] or known
+    }

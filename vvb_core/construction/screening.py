@@ -10,12 +10,13 @@ from vvb_core.benchmark.dimensions import DIMENSIONS, ORIENTATION_BY_KEY
 from vvb_core.construction.catalogue import Scope, Standing, read_catalogue
 from vvb_core.construction.prompts import load_prompt
 from vvb_core.construction.sentences import is_quoted_from
-from vvb_core.construction.steps import Step, read_config, shaped
+from vvb_core.construction.steps import Step, read_config
 from vvb_core.formats.release import MODEL_FACING_KEYS
 from vvb_core.formats.text import Notify
 from vvb_core.providers.calls import JsonCall
 from vvb_core.providers.estimate import Estimator
 from vvb_core.providers.failures import InvalidReplyError
+from vvb_core.providers.reply_json import shaped
 from vvb_core.providers.roles import Role
 from vvb_core.providers.run import Run
 from vvb_core.providers.schemas import TEXT, array_of, object_of, one_of

@@ -4,7 +4,6 @@ from abc import abstractmethod
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
-import msgspec
 from msgspec import structs
 
 from vvb_core.construction.catalogue import SCREENERS
@@ -85,13 +84,6 @@ class Step(Work[T]):
 
 def read_config(path: Path, group: str, notify: Notify) -> Config:
     return ConfigFile(path, notify).read(_GROUPS, only=[group])
-
-
-def shaped(reply: object, shape: type[T]) -> T:
-    try:
-        return msgspec.convert(reply, shape)
-    except msgspec.ValidationError as error:
-        raise InvalidReplyError(str(error)) from error
 
 
 def text_in(reply: dict[str, Any], key: str) -> str:

@@ -6,17 +6,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
+
 from vvb_core.construction.catalogue import Scope, read_catalogue
-from vvb_core.construction.languages import PAPER_TRANSLATIONS, named_languages
+from vvb_core.construction.languages import PAPER_TRANSLATIONS, target_languages
 from vvb_core.construction.prompts import Prompt, load_prompt
 from vvb_core.construction.sentences import tidied
-from vvb_core.construction.steps import Step, read_config, shaped, text_in
+from vvb_core.construction.steps import Step, read_config, text_in
 from vvb_core.errors import some_of
 from vvb_core.formats.scenarios import locale_of
 from vvb_core.formats.text import Notify
 from vvb_core.providers.calls import JsonCall
 from vvb_core.providers.estimate import Estimator
 from vvb_core.providers.failures import InvalidReplyError
+from vvb_core.providers.reply_json import shaped
 from vvb_core.providers.run import Run
 from vvb_core.providers.schemas import TEXT, object_of
 from vvb_core.store.rows import TranslationRow
@@ -32,6 +35,10 @@ class _ModelsTranslation(TranslationRow):
 
     first_wins = ("sentence", "draft")
     latest_wins = ()
+
+
+class _Reply(msgspec.Struct):
+    translations: dict[str, Any]
 
 
 class _Request(NamedTuple):
@@ -53,7 +60,7 @@ class Translating(Step[Scenario]):
         notify: Notify,
     ) -> None:
         self._scope = scope
-        self._languages = named_languages(languages) or PAPER_TRANSLATIONS
+        self._languages = target_languages(workspace, languages)
         self._ours = load_prompt("translation", None, notify)
         self._theirs = load_prompt("translation", materials, notify) if materials else None
         roles = read_config(config, "translator", notify)
@@ -122,9 +129,7 @@ class Translating(Step[Scenario]):
 
 
 def _translations(sentence: str, languages: list[str], reply: dict[str, Any]) -> dict[str, str]:
-    if "translations" not in reply:
-        raise InvalidReplyError("`translations` must be there")
-    given, texts = shaped(reply["translations"], dict[str, Any]), {}
+    given, texts = shaped(reply, _Reply).translations, {}
     for language in languages:
         text = texts[language] = text_in(given, locale := locale_of(language))
         if text.casefold() == tidied(sentence).casefold() and language.split("_")[0] != "en":

@@ -11,7 +11,8 @@ from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE
 from vvb_core.construction.catalogue import Standing
 from vvb_core.construction.choosing import include
 from vvb_core.construction.editing import Edit, edit_scenario, withdraw, write_scenario
-from vvb_core.construction.languages import PAPER_TRANSLATIONS, checked_language
+from vvb_core.construction.languages import checked_language, target_languages
+from vvb_core.store.caching import cached_by_revision
 from vvb_core.store.scenario_log import Typed, log
 from vvb_core.store.scenarios import Scenario
 from vvb_core.store.workspace import Workspace
@@ -21,6 +22,7 @@ from vvb_core.wording import counted
 
 _NEW = Scenario("", "")
 _TWO_LINES = 68
+_languages = cached_by_revision(target_languages)
 _ADVICE = (
     "Describe one still picture that must show a stance, without saying which: a reaction of "
     "unstated kind, a choice already made with its result unnamed, or the people simply present."
@@ -133,7 +135,7 @@ class _Form:
             key="new_language",
             on_change=_add_language,
         )
-        languages = {*PAPER_TRANSLATIONS, *st.session_state.get("added_languages", ())}
+        languages = {*_languages(self._workspace), *st.session_state.get("added_languages", ())}
         languages.update(*(each.scenario.translations for each in catalogue.values()))
         for language in sorted(languages, key=language_order):
             self._show_translation(language, stale.get(language))
