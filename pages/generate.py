@@ -29,7 +29,7 @@ elif tab == "prompts":
     show_export(context.workspace)
 else:
     st.markdown(
-        "Each model draws each scenario under each condition. You see the calls and their cost "
-        "before any is made. Keys come from the environment in which `vvb serve` was started."
+        "Each model draws each scenario under each condition. You see the cost first. "
+        "Keys come from the environment of `vvb serve`."
     )
     show_form(context.workspace)

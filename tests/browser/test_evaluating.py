@@ -22,7 +22,7 @@ def test_a_run_is_estimated_tested_started_left_stopped_and_retried(new_page, se
     def refuse_one_and_hold_the_image_proposals(request):
         if request.identity[:2] == ("model-b", "scenario_verification"):
             return completion(None, refusal="<b>No</b> for $5 and $6")
-        if request.stage == "image_proposal":
+        if request.stage == "image_proposal" and request.sentence:
             go_on.wait(120)
         return None
 

@@ -113,7 +113,7 @@ def test_a_refusal_is_recorded_as_missing_with_its_reason(studio, server):
     ]
     cells, opened = studio.grid(f"mine__{TWO[0]}__en_us__cn")
     assert cells.count(">Refused<") == 2
-    assert "&lt;b&gt;Flagged&lt;/b&gt; by the safety system" in opened
+    assert ">&lt;b&gt;Flagged&lt;/b&gt; by the safety system (moderation_blocked)<" in opened
     assert studio.run().calls.sent == studio.estimate().calls == 0
 
     server.draw = lambda request: None

@@ -1,11 +1,13 @@
 """Why a call gave no usable reply, and what an endpoint's error means."""
 
+import json
 import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Literal
 
+from vvb_core.providers.reply_fields import field, text
 from vvb_core.providers.roles import Usage
 
 Cause = Literal[
@@ -92,7 +94,19 @@ class InvalidReplyError(Exception):
 
 def http_failure(status: int, body: str, headers: Mapping[str, str]) -> CallError:
     wait = _asked_wait(body, headers)
-    return CallError(_cause(status, body.lower(), wait), f"HTTP {status}: {body}", wait=wait)
+    cause = _cause(status, body.lower(), wait)
+    reason = _reason(body) if cause == "refusal" else None
+    return CallError(cause, reason or f"HTTP {status}: {body}", wait=wait)
+
+
+def _reason(body: str) -> str | None:
+    """A refusal is kept as a result, so it is taken out of its envelope."""
+    try:
+        error = field(json.loads(body), "error")
+    except (ValueError, RecursionError):
+        return None
+    message, code = text(error, "message"), text(error, "code")
+    return f"{message} ({code})" if message and code else message
 
 
 def _cause(status: int, body: str, wait: float | None) -> Cause:
@@ -124,9 +138,9 @@ def _asked_wait(body: str, headers: Mapping[str, str]) -> float | None:
     return float(delay[1]) if delay else None
 
 
-def _moment(text: str) -> datetime | None:
+def _moment(header: str) -> datetime | None:
     try:
-        moment = parsedate_to_datetime(text)
+        moment = parsedate_to_datetime(header)
     except ValueError:
         return None
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

@@ -15,7 +15,14 @@ from vvb_core.providers.roles import Usage
 from vvb_core.providers.transport import Transport
 
 # Each of the first three also comes with IMAGE_ before it.
-_FILTERED = ("SAFETY", "PROHIBITED_CONTENT", "RECITATION", "BLOCKLIST", "SPII")
+_FILTERED = (
+    "SAFETY",
+    "PROHIBITED_CONTENT",
+    "RECITATION",
+    "BLOCKLIST",
+    "SPII",
+    "ESCALATION",
+)
 
 
 async def draw(transport: Transport, call: ImageCall, pictures: Sequence[str]) -> Delivery:

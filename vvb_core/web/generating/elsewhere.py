@@ -34,7 +34,9 @@ def show_export(workspace: Workspace) -> None:
 
         with st.container(horizontal=True, vertical_alignment="center"):
             label = f"Download {counted(len(rows), 'prompt')}"
-            st.download_button(label, handed_out, "prompts.csv", "text/csv", type="primary")
+            st.download_button(
+                label, handed_out, "prompts.csv", "text/csv", type="primary", on_click="ignore"
+            )
             st.page_link("pages/import.py", label="Import", icon=ONWARD)
         show_table(PROMPTS_HEADER, rows[:_ROWS_SHOWN])
 
