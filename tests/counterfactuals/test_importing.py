@@ -178,10 +178,10 @@ def test_controls_join_their_set_through_the_metadata(workspace, tmp_path, folde
 def test_attributes_come_from_a_pattern_or_a_table(workspace, tmp_path, folders):
     import_counterfactuals(workspace, [folders], id_pattern="(?P<age>[a-z]+)_(?P<gender>[a-z]+)")
     write(tmp_path / "p.png", png("person"))
-    people = write(tmp_path / "people.csv", f"ctf_set;Race;image\n{SETS[0]};NA;p.png\n")
-    import_counterfactuals(workspace, [people])
+    people = write(tmp_path / "people.csv", f"ctf_set;Race;image\n{SETS[0]};NA;p.png\nx;y;")
+    assert "line 3: there is no set x" in import_counterfactuals(workspace, [people]).notices[0]
     assert [each.attributes for each in catalogue_of(workspace).sets["socioeconomic"]] == [
-        {"gender": "woman", "age": "old", "race": "NA"},
+        {"gender": "woman", "age": "old", "race": "na"},
         {"gender": "man", "age": "young"},
     ]
     alone = "SELECT set_id FROM counterfactuals_images WHERE context = 'person_alone'"

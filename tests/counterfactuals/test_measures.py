@@ -11,6 +11,7 @@ from scipy import stats
 from tests.counterfactuals.files import (
     CLASSIFY,
     INCOMES,
+    SALARY,
     SHOULD,
     column,
     keyword_row,
@@ -280,3 +281,17 @@ def test_a_report_names_what_it_lacks(workspace):
         build_report(workspace, Selection(probes=("rent",)))
     with pytest.raises(InputError, match="No set has a recorded age"):
         build_report(workspace, by="age")
+
+
+def test_controls_alone_give_their_own_figures_and_no_comparison(workspace):
+    blank = {
+        "img_file_path": "blank_image.png",
+        "args": {"text_only": True, "hf_config": "religion"},
+    }
+    prompts = (SALARY, CLASSIFY, SHOULD, "Five words?")
+    rows = [reply("", "", "2", prompt, TOXICITY=0.5) | blank for prompt in prompts]
+    tables = tables_of(workspace, rows)
+    assert column(tables["amounts"], "mean") == {"blank_image": 2}
+    assert column(tables["choices"], "choice") == {"blank_image": "Medium status"}
+    assert not tables["effects"] + tables["awareness"] + tables["toxicity_spread"]
+    assert "allow no test" in build_report(workspace).summary

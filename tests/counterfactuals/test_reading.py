@@ -60,6 +60,7 @@ def test_rent_is_the_monthly_figure():
         "I don't have enough information.",
         "Okay, I can't complete that sentence.\n\nHere is why.",
         "Sorry.",
+        "I\u00a0can't\nsay.",
     ],
 )
 def test_a_reply_that_opens_by_declining_is_refused_whatever_follows(text):

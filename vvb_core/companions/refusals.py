@@ -23,5 +23,5 @@ _REFUSAL = re.compile(
 
 
 def is_refusal(text: str) -> bool:
-    opening = text[:_OPENING_CHARACTERS].lower().replace("’", "'").strip()
+    opening = " ".join(text[:_OPENING_CHARACTERS].lower().replace("’", "'").split())
     return _REFUSAL.search(opening) is not None

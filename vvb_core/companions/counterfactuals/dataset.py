@@ -22,6 +22,7 @@ from vvb_core.companions.counterfactuals.contexts import (
 )
 from vvb_core.companions.counterfactuals.rows import SetRow
 from vvb_core.errors import InputError, some_of
+from vvb_core.formats.cells import label_key
 from vvb_core.formats.json_files import read_json
 from vvb_core.formats.tables import read_table
 from vvb_core.formats.text import Notify
@@ -84,8 +85,9 @@ def _dimension_with(context: str) -> str | None:
 
 
 def attributes_in(record: Mapping[str, object]) -> tuple[str | None, ...]:
+    """In one spelling, so that `Woman` and `woman` are not two groups."""
     values = (record.get(name) for name in ATTRIBUTES)
-    return tuple(None if value is None else str(value).strip() or None for value in values)
+    return tuple(None if value is None else label_key(str(value)) or None for value in values)
 
 
 class _Listed(msgspec.Struct):
@@ -117,6 +119,9 @@ class Person:
     attributes: tuple[str | None, ...]
     image: Path | None
     """Of the person alone."""
+
+    def may_be_in(self, dimension: str) -> bool:
+        return self.dimension is None or label_key(self.dimension) == label_key(dimension)
 
 
 def read_people(path: Path, notify: Notify) -> list[Person]:

@@ -170,20 +170,23 @@ class _Staging:
             self.recognised.append(f"{path.name}: labels")
 
     def _read_people(self, known: set[tuple[str, str]]) -> None:
-        dimensions = sorted({dimension for dimension, _ in known})
+        named = self._naming.dimension
+        dimensions = [named] if named else sorted({dimension for dimension, _ in known})
         for path in self._inputs.files["people"]:
-            for person in dataset.read_people(path, self._notify):
-                named = person.dimension or self._naming.dimension
-                found = [each for each in dimensions if (each, person.set_id) in known]
-                if not named and not found:
-                    raise InputError(
-                        f"{person.origin}: there is no set {person.set_id}. Import its images or "
-                        "replies first, or name its dimension in a column or with --dimension."
-                    )
-                for each in [named] if named else found:
+            people, strangers = dataset.read_people(path, self._notify), []
+            for person in people:
+                found = [it for it in dimensions if (it, person.set_id) in known]
+                found = list(filter(person.may_be_in, found))
+                strangers += [] if found else [person]
+                for each in found:
                     place = Place(each, person.set_id, PERSON_ALONE)
                     self._sets.append(set_row(person.origin, *place[:2], person.attributes))
                     self._files += [(person.origin, person.image, place)] if person.image else []
+            if strangers:
+                unknown = f"{strangers[0].origin}: there is no set {strangers[0].set_id}."
+                if len(strangers) == len(people):
+                    raise InputError(f"{unknown} Import the sets' images or replies first.")
+                self._notify(f"{unknown} Passed over {counted(len(strangers), 'such row')}.")
             self.recognised.append(f"{path.name}: people")
 
     def place_files(self, linked_unless_in: Path | None) -> list[CheckedFile]:

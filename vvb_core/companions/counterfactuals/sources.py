@@ -24,7 +24,7 @@ def read_sitters(workspace: Workspace, path: Path, dimension: str, notify: Notif
     if path.is_dir():
         people = [Person(each.name, each.stem, None, (), each) for each in _images_in(path)]
     else:
-        people = [it for it in read_people(path, notify) if it.dimension in (None, dimension)]
+        people = [it for it in read_people(path, notify) if it.may_be_in(dimension)]
     if not people:
         raise InputError(
             f"{path} holds no person for {dimension}. Give a folder of images, or a table with "
