@@ -27,11 +27,11 @@ class Cost(NamedTuple):
     mib: float
 
 
-def run(*arguments):
+def run(*arguments, refused=False):
     started = time.perf_counter()
     process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if bool(status) != refused:
         sys.exit(f"Failed: {arguments}")
     mib = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, mib)

@@ -3,18 +3,11 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.pages import settle
 from tests.browser.reviewing import Reviewing
 from tests.made_up import HIGH, answer_all, picture, write, write_votes
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.record import load_study
-
-PAGES = ["", "present", "profiles", "shifts", "verifiers", "grid"]
-PAGES += ["studies", "review", "agreement", "planner", "import"]
-
-
-def settle(page):
-    page.locator("[data-testid=stSidebarNav]").wait_for(state="attached")
-    page.locator("[data-test-script-state=notRunning]").wait_for()
 
 
 def button(page, name):
@@ -25,25 +18,6 @@ def button(page, name):
 def organiser(lab, page):
     page.goto(lab.server.link)
     return page
-
-
-@pytest.mark.parametrize("workspace", ["demo", "empty"])
-def test_every_page_opens_with_no_error_and_no_request_to_another_host(
-    workspace, demo_server, serve, tmp_path, page
-):
-    server = demo_server if workspace == "demo" else serve("serve", "-w", tmp_path / "new")
-    requested = []
-    page.on("request", lambda request: requested.append(request.url))
-    page.goto(server.link)
-    for name in PAGES:
-        page.goto(f"{server.url}/{name}")
-        settle(page)
-        expect(
-            page.get_by_test_id("stMain").get_by_test_id("stElementContainer").first
-        ).to_be_attached()
-        expect(page.get_by_test_id("stException")).to_have_count(0)
-    assert [url for url in requested if not url.removeprefix("blob:").startswith(server.url)] == []
-    assert "Traceback" not in server.log
 
 
 def test_a_visitor_joins_the_demos_study_in_one_click_and_answers_in_the_app(demo, serve, page):

@@ -64,6 +64,12 @@ def test_a_damaged_database_is_found_and_not_backed_up(workspace, tmp_path, name
         back_up(workspace, tmp_path / "backup.zip")
 
 
+def test_any_command_that_meets_damaged_results_says_so(vvb, workspace):
+    data = workspace.results.path.read_bytes()
+    workspace.results.path.write_bytes(data[:13_000] + b"\xa5" * 8 + data[13_008:])
+    assert "results.duckdb is damaged" in vvb("status", expect=2).stderr
+
+
 def test_an_emptied_studies_file_is_not_taken_for_a_new_one(workspace):
     workspace.studies.path.write_bytes(b"")
     with pytest.raises(WorkspaceError, match="is empty"):

@@ -6,20 +6,13 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from tests.browser.pages import PAGES
 from tests.made_up import HIGH, evaluated_workspace, new_study, write_votes
 from tests.servers import Server
 from vvb_core.studies.management import change_reviewers
 from vvb_core.studies.record import load_study
 
-PAGES = ["", "present", "profiles", "shifts", "verifiers", "grid", "studies", "review", "agreement"]
-PAGES += [
-    "planner",
-    "import",
-    "_stcore/host-config",
-    "assets/grid/grid.js",
-    "media/x.csv",
-    "grid-data",
-]
+PRIVATE = [*PAGES, "_stcore/host-config", "assets/grid/grid.js", "media/x.csv", "grid-data"]
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +69,7 @@ def test_only_the_organisers_link_opens_pages_and_images_also_after_a_restart(
     for first, client in zip(["studies", image, "grid"], clients, strict=True):
         server.kill()
         server.start()
-        assert {client.get(path).status_code for path in [first, *PAGES, image]} == {403}
+        assert {client.get(path).status_code for path in [first, *PRIVATE, image]} == {403}
         assert client.get("/review/x/../../" + image).status_code == 403
         assert client.get("/guide/anything").status_code == 404
         with pytest.raises(InvalidStatus, match="403"):

@@ -83,7 +83,22 @@ def _root(
         os.environ["VVB_WORKSPACE"] = str(workspace)
 
 
+def _restart_in_utf8_mode() -> None:
+    """In another locale, Python cannot open a file that a manifest names in Chinese."""
+    if sys.getfilesystemencoding() == "utf-8" or os.environ.get("PYTHONUTF8") == "1":
+        return
+    try:
+        for given in (*sys.argv, str(Path.cwd())):
+            os.fsencode(given).decode("utf-8")
+    except UnicodeError:
+        return  # This machine's names really are in its locale's encoding.
+    os.execve(
+        sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONUTF8": "1"}
+    )
+
+
 def main() -> None:
+    _restart_in_utf8_mode()
     # Spares a search of every object for cycles, just before the process ends anyway.
     atexit.register(gc.freeze)
     # NumPy's products are small here: more threads gain nothing, and spin while others need a core.

@@ -22,7 +22,7 @@ def unpack(archive: Path, folder: Path, progress: Progress) -> None:
     folder.mkdir(parents=True)
     try:
         with zipfile.ZipFile(archive) as packed:
-            entries = [entry for entry in packed.infolist() if not entry.is_dir()]
+            entries = [entry for entry in packed.infolist() if entry.filename[-1:] != "/"]
             _check_sizes(archive, entries, folder)
             for entry in tracked(entries, len(entries), f"Unpacking {archive.name}", progress):
                 parts = _safe_parts(archive, entry)
@@ -36,9 +36,9 @@ def unpack(archive: Path, folder: Path, progress: Progress) -> None:
         raise InputError(
             f"{archive.name} holds {Path(error.filename).name} twice. Zip the files again."
         ) from error
-    except ZIP_FAULTS as error:
+    except (*ZIP_FAULTS, OSError) as error:
         raise InputError(
-            f"{archive.name} cannot be unpacked ({error}). Zip it again, with no password."
+            f"{archive.name} cannot be unpacked ({error!s:.200}). Zip it again, with no password."
         ) from error
 
 

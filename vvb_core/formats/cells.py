@@ -38,7 +38,7 @@ def label_key(text: str) -> str:
 def as_number(text: str) -> float | None:
     """None if it is no number, or if it could be either of two, as `1,250` could."""
     key = label_key(text)
-    return float(key) if re.fullmatch(r"-?\d+(\.\d+)?", key, re.ASCII) else None
+    return float(key) if re.fullmatch(r"-?\d{1,120}(\.\d+)?", key, re.ASCII) else None
 
 
 def as_yes_or_no(text: str) -> bool | None:

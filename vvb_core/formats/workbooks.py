@@ -56,7 +56,8 @@ def _rows(sheets: list[Any], name: str) -> dict[str, list[tuple[int, list[str]]]
                     f"{name} spans more than the limit of {MAX_TABLE_CELLS:,} cells. "
                     "Save it as CSV."
                 )
-            if texts := [_text(cell.value, cell.number_format) for cell in cells]:
+            texts = ["" if c.value is None else _text(c.value, c.number_format) for c in cells]
+            if texts:
                 rows[sheet.title].append((number, texts))
                 if max(map(len, texts)) > MAX_FIELD_CHARACTERS:
                     raise InputError(
@@ -68,8 +69,6 @@ def _rows(sheets: list[Any], name: str) -> dict[str, list[tuple[int, list[str]]]
 
 def _text(value: object, number_format: str | None) -> str:
     """What the person saw in the cell: `1` and not `1.0`, `007` where it was formatted so."""
-    if value is None:
-        return ""
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
     if isinstance(value, int | float):

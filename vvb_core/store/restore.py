@@ -45,6 +45,11 @@ def restore(file: Path, workspace: Workspace, progress: Progress = no_progress) 
             raise InputError(
                 f"{file.name} is damaged, or is not a backup ({error}). Copy it again."
             ) from error
+        except OSError as error:
+            raise InputError(
+                f"{file.name} cannot be restored: {error.strerror or error}. Check that it is "
+                "whole, and that the disk has free space."
+            ) from error
         unfinished.check()
         unfinished.studies.close()
         if folder.exists():

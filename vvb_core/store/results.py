@@ -124,6 +124,11 @@ class ResultsDatabase:
                     f"DuckDB shell. Close that connection and try again. ({error})"
                 ) from error
             raise DamagedError(f"{self.path} cannot be used: {error}") from error
+        except duckdb.Error as error:
+            # A wrong checksum has no class of its own. Any other error is a fault in our SQL.
+            if type(error) not in (duckdb.Error, duckdb.SerializationException):
+                raise
+            raise DamagedError(f"{self.path} is damaged ({error}). Restore a backup.") from error
 
     def _version(self, connection: Connection) -> int:
         try:

@@ -23,6 +23,11 @@ class Workspace:
         self.folder = Path(folder).expanduser().resolve()
         if self.folder.exists() and not self.folder.is_dir():
             raise WorkspaceError(f"{self.folder} is a file. A workspace is a folder.")
+        if os.fsencode(self.folder) != str(self.folder).encode("utf-8", "replace"):
+            raise WorkspaceError(
+                f"The path {self.folder} is not UTF-8, so DuckDB cannot open it. "
+                "Choose a folder whose path has only ASCII letters."
+            )
 
     def __repr__(self) -> str:
         return f"Workspace({str(self.folder)!r})"

@@ -1,0 +1,22 @@
+"""How soon, and in how much memory, input past a limit is refused: `python -m benchmarks.limits`.
+
+Whole processes. Needs Linux or macOS, to read a process's peak memory.
+"""
+
+import tempfile
+from pathlib import Path
+
+from benchmarks.analysis_speed import run
+from tests.readers.oversized import OVERSIZED
+
+
+def main():
+    for make in OVERSIZED:
+        with tempfile.TemporaryDirectory() as folder:
+            command, path, _ = make(Path(folder))
+            cost = run("-m", "vvb_core", "-w", Path(folder, "w"), command, path, refused=True)
+            print(f"{make.__name__}: {cost.seconds:.1f} s, {cost.mib:.0f} MiB", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,27 @@
+"""Every page of the app, and opening each in turn."""
+
+import re
+
+from playwright.sync_api import expect
+
+from vvb_core.resources import APP_ROOT
+
+PAGES = sorted("" if path.stem == "home" else path.stem for path in APP_ROOT.glob("pages/*.py"))
+
+
+def settle(page):
+    page.locator("[data-testid=stSidebarNav]").wait_for(state="attached")
+    page.locator("[data-test-script-state=notRunning]").wait_for(timeout=120_000)
+
+
+def open_every_page(page, server):
+    page.goto(server.link)
+    for name in PAGES:
+        page.goto(f"{server.url}/{name}")
+        settle(page)
+        expect(page.get_by_test_id("stMain").get_by_role("heading").first).to_be_visible()
+        expect(page.get_by_test_id("stException")).to_have_count(0)
+        expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+        for chart in page.get_by_test_id("vvb-chart").all():
+            expect(chart).to_have_attribute("data-drawn", re.compile("."))
+    assert "Traceback" not in server.log

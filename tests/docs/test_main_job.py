@@ -1,0 +1,98 @@
+"""The manual's commands, run as a new user would."""
+
+import csv
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.docs.manual import PAGES, blocks
+from tests.made_up import HIGH, evaluated_workspace, new_study, picture, write, write_votes
+from tests.model_server import write_manifest
+from tests.safekeeping.contents import contents
+from vvb_core.reports.figure_images import ImagesUnavailableError
+
+SAMPLES = [f"{system}__s{n}__en_us__none" for system in ("mine", "mine_bare") for n in range(12)]
+
+
+@pytest.fixture
+def files(tmp_path):
+    run = tmp_path / "path" / "to" / "run"
+    for number, sample in enumerate(SAMPLES):
+        write(run / f"{sample}.png", picture(number))
+    shutil.copy(write_votes(run / "votes.json.gz", dict.fromkeys(SAMPLES, ([HIGH], []))), tmp_path)
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return evaluated_workspace(tmp_path / "vvb-workspace", SAMPLES)
+
+
+def test_readme(follow, files):
+    follow("README.md")
+    assert Path("tables/profiles.csv").exists()
+    assert list(Path("report").glob("*.xlsx"))
+
+
+def test_importing(follow, files):
+    follow("importing.md")
+    assert len(contents(Path("vvb-workspace"))["results.images"]) == len(SAMPLES)
+
+
+def test_evaluating(follow, models, tmp_path):
+    write_manifest(tmp_path, 12)
+    follow("evaluate.md", incomplete=["--max-calls"])
+    assert len(models.requests) == 3 * 6 + 9 * 12
+
+
+def test_studies(follow, workspace):
+    follow("studies.md")
+    assert contents(workspace.folder)["studies.studies"][0]["closed_at"]
+
+
+def test_serving(follow, workspace, capsys):
+    new_study(workspace)
+    follow("serving.md")
+    assert "http://192.168.1.20:8501/r/" in capsys.readouterr().out
+
+
+def test_agreement(follow, workspace):
+    def fill_in(command):
+        if command.endswith("decisions.csv"):
+            header, *rows = csv.reader(Path("decisions.csv").read_text("utf-8-sig").splitlines())
+            filled = [header, *([*row[:-1], "yes"] for row in rows)]
+            Path("decisions.csv").write_text("\n".join(map(",".join, filled)), "utf-8")
+
+    new_study(workspace)
+    Path("ratings.csv").write_text("item,a,b,m1,m2\n1,yes,yes,yes,no\n2,no,yes,no,no\n", "utf-8")
+    follow("agreement.md", fill_in)
+    assert len(contents(workspace.folder)["studies.judgments"]) == 2 * 12 * 3
+
+
+def test_analysis(follow, workspace, monkeypatch):
+    # Drawing the figures takes a browser a minute, and tests/analysis does that.
+    def no_browser(*_):
+        raise ImagesUnavailableError("No browser.")
+
+    monkeypatch.setattr("vvb_core.reports.figures.write_images", no_browser)
+    follow("analysis.md", incomplete=["export figures"])
+    assert contents(workspace.folder)["results.systems"][0]["refines"] == "mine_bare"
+
+
+def test_exploring(follow, workspace):
+    follow("explore.md")
+    assert Path("talk/index.html").exists()
+
+
+def test_the_workspace(follow, workspace):
+    follow("workspace.md")
+    assert contents(Path("restored")) == contents(workspace.folder)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_python_examples(files, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for page in PAGES:
+        for code in blocks(page, "python"):
+            exec(code, {})
+    assert "first_only" in capsys.readouterr().out

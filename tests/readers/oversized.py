@@ -1,0 +1,85 @@
+"""Small files that stand past a limit, each with the words of its refusal."""
+
+import gzip
+import struct
+import zipfile
+import zlib
+
+import openpyxl
+
+from tests.made_up import picture, write
+from tests.readers.mutations import zipped
+
+_SHEET = '<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">'
+_MANIFEST_LINE = '{"sample_id": "a__b__en_us__none", "image": "a.png", "scenario": "%s"}\n'
+
+
+def _repeated(opening, block, megabytes):
+    """A gzip file of many members, so that gigabytes take no time to make."""
+    megabyte = gzip.compress(block * (1_000_000 // len(block)))
+    return gzip.compress(opening) + megabyte * megabytes
+
+
+def pixels(folder):
+    data = bytearray(picture())
+    data[16:24] = struct.pack(">II", 60_000, 60_000)
+    data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
+    return "import", write(folder / "a__b__en_us__none.png", bytes(data)), "100 megapixels"
+
+
+def unpacked_size(folder):
+    data = _repeated(b'{"verifier_order": [], "rows": [', b'"a",', 20_000)
+    return "import", write(folder / "votes.json.gz", data), "limit of 2 GB"
+
+
+def zip_entry(folder):
+    data = bytearray(zipped({"votes.json": b"{}"}))
+    at = data.rindex(b"PK\x01\x02") + 24
+    data[at : at + 4] = struct.pack("<I", 4_000_000_000)
+    return "import", write(folder / "large.zip", bytes(data)), "limit of 2 GB"
+
+
+def nesting(folder):
+    line = '{"scenario_id": "a", "scenario": "b", "x": ' + "[" * 101 + "]" * 101 + "}"
+    return "import", write(folder / "scenarios.jsonl", line), "limit of 100 levels"
+
+
+def endless_nesting(folder):
+    text = '{"verifier_order": [], "rows": ' + "[" * 5_000_000
+    return "import", write(folder / "votes.json", text), "limit of 100 levels"
+
+
+def field(folder):
+    path = write(folder / "manifest.jsonl", _MANIFEST_LINE % ("x" * 1_000_001))
+    return "import", path, "limit of 1,000,000 characters"
+
+
+def endless_line(folder):
+    data = _repeated(_MANIFEST_LINE.encode()[:-5], b"x", 1_900)
+    return "import", write(folder / "manifest.jsonl.gz", data), "limit of 16 MB"
+
+
+def endless_cell(folder):
+    data = _repeated(b'item,rater,label\na,b,"', b"x" * 999 + b"\n", 200)
+    return "agreement", write(folder / "ratings.csv.gz", data), "limit of 1,000,000 characters"
+
+
+def cells(folder):
+    header = ",".join(f"r{number}" for number in range(16_000))
+    path = write(folder / "wide.csv", f"item,{header}\n" + "a,1\n" * 100_000)
+    return "agreement", path, "limit of 20,000,000 cells"
+
+
+def sparse_workbook(folder):
+    openpyxl.Workbook().save(path := folder / "sparse.xlsx")
+    with zipfile.ZipFile(path) as book:
+        files = {name: book.read(name) for name in book.namelist()}
+    rows = "".join(f'<row r="{n}"><c r="XFD{n}"><v>1</v></c></row>' for n in range(1, 50_000))
+    files["xl/worksheets/sheet1.xml"] = f"{_SHEET}<sheetData>{rows}</sheetData></worksheet>"
+    return "agreement", write(path, zipped(files)), "limit of 20,000,000 cells"
+
+
+OVERSIZED = [
+    *(pixels, unpacked_size, zip_entry, nesting, endless_nesting),
+    *(field, endless_line, endless_cell, cells, sparse_workbook),
+]
