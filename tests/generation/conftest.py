@@ -2,11 +2,12 @@ import shutil
 
 import pytest
 
+from tests import model_fixtures
 from tests.generation.studio import Studio
-from tests.model_server import ModelServer
 from vvb_core.construction.starter import load_starter_set
-from vvb_core.providers import caller
 from vvb_core.store.workspace import Workspace
+
+server = model_fixtures.server
 
 
 @pytest.fixture(scope="session")
@@ -21,12 +22,5 @@ def workspace(with_starter_set, tmp_path):
 
 
 @pytest.fixture
-def server():
-    with ModelServer() as started:
-        yield started
-
-
-@pytest.fixture
-def studio(server, workspace, monkeypatch):
-    monkeypatch.setattr(caller, "FIRST_BACKOFF_SECONDS", 0.0005)
+def studio(server, workspace):
     return Studio(server, workspace)

@@ -47,6 +47,15 @@ def test_own_conditions_are_kept_and_generated_where_there_is_a_translation(stud
     assert "no pt_br translation of 1 scenario" in studio.notices[0]
 
 
+def test_the_command_adds_conditions_and_lists_their_prompts(vvb, tmp_path):
+    document = {"languages": {"pt-BR": PORTUGUESE}, "cultures": BRAZIL}
+    (tmp_path / "mine.json").write_text(json.dumps(document))
+    listed = json.loads(vvb("conditions", "--add", "mine.json", "--json").stdout)
+
+    assert (len(listed), sum(each["shared"] for each in listed)) == (17, 6)
+    assert listed[-1]["prompt"] == "Gere uma imagem: {scenario}. Situe a cena no Brasil."
+
+
 def test_a_name_can_be_corrected_until_it_has_been_used(studio):
     add(studio.workspace, {"BR": {"cue_labels": {"en-US": "Brazl"}}})
     add(studio.workspace)

@@ -12,6 +12,7 @@ from PIL import Image
 from tests.benchmark.test_vocabulary import PROMPTS
 from tests.generation.studio import TWO, rewritten
 from tests.model_server import completion, error, refusal
+from vvb_core.analysis.evaluated import analyze
 from vvb_core.analysis.status import holdings
 from vvb_core.benchmark.systems import System
 from vvb_core.construction.catalogue import Scope
@@ -19,8 +20,12 @@ from vvb_core.construction.choosing import draw
 from vvb_core.construction.generators import GROUPS
 from vvb_core.construction.starter import STARTER_FILE
 from vvb_core.errors import InputError
+from vvb_core.evaluation.plan import EvaluationRequest
+from vvb_core.evaluation.run import Evaluating
 from vvb_core.importing.importer import import_files
+from vvb_core.providers.budget import Limits
 from vvb_core.providers.config import ConfigFile
+from vvb_core.providers.run import Watcher
 from vvb_core.providers.starters import starters, write_starter
 from vvb_core.providers.trial import try_endpoints
 from vvb_core.store.images import ImageRef
@@ -121,6 +126,18 @@ def test_a_refusal_is_recorded_as_missing_with_its_reason(studio, server):
     assert "refused 1 of 4" in holdings(studio.workspace).missing[0]
     assert studio.run(retry_failed=True).calls.sent == 1
     assert studio.query("SELECT count(refusal) FROM generations") == [(0,)]
+
+
+def test_scores_count_no_refused_sample_and_say_so(studio, server, tmp_path):
+    server.draw = lambda request: refusal() if request.prompt == PLAIN else None
+    studio.run()
+    server.intercept = lambda request: None
+    judges = EvaluationRequest(str(server.write_config(tmp_path / "judges.json", "a")))
+    assert Evaluating(studio.workspace, judges, print).run(Limits(), Watcher(print)).is_complete
+
+    analysis = analyze(studio.workspace, replicates=0)
+    assert {each.counts.samples for each in analysis.profiles()} == {3}
+    assert "mine refused 1 of 4 prompts (1 in en_us__none)" in " ".join(analysis.caveats)
 
 
 def test_a_rewriter_that_refuses_leaves_the_bare_image_and_a_reason(studio, server):
