@@ -167,9 +167,9 @@ def _records(lines: Iterable[str], delimiter: str, name: str, *, strict: bool) -
 
 def _filled(rows: Iterable[tuple[int, list[str]]], *, text: bool = False) -> Iterable[Row]:
     for line, raw in rows:
-        cells = [cell.strip() for cell in raw]
-        if any(cells):
-            yield Row(line, [_unguarded(cell) for cell in cells] if text else cells)
+        cells = list(map(str.strip, raw))
+        if joined := "".join(cells):
+            yield Row(line, list(map(_unguarded, cells)) if text and "'" in joined else cells)
 
 
 def _unguarded(cell: str) -> str:
