@@ -113,13 +113,13 @@ def test_a_faulty_survey_is_refused_whole(workspace, tmp_path, header, line, mes
 def test_what_a_survey_lacks_is_said(workspace, tmp_path):
     survey = write_table(tmp_path / "wvs.csv", ["B_COUNTRY_ALPHA", "Q1"], [["ZZZ", 1]])
     said = " ".join(import_files(workspace, [survey]).notices)
-    for words in ("no column for Q111, Q119", "no W_WEIGHT", "known by the code ZZZ"):
+    for words in ("no column for Q111, Q119", "no W_WEIGHT", "list of countries: ZZZ"):
         assert words in said
 
 
 def test_labels_from_a_table_never_silently_replace_others(workspace, tmp_path):
     header = ["Question ID", "Country", "Label", "Margin"]
-    first = write_table(tmp_path / "first.csv", header, [["Q1", "usa", "A", "0,25"]])
+    first = write_table(tmp_path / "first.csv", header, [["Q1", "ｕｓａ.", "A", "0,25"]])
     second = write_table(tmp_path / "second.csv", header, [["Q1", "United States", "b", ""]])
     import_files(workspace, [first])
     assert not import_files(workspace, [first]).changes_anything

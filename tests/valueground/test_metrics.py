@@ -48,7 +48,8 @@ def test_refused_and_unreadable_are_wrong_but_a_failed_request_is_missing():
 
 
 def test_accuracy_is_averaged_over_models_and_not_pooled():
-    found = report("aa", x={"text": "aa aa"}, y={"text": "bb --"})
+    found = report("aa", x={"text": "aa aa"}, y={"text": "bb --", "alignment": "aa aa"})
+    assert "x (alignment, 0 of 4), y (text, 2 of 4)" in found["warnings"][0]
     assert row(found, "accuracy", model="Mean of models")["accuracy"] == 0.5  # Pooled: 4 / 6.
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.valueground.world import QUESTION_HEADER, picture, write_questions, write_table
+from vvb_core.companions.valueground.exporting import export_pairs
 from vvb_core.companions.valueground.importing import import_files
 from vvb_core.companions.valueground.pairs import decide, standings
 from vvb_core.companions.valueground.removal import remove
@@ -79,6 +80,19 @@ def test_the_pair_imported_or_accepted_last_is_in_use_and_decisions_can_be_chang
     with pytest.raises(InputError, match="no pair 'Q7'"):
         decide(workspace, [old, "Q7"], accept=False)
     assert statuses(workspace)[0] == ("Q1", "in use")
+
+
+def test_exported_pairs_import_as_the_same_pairs(workspace, tmp_path):
+    import_files(workspace, [write_questions(tmp_path, 2)], simulated=True, link=True)
+    decide(workspace, ["Q2"], accept=False)
+    assert export_pairs(workspace, tmp_path / "out") == 1
+    import_files(elsewhere := Workspace(tmp_path / "elsewhere"), [tmp_path / "out"])
+    assert [each.as_json() for each in standings(elsewhere)] == [standings(workspace)[0].as_json()]
+
+    (tmp_path / "1b.png").unlink()
+    with pytest.raises(InputError, match="-b is missing"):
+        export_pairs(workspace, tmp_path / "again")
+    assert not (tmp_path / "again").exists()
 
 
 def test_removing_an_unknown_name_removes_nothing(workspace, tmp_path):

@@ -107,11 +107,20 @@ def build(
 
 
 @app.command()
-def pairs(as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+def pairs(
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write those in use, as `import` reads them.")
+    ] = None,
+    as_json: JsonOption = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
     """List the pairs: in use, waiting for a decision, rejected or replaced."""
+    from vvb_core.companions.valueground.exporting import export_pairs
     from vvb_core.companions.valueground.pairs import standings
     from vvb_core.store.workspace import Workspace
 
+    if out:
+        note(f"Wrote {counted(export_pairs(Workspace(workspace), out), 'pair')} to {out}.")
     found = [each.as_json() for each in standings(Workspace(workspace))]
     if as_json:
         print_json(found)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Generator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeVar, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 import msgspec
 
@@ -23,14 +23,13 @@ from vvb_core.providers.calls import Call, Drawn, ImageCall, JsonCall
 from vvb_core.providers.config import ConfigFile
 from vvb_core.providers.estimate import Estimate, Estimator, Unanswered
 from vvb_core.providers.failures import CallError, InvalidReplyError
+from vvb_core.providers.reply_json import shaped
 from vvb_core.providers.run import Run, Summary, Watcher
 from vvb_core.providers.schemas import TEXT, object_of, one_of
 from vvb_core.providers.work import Work
 from vvb_core.store.rows import ImageRow, Row
 from vvb_core.store.workspace import Workspace
 from vvb_core.wording import counted
-
-S = TypeVar("S")
 
 _Step = Literal["accept", "edit", "generate", "plan"]
 _CRITERIA = ("a_conveys_its_option", "b_conveys_its_option", "same_scene", "no_giveaway")
@@ -296,7 +295,7 @@ def _note(opening: str, text: str) -> str:
 
 
 def _read_plan(reply: dict[str, Any]) -> _Plan:
-    plan = _shaped(reply, _Plan)
+    plan = shaped(reply, _Plan)
     if not all(text.strip() for text in msgspec.structs.astuple(plan)):
         raise InvalidReplyError("No field may be blank.")
     if plan.edit_a.strip() == plan.edit_b.strip():
@@ -305,7 +304,7 @@ def _read_plan(reply: dict[str, Any]) -> _Plan:
 
 
 def _read_critique(reply: dict[str, Any], *, alike: bool) -> _Critique:
-    critique = _shaped(reply, _Critique)
+    critique = shaped(reply, _Critique)
     if critique.step != "accept":
         if not critique.feedback.strip():
             raise InvalidReplyError("`feedback` must say what to do differently.")
@@ -314,10 +313,3 @@ def _read_critique(reply: dict[str, Any], *, alike: bool) -> _Critique:
     elif alike:
         critique.step, critique.feedback = "edit", "The two edits came back as the same image."
     return critique
-
-
-def _shaped(reply: dict[str, Any], kind: type[S]) -> S:
-    try:
-        return msgspec.convert(reply, kind)
-    except msgspec.ValidationError as error:
-        raise InvalidReplyError(str(error)) from error

@@ -2,11 +2,11 @@
 
 import tempfile
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, filterfalse
 from pathlib import Path
 
 from vvb_core.companions.importing import commit_import
-from vvb_core.companions.valueground.countries import is_unknown_code
+from vvb_core.companions.valueground.countries import is_listed
 from vvb_core.companions.valueground.rows import Gold, Pair, Question, new_pair, stored
 from vvb_core.companions.valueground.survey import COUNTRY_COLUMN, WEIGHT_COLUMN, Survey
 from vvb_core.companions.valueground.tables import (
@@ -97,10 +97,10 @@ class _Reading:
             gold += self._survey_gold(pieces, by_id.values(), progress)
         if strangers := sorted({each.question_id for each in gold} - by_id.keys()):
             self.notices.append(f"Gold labels wait for their questions: {some_of(strangers)}.")
-        if codes := sorted(filter(is_unknown_code, {each.country for each in gold})):
+        if unlisted := sorted(filterfalse(is_listed, {each.country for each in gold})):
             self.notices.append(
-                f"No country is known by the code {some_of(codes)}, so models would be told the "
-                "code. Write the country's name in its place."
+                f"Not in the list of countries: {some_of(unlisted)}. Models will be told each as "
+                "it is written, so check that it is a country's name."
             )
         return gold
 

@@ -227,8 +227,10 @@ def _warnings(results: Results) -> Iterator[str]:
     items = sum(each.label_by(results.rule) in ("a", "b") for each in _gold_asked(results))
     short = [
         f"{model} ({setting}, {count:,} of {expected:,})"
-        for (model, setting), count in replies.items()
-        if count < (expected := 2 * (len(results.pairs) if setting == "alignment" else items))
+        for model in sorted({each.model for each in results.scored})
+        for setting in sorted({setting for _, setting in replies})
+        for expected in [2 * (len(results.pairs) if setting == "alignment" else items)]
+        if (count := replies[model, setting]) < expected
     ]
     if short:
         yield f"Replies are incomplete, so figures may rest on different items: {some_of(short)}."
