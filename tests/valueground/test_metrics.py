@@ -53,6 +53,12 @@ def test_accuracy_is_averaged_over_models_and_not_pooled():
     assert row(found, "accuracy", model="Mean of models")["accuracy"] == 0.5  # Pooled: 4 / 6.
 
 
+def test_a_rough_interval_gives_no_verdict():
+    found = report("aaaa", m={"text": "aa aa aa aa", "visual": "bb bb ab ab"})
+    assert row(found, "comparison")["drop_low"] > 0
+    assert found["summary"].endswith("100.0% of cases as text and 25.0% as pictures.")
+
+
 def test_position_bias():
     # First position in ab, ba: yes yes, yes no, no yes, yes and a refusal.
     figures = row(report("aaaa", m={"visual": "ab aa bb ar"}), "position")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from vvb_core.progress import Progress
 
 if TYPE_CHECKING:
-    from vvb_core.reports.tables import Presentable
+    from vvb_core.reports.tables import Entry, Presentable
 
 EXIT_INCOMPLETE = 1
 EXIT_BAD_INPUT = 2
@@ -39,15 +39,25 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
 
 def print_statistics(table: "Presentable") -> None:
-    grid = table.grid
+    """Caveats follow the table, since in its cells they would make it too wide to read."""
+    from vvb_core.reports.tables import Footnotes
+
+    grid, footnotes = table.grid, Footnotes()
+
+    def text(cell: "Entry") -> str:
+        mark = cell.footnote and f"({footnotes.mark(cell.footnote)})"
+        return " ".join(filter(None, (cell.text, cell.interval_text, mark)))
+
     print(f"\n{table.caption}")
     print_table(
         [*grid.label_titles, *grid.titles],
         (
-            [*labels, *(cell.full_text if cell else "" for cell in cells)]
+            [*labels, *(text(cell) if cell else "" for cell in cells)]
             for labels, cells in zip(grid.labels, grid.cells, strict=True)
         ),
     )
+    for footnote in footnotes.texts:
+        print(f"({footnotes.mark(footnote)}) {footnote}.")
 
 
 @contextmanager

@@ -22,7 +22,7 @@ from vvb_core.wording import counted
 
 app = typer.Typer(
     no_args_is_help=True,
-    help="ValueGround: can a model pick a country's survey answer from two pictures?",
+    help="Test survey answers as pictures (ValueGround).",
 )
 
 _Pairs = Annotated[

@@ -194,7 +194,7 @@ def _summary(results: Results, comparison: Table) -> str:
     assert drop
     subject = f"On average, {models} models match" if models > 1 else f"{row['model']} matches"
     finding = f"{subject} the survey in {text.text} of cases as text and {visual.text} as pictures"
-    if not isinstance(drop.interval, Interval):
+    if not isinstance(drop.interval, Interval) or drop.interval.doubtful:
         return f"{finding}."
     low, high = drop.interval.low, drop.interval.high
     verdict = "no clear difference"
@@ -233,7 +233,7 @@ def _warnings(results: Results) -> Iterator[str]:
         if (count := replies[model, setting]) < expected
     ]
     if short:
-        yield f"Replies are incomplete, so figures may rest on different items: {some_of(short)}."
+        yield f"Replies are incomplete, so figures may rest on different items: {some_of(short)}"
     if results.set_aside:
         yield (
             f"Set aside: {counted(results.set_aside, 'answer')} to a pair that is not in use, or "

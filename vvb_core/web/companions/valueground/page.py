@@ -30,7 +30,7 @@ from vvb_core.web.widgets import url_choice
 
 _RULES = {"mean": "Gold: weighted mean", "half": "Gold: larger half"}
 _SETTINGS = {"visual": "Visual", "text": "Text only"}
-_RUN = "run --config valueground.jsonc"
+_INIT, _RUN = "run --init openai", "run --config valueground.jsonc"
 
 
 def show_valueground() -> None:
@@ -42,7 +42,7 @@ def show_valueground() -> None:
             "There are no image pairs yet. Import questions with their images, or import the "
             "questions alone and build the pairs. Then add gold labels, and ask the models."
         )
-        commands = ("import questions.csv", "build --config valueground.jsonc", "import survey.csv")
+        commands = ("import questions.csv survey.csv", _INIT, "build --config valueground.jsonc")
         show_empty(COMPANION, message, *commands, _RUN)
         return
     with heading:
@@ -57,7 +57,9 @@ def show_valueground() -> None:
         tabs = view.result_tabs() | tabs
     elif not current().read_only:
         gold = () if results.gold else ("import survey.csv",)
-        show_empty(COMPANION, "To see results, ask models about the pairs in use.", *gold, _RUN)
+        show_empty(
+            COMPANION, "To see results, ask models about the pairs in use.", *gold, _INIT, _RUN
+        )
     show_tabs(tabs, key="valueground_tab")
 
 
