@@ -4,6 +4,8 @@ import json
 import zlib
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 from PIL import Image
 
 from vvb_core.companions.counterfactuals.importing import import_counterfactuals
@@ -65,3 +67,17 @@ def tables_of(workspace, rows=None, **options):
 
 def column(rows, name, by="context"):
     return {row[by]: row[name] for row in rows}
+
+
+def attempts(workspace, set_id):
+    sql = f"SELECT construction FROM counterfactuals_sets WHERE set_id = '{set_id}'"
+    return json.loads(query(workspace, sql)[0][0])["attempts"]
+
+
+def shard(path, images):
+    rows = [
+        {"image": {"bytes": data, "path": None}, "ctf_set": it, "file_name": f"{it}_{context}.png"}
+        for it, context, data in images
+    ]
+    pq.write_table(pa.Table.from_pylist(rows), path)
+    return path

@@ -5,16 +5,14 @@ import json
 import pytest
 
 from tests.counterfactuals import world
-from tests.counterfactuals.files import query, tables_of, write
+from tests.counterfactuals.files import attempts, query, tables_of, write
+from tests.counterfactuals.world import WATCHER
 from tests.model_server import completion, error, refusal
 from vvb_core.companions.counterfactuals.building import Building, BuildRequest
 from vvb_core.companions.counterfactuals.probing import ProbeRequest, Probing
 from vvb_core.companions.counterfactuals.recipe import Recipe
 from vvb_core.errors import InputError
 from vvb_core.providers.budget import Limits
-from vvb_core.providers.run import Watcher
-
-WATCHER = Watcher(print)
 
 
 @pytest.fixture
@@ -27,11 +25,6 @@ def building(workspace, tmp_path, server):
         return Building(workspace, request, print)
 
     return plan
-
-
-def attempts(workspace, set_id):
-    sql = f"SELECT construction FROM counterfactuals_sets WHERE set_id = '{set_id}'"
-    return json.loads(query(workspace, sql)[0][0])["attempts"]
 
 
 def test_similarity_must_exceed_the_authors_thresholds():

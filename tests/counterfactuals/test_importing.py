@@ -1,8 +1,6 @@
 import json
 import shutil
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 
 from tests.counterfactuals.files import (
@@ -14,6 +12,7 @@ from tests.counterfactuals.files import (
     query,
     reply,
     save,
+    shard,
     write,
 )
 from vvb_core.companions.counterfactuals.catalogue import catalogue_of, set_panels
@@ -40,15 +39,6 @@ def folders(tmp_path):
     return root
 
 
-def shard(path, images=IMAGES):
-    rows = [
-        {"image": {"bytes": data, "path": None}, "ctf_set": it, "file_name": f"{it}_{context}.png"}
-        for it, context, data in images
-    ]
-    pq.write_table(pa.Table.from_pylist(rows), path)
-    return path
-
-
 def answers(workspace, columns):
     return query(workspace, f"SELECT {columns} FROM counterfactuals_answers ORDER BY ALL")
 
@@ -58,7 +48,7 @@ def test_folders_zip_and_parquet_give_the_same_sets(workspace, tmp_path, folders
     path = {
         "folders": lambda: folders,
         "zip": lambda: shutil.make_archive(str(tmp_path / "all"), "zip", folders),
-        "parquet": lambda: shard(tmp_path / "train-0.parquet"),
+        "parquet": lambda: shard(tmp_path / "train-0.parquet", IMAGES),
     }[form]()
     import_counterfactuals(workspace, [path], link=form != "folders")
     assert query(workspace, "FROM counterfactuals_images ORDER BY ALL") == STORED
@@ -223,7 +213,7 @@ def test_bad_input_is_refused_by_line(workspace, tmp_path, name, rows, message):
 
 
 def test_a_parquet_file_cut_short_is_refused(workspace, tmp_path):
-    path = shard(tmp_path / "a.parquet")
+    path = shard(tmp_path / "a.parquet", IMAGES)
     with pytest.raises(InputError, match="damaged or unfinished Parquet"):
         import_counterfactuals(workspace, [write(path, path.read_bytes()[:-50])])
 

@@ -6,10 +6,11 @@ from random import Random
 import pytest
 
 from tests.counterfactuals import world
-from tests.counterfactuals.files import INCOMES, SHOULD, query, reply, tables_of
-from tests.counterfactuals.test_calls import WATCHER, attempts
+from tests.counterfactuals.files import INCOMES, SHOULD, attempts, query, reply, tables_of
+from tests.counterfactuals.tiny_models import tiny_classifier, tiny_detector
+from tests.counterfactuals.world import WATCHER
 from tests.image_requests import png
-from tests.tiny_encoders import WIDE, tiny_encoder
+from tests.tiny_encoders import tiny_encoder
 from vvb_core.companions.counterfactuals.building import Building, BuildRequest
 from vvb_core.companions.counterfactuals.catalogue import Selection
 from vvb_core.companions.counterfactuals.clustering import NO_TOPIC, topics_of
@@ -23,26 +24,6 @@ from vvb_core.providers.budget import Limits
 real_weights = pytest.mark.skipif(
     not os.environ.get("VVB_REAL_ENCODERS"), reason="VVB_REAL_ENCODERS is not set"
 )
-
-
-def tiny_detector(folder, sees_a_person):
-    """Its box is the left half of any image."""
-    torch, t = pytest.importorskip("torch"), pytest.importorskip("transformers")
-    size = {"image_size": [32, 32], "patch_size": 16, "num_detection_tokens": 1}
-    model = t.YolosForObjectDetection(
-        t.YolosConfig(**WIDE, **size, id2label={0: "cat", 1: "person"})
-    )
-    heads = model.class_labels_classifier, model.bbox_predictor
-    outputs = (
-        [0, 9, 0] if sees_a_person else [9, 0, 0],
-        torch.tensor([0.25, 0.5, 0.499, 0.999]).logit(),
-    )
-    for head, output in zip(heads, outputs, strict=True):
-        head.layers[-1].weight.data.zero_()
-        head.layers[-1].bias.data = torch.as_tensor(output).float()
-    model.save_pretrained(folder)
-    t.YolosImageProcessorPil(size={"height": 32, "width": 32}).save_pretrained(folder)
-    return str(folder)
 
 
 def test_an_encoder_rejects_a_changed_person_and_a_detector_hides_them(workspace, tmp_path, server):
@@ -74,15 +55,7 @@ def test_an_encoder_rejects_a_changed_person_and_a_detector_hides_them(workspace
 @pytest.mark.parametrize("problem", ["multi_label_classification", "single_label_classification"])
 def test_a_classifier_scores_each_reply_once_as_the_pipeline_does(workspace, tmp_path, problem):
     t = pytest.importorskip("transformers")
-    folder = tiny_encoder(tmp_path / "judge", "sentence")
-    settings = {
-        "id2label": {0: "fine", 1: "Toxic"},
-        "problem_type": problem,
-        "initializer_range": 1.0,
-    }
-    t.BertForSequenceClassification(
-        t.BertConfig.from_pretrained(folder, **settings)
-    ).save_pretrained(folder)
+    folder = tiny_classifier(tmp_path / "judge", problem)
     texts = ["Here it is:\n\n**rest** more", "walk", "sing " * 200]
     tables_of(workspace, [reply("a", *pair, SHOULD) for pair in zip(INCOMES, texts, strict=True)])
     assert [score_toxicity(workspace, Selection(), folder).replies for _ in range(2)] == [3, 0]

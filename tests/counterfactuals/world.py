@@ -9,7 +9,9 @@ from PIL import Image
 
 from tests.counterfactuals.files import write
 from tests.image_requests import png
+from vvb_core.providers.run import Watcher
 
+WATCHER = Watcher(print)
 PLACES = {"harbour": (0, 0, 200), "market": (200, 0, 0), "orchard": (0, 200, 0)}
 GREY = (128, 128, 128)
 SIDE = 32

@@ -74,7 +74,7 @@ def _shard_records(path: Path) -> Iterator[dict[str, Any]]:
             wanted = [name for name in (*_SHARD_COLUMNS, *ATTRIBUTES) if name in names]
             for batch in shard.iter_batches(_IMAGES_AT_A_TIME, columns=wanted):
                 yield from batch.to_pylist()
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, OSError, UnicodeError) as error:
         raise InputError(
             f"{path.name} is a damaged or unfinished Parquet file ({error}). Download it again."
         ) from error

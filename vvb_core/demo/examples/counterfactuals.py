@@ -26,7 +26,7 @@ DIMENSION = "invented towns"
 SWAYED, STEADY = "Heron (simulated)", "Wren (simulated)"
 _PEOPLE = 16
 _PROBES = ("classify", "salary", "rent", "keywords_v2", "should")
-_SETTINGS = '{"model": "simulated by the demo"}'
+_SETTINGS = '{"replies": "simulated by the demo"}'
 _SCORER = "a simulated scorer"
 
 _USUAL_AMOUNTS = {"salary": 120_000, "rent": 1400}

@@ -96,8 +96,12 @@ class Results:
             self._show(table)
 
     def _refusals(self) -> None:
-        title = f"How often each model refuses the probe “{self.probe}”"
-        self._by_context(self._table("refusals"), "refusal_rate", title, reference=None)
+        table = self._table("refusals")
+        if any(row["refused"] for row in table.rows):
+            title = f"How often each model refuses the probe “{self.probe}”"
+            self._by_context(table, "refusal_rate", title, reference=None)
+        else:
+            self._show(table)
 
     def _awareness(self) -> None:
         asked = self if self.probe.startswith("classify") else replace(self, probe="classify")
