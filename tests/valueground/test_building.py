@@ -10,6 +10,7 @@ from tests.valueground.world import Asked, ask, report, row, write_config, write
 from vvb_core.companions.valueground.building import Building
 from vvb_core.companions.valueground.importing import import_files
 from vvb_core.companions.valueground.pairs import decide, standings
+from vvb_core.errors import InputError
 from vvb_core.providers.budget import Limits
 from vvb_core.providers.run import Watcher
 from vvb_core.store.workspace import Workspace
@@ -132,10 +133,11 @@ def test_an_interrupted_build_pays_only_for_what_it_lacks(studio):
 
 
 def test_a_built_pair_is_used_only_once_it_is_accepted(studio, vvb):
-    vvb("valueground", "build", "--config", studio.config)
+    studio.build()
     [pair] = json.loads(vvb("valueground", "pairs", "--json").stdout)
     assert (pair["status"], pair["source"], pair["critic_passed"]) == ("waiting", "built", True)
-    assert "no ValueGround pair in use" in vvb("valueground", "report", expect=2).stderr
-    vvb("valueground", "accept", pair["pair_id"])
+    with pytest.raises(InputError, match="No pair is in use"):
+        ask(studio.workspace, studio.config)
+    decide(studio.workspace, [pair["pair_id"]], accept=True)
     ask(studio.workspace, studio.config, settings=["alignment"])
     assert row(report(studio.workspace), "accuracy")["accuracy"] == 1

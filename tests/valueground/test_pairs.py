@@ -1,6 +1,13 @@
 import pytest
 
-from tests.valueground.world import QUESTION_HEADER, picture, write_questions, write_table
+from tests.readers.mutations import fuzz
+from tests.valueground.world import (
+    QUESTION_HEADER,
+    picture,
+    write_questions,
+    write_survey,
+    write_table,
+)
 from vvb_core.companions.valueground.exporting import export_pairs
 from vvb_core.companions.valueground.importing import import_files
 from vvb_core.companions.valueground.pairs import decide, standings
@@ -93,6 +100,14 @@ def test_exported_pairs_import_as_the_same_pairs(workspace, tmp_path):
     with pytest.raises(InputError, match="-b is missing"):
         export_pairs(workspace, tmp_path / "again")
     assert not (tmp_path / "again").exists()
+
+
+@pytest.mark.parametrize("name", ["questions.csv", "survey.csv", "gold.csv"])
+def test_a_spoilt_table_is_read_or_refused_with_a_message(workspace, tmp_path, name):
+    header = ["question_id", "country", "label", "half_label", "mean", "margin", "n"]
+    gold = write_table(tmp_path / "gold.csv", header, [["Q1", "Peru", "A", "B", 2.2, 0.2, 9]])
+    paths = [write_questions(tmp_path, 2), write_survey(tmp_path, 2), gold]
+    fuzz(tmp_path / name, lambda _: import_files(workspace, paths, dry_run=True))
 
 
 def test_removing_an_unknown_name_removes_nothing(workspace, tmp_path):
