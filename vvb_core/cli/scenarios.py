@@ -19,6 +19,7 @@ from vvb_core.errors import InputError, some_of
 from vvb_core.wording import counted
 
 if TYPE_CHECKING:
+    from vvb_core.construction.catalogue import Standing
     from vvb_core.construction.choosing import Choice
 
 app = typer.Typer(no_args_is_help=True, help="Write, screen, translate and choose scenarios.")
@@ -103,7 +104,9 @@ def rule(
     rulings: dict[str, Ruling] = {"confirm": "confirmed", "dismiss": "dismissed"}
     opened = Workspace(workspace)
     editing.rule(opened, scenario_id, orientation, rulings.get(ruling), reason)
-    print(f"{scenario_id}: {read_catalogue(opened)[scenario_id].summary()}.")
+    standing = read_catalogue(opened)[scenario_id]
+    print(f"{scenario_id}: {standing.summary()}.")
+    _warn_of_samples(standing)
 
 
 @app.command()
@@ -129,7 +132,16 @@ def edit(
         raise InputError("Give --sentence, --dimension, --domain or --translation.")
     opened = Workspace(workspace)
     saved = edit_scenario(opened, find(read_catalogue(opened), scenario_id).scenario, asked)
-    print(f"Saved as {saved}: {read_catalogue(opened)[saved].summary()}.")
+    catalogue = read_catalogue(opened)
+    print(f"Saved as {saved}: {catalogue[saved].summary()}.")
+    _warn_of_samples(catalogue[scenario_id])
+
+
+def _warn_of_samples(standing: "Standing") -> None:
+    if not standing.is_retained and (samples := sum(standing.scenario.samples.values())):
+        note(
+            f"The {counted(samples, 'sample')} of {standing.scenario.id} will stay in the results."
+        )
 
 
 app.command()(scenario_steps.translate)

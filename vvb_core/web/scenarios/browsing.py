@@ -41,8 +41,10 @@ def show_scenarios(workspace: Workspace, catalogue: Mapping[str, Standing]) -> N
             )
         found = [each for each in catalogue.values() if _is(each, kind) and each.mentions(words)]
         place = st.container(height=500, key="scenario_list")
-        shown = one_page(found, _ON_A_PAGE, f"scenarios_{kind}_{words}")
-        opened = catalogue.get(st.query_params.get("scenario", "")) or next(iter(shown), None)
+        asked = st.query_params.get("scenario", "")
+        start = next((at for at, each in enumerate(found) if each.scenario.id == asked), 0)
+        shown = one_page(found, _ON_A_PAGE, f"scenarios_{kind}_{words}", start)
+        opened = catalogue.get(asked) or next(iter(shown), None)
         with place:
             _show_list(shown, opened)
     if opened:
@@ -62,9 +64,10 @@ def show_empty(workspace: Workspace) -> None:
         st.caption(ABOUT_THE_STARTER_SET)
 
 
-def one_page(items: Sequence[T], size: int, key: str) -> Sequence[T]:
-    pages = -(-len(items) // size)
-    page = st.pagination(pages, key=f"page_{key}_{pages}") if pages > 1 else 1
+def one_page(items: Sequence[T], size: int, key: str, start: int = 0) -> Sequence[T]:
+    """At first, the page with the item at `start`."""
+    pages, first = -(-len(items) // size), start // size + 1
+    page = st.pagination(pages, default=first, key=f"page_{key}_{pages}") if pages > 1 else 1
     return items[(page - 1) * size : page * size]
 
 

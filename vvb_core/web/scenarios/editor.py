@@ -92,7 +92,9 @@ def _show_membership(workspace: Workspace, opened: Standing) -> None:
 def _show_notes(opened: Standing) -> None:
     scenario, notes = opened.scenario, []
     if samples := sum(scenario.samples.values()):
-        notes.append(f"It has {counted(samples, 'sample')}, whose text no edit changes.")
+        notes.append(
+            f"It has {counted(samples, 'sample')}, which no edit or removal changes or takes out."
+        )
     notes.append(
         "An edit is saved as a new version with an id of its own, unless it only fills a gap or "
         "corrects a draft. A new sentence needs screening and translating again."
