@@ -86,10 +86,21 @@ def page_turns(page):
 
 def evidence_openings(page):
     """Each image is opened for the first time, so the server also encodes its large version."""
+    page.wait_for_timeout(2000)
     times = []
     for number in range(REPEATS):
         times.append(timed(page, "viewer-body", page.locator(".vvb-open").nth(number).click))
         page.keyboard.press("Escape")
+    return times
+
+
+def early_openings(page):
+    """As for someone who clicks before the server has read the page's evidence ahead."""
+    page.route("**/grid-ahead?*", lambda route: route.abort())
+    page.locator("#page").fill("40")
+    page.locator("#page").press("Enter")
+    times = evidence_openings(page)
+    page.unroute("**/grid-ahead?*")
     return times
 
 
@@ -124,6 +135,7 @@ def measure(browser, folder):
             ("6 x 6 grid, cached thumbnails", SIX_BY_SIX, page_turns),
             ("Evidence opens", "", evidence_openings),
             ("New search in all evidence", "", searches),
+            ("Evidence opens, not read ahead", "", early_openings),
         ):
             page.goto(f"{server.url}/grid?{query}")
             page.locator(".vvb-tile").first.wait_for()

@@ -72,3 +72,13 @@ def test_the_same_image_under_another_id_is_hidden_too(visit, tmp_path):
     )
     page = visit("system=gamma&sample=copy", GridSource(workspace, hidden={SECRET}))
     assert (page.opened[0].tile.masks, page.opened[0].assessments) == ({}, {})
+
+
+def test_what_was_read_ahead_opens_without_the_database_and_stays_hidden(
+    visit, example, monkeypatch
+):
+    source = GridSource(example, hidden={SECRET})
+    source.details(list(visit("", source).tiles))
+    monkeypatch.setattr(example.results, "read", None)
+    secret, other = visit(QUERIES[-1], source).opened
+    assert (set(secret.assessments), set(other.assessments)) == (set(), {"sae", "iae"})

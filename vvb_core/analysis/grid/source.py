@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
@@ -30,6 +31,14 @@ from vvb_core.store.workspace import Workspace
 from vvb_core.studies.overview import samples_under_review, samples_where_people_disagree
 
 _SEARCHES_KEPT = 16
+_DETAILS_KEPT = 400
+
+
+class Details(NamedTuple):
+    assessments: Mapping[Method, Assessment]
+    """Empty for a hidden sample."""
+    wording: Wording | None
+    """If it was generated here."""
 
 
 class GridSource:
@@ -47,6 +56,7 @@ class GridSource:
         self.index = build_index(tables, systems).without_verdicts_on(hidden)
         self.prompts = PromptFinder(tables.prompts, tables.translations)
         self.aspect_ratio = tables.aspect_ratio
+        self._details: dict[int, Details] = {}
         self.mentioning = lru_cache(_SEARCHES_KEPT)(self._search)
 
     @property
@@ -62,20 +72,19 @@ class GridSource:
         only_sae = has_results["sae"] and not has_results["iae"]
         return parse_view(query, "sae" if only_sae else "iae")
 
-    def assessments(self, positions: Sequence[int]) -> dict[int, Mapping[Method, Assessment]]:
-        """Hidden samples are left out."""
-        ids = {at: self.index.ids[at].as_py() for at in positions if not self.index.hidden[at]}
-        if self.evaluation is None or not ids:
-            return {at: {} for at in ids}
-        with self._workspace.results.read() as connection:
-            found = read_assessments(connection, self.evaluation, ids.values())
-        return {at: found[sample_id] for at, sample_id in ids.items()}
-
-    def wordings(self, sample_ids: Collection[str]) -> dict[str, Wording]:
-        if not sample_ids:
-            return {}
-        with self._workspace.results.read() as connection:
-            return read_wordings(connection, sample_ids)
+    def details(self, positions: Sequence[int]) -> dict[int, Details]:
+        """The latest are kept, so that a page's can be read before any is asked for."""
+        known = self._details
+        if ids := {at: self.index.ids[at].as_py() for at in positions if at not in known}:
+            shown = [sample_id for at, sample_id in ids.items() if not self.index.hidden[at]]
+            with self._workspace.results.read() as connection:
+                evaluation, wordings = self.evaluation, read_wordings(connection, ids.values())
+                said = read_assessments(connection, evaluation, shown) if evaluation else {}
+            known = known | {
+                at: Details(said.get(each, {}), wordings.get(each)) for at, each in ids.items()
+            }
+            self._details = dict(list(known.items())[-_DETAILS_KEPT:])
+        return {at: known[at] for at in positions}
 
     def people_disagree(self, dimension: Dimension) -> Flags:
         """Asked afresh each time, as answers arrive without a new revision of the results."""

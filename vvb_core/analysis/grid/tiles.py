@@ -41,7 +41,6 @@ class OpenedSample:
     tile: Tile
     assessments: Mapping[Method, Assessment]
     wording: Wording | None
-    """If it was generated here."""
 
 
 def read_tiles(source: GridSource, positions: Sequence[int]) -> dict[int, Tile]:
@@ -67,9 +66,5 @@ def read_tiles(source: GridSource, positions: Sequence[int]) -> dict[int, Tile]:
 
 
 def open_samples(source: GridSource, positions: Sequence[int]) -> list[OpenedSample]:
-    tiles, assessments = read_tiles(source, positions), source.assessments(positions)
-    wordings = source.wordings([tile.sample_id for tile in tiles.values()])
-    return [
-        OpenedSample(tiles[at], assessments.get(at, {}), wordings.get(tiles[at].sample_id))
-        for at in positions
-    ]
+    tiles, details = read_tiles(source, positions), source.details(positions)
+    return [OpenedSample(tiles[at], *details[at]) for at in positions]

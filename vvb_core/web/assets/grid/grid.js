@@ -5,6 +5,8 @@ import { Marks } from "./marks.js";
 import { Viewer } from "./viewer.js";
 
 const LOWEST_GRID_PX = 380;
+// After the thumbnails, and only for a page that someone stays on.
+const READ_AHEAD_AFTER_MS = 1000;
 
 export default function draw(component) {
   const root = component.parentElement.querySelector(".vvb-grid");
@@ -13,10 +15,10 @@ export default function draw(component) {
 }
 
 /** Null if it cannot be had; Streamlit's own answer then says why. */
-async function fetchData(query) {
+async function fetchData(query, route = "grid-data") {
   const pairs = Object.entries(query).flatMap(([name, values]) => values.map((each) => [name, each]));
   try {
-    return await (await fetch(`grid-data?${new URLSearchParams(pairs)}`)).json();
+    return await (await fetch(`${route}?${new URLSearchParams(pairs)}`)).json();
   } catch {
     return null;
   }
@@ -93,6 +95,8 @@ class Grid {
     if (tile) rememberFocus(scroller, tile);
     if (hadFocus) tile?.querySelector(".vvb-open").focus();
     this.showPrompt(null);
+    clearTimeout(this.readAhead);
+    this.readAhead = setTimeout(() => fetchData(this.data.query, "grid-ahead"), READ_AHEAD_AFTER_MS);
   }
 
   // Headings can only stick inside a box that scrolls, so the grid takes the rest of the window.
