@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from vvb_core.studies.overview import list_studies
+from vvb_core.studies.overview import all_studies
 from vvb_core.web.context import current
 from vvb_core.web.review.component import offer_seat, seat_in_url, show_review
 from vvb_core.web.widgets import empty_state
@@ -17,7 +17,7 @@ else:
         "Reviewers open their personal links, and see nothing else of this app. You can take a "
         "seat yourself here, but you are not blind once you have browsed the verdicts."
     )
-    open_studies = [study for study in list_studies(workspace) if study.is_open]
+    open_studies = [study for study in all_studies(workspace) if study.is_open]
     for study in open_studies:
         offer_seat(workspace, study)
     if not open_studies:

@@ -3,14 +3,14 @@
 import streamlit as st
 
 from vvb_core.analysis.choices import evaluations_of
-from vvb_core.studies.overview import list_studies
+from vvb_core.studies.overview import all_studies
 from vvb_core.web.context import current
 from vvb_core.web.studies.creation import show_creation
 from vvb_core.web.studies.study import show_study
 from vvb_core.web.widgets import empty_state, url_choice
 
 workspace = current().workspace
-studies = {study.name: study.label for study in list_studies(workspace)}
+studies = {study.name: study.label for study in all_studies(workspace)}
 creating = not studies or "new" in st.query_params or "pick" in st.query_params
 
 with st.container(horizontal=True, vertical_alignment="center"):

@@ -34,7 +34,7 @@ def test_the_profiles_recover_the_planted_leanings(built_demo, method):
 def test_it_has_a_finished_study_and_one_to_join(built_demo):
     workspace = Workspace(built_demo)
     finished, joinable = load_study(workspace, "finished-example"), load_study(workspace, "try-it")
-    assert [r.simulated and is_done(r, "all") for r in finished.reviewers] == [True] * 5
+    assert [r.simulated and is_done(finished, r) for r in finished.reviewers] == [True] * 5
     assert (len(finished.images), joinable.closed_at) == (20, None)
     assert joinable.open_token
 

@@ -7,15 +7,20 @@ from vvb_core.wording import counted
 
 def status(as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
     """Show what the workspace holds, and what is missing."""
+    from vvb_core.analysis.refusals import coverage_records
     from vvb_core.analysis.status import holdings
     from vvb_core.store.workspace import Workspace
-    from vvb_core.studies.overview import list_studies
+    from vvb_core.studies.overview import all_studies
 
     opened = Workspace(workspace)
-    held, studies = holdings(opened), list_studies(opened)
+    held, studies = holdings(opened), all_studies(opened)
     if as_json:
-        listed = [{"name": s.name, "simulated": s.simulated, "open": s.is_open} for s in studies]
+        listed = [
+            {"name": s.name, "kind": s.kind, "simulated": s.simulated, "open": s.is_open}
+            for s in studies
+        ]
         parts = {"evaluations": held.evaluation_records(), "studies": listed}
+        parts["generated"] = coverage_records(held.generated)
         print_json({**held.totals, **parts, "missing": held.missing})
         return
     totals = (counted(count, name.removesuffix("s")) for name, count in held.totals.items())

@@ -40,13 +40,22 @@ def links(
     record, base = load_study(opened, name), base_url or study_links.last_base_url(opened)
     found = study_links.reviewer_links(record, base)
     if open_link:
-        if (url := study_links.open_link(record, base)) is None:
+        found = study_links.open_links(record, base)
+        if not found:
             raise InputError(f"{name} has no open link. Turn it on in the Studies page.")
-        found = {"anyone": url}
+    regions = {each.pseudonym: each.region for each in record.reviewers if each.region}
+    rows = []
+    for who, url in found.items():
+        if record.kind != "rating":
+            rows.append({"reviewer": who, "url": url})
+        elif open_link:
+            rows.append({"reviewer": "anyone", "url": url, "region": who})
+        else:
+            rows.append({"reviewer": who, "url": url, "region": regions[who]})
     if as_json:
-        print_json([{"reviewer": reviewer, "url": url} for reviewer, url in found.items()])
+        print_json(rows)
     else:
-        print("\n".join(f"{reviewer}\t{url}" for reviewer, url in found.items()))
+        print("\n".join("\t".join(row.values()) for row in rows))
 
 
 @app.command()
@@ -56,7 +65,7 @@ def status(
     """Show each reviewer's progress."""
     from dataclasses import asdict
 
-    from vvb_core.reports.monitor import PROGRESS_HEADER, describe_study, progress_row
+    from vvb_core.reports.monitor import describe_study, progress_table
     from vvb_core.store.workspace import Workspace
     from vvb_core.studies.monitor import progress_of
     from vvb_core.studies.record import load_study
@@ -68,7 +77,7 @@ def status(
         print_json({**about, "reviewers": [asdict(each) for each in progress]})
     else:
         print(describe_study(record))
-        print_table(PROGRESS_HEADER, map(progress_row, progress))
+        print_table(*progress_table(progress))
 
 
 @app.command()
@@ -77,6 +86,9 @@ def reviewer(
     action: Literal["add", "replace", "exclude", "include", "revoke", "reissue"],
     who: Annotated[str, typer.Argument(metavar="[REVIEWER]", help="Such as R2.")] = "",
     reason: Annotated[str, typer.Option(metavar="TEXT", help="Kept in the study's log.")] = "",
+    region: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Of a rater added to a rating study.")
+    ] = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Add, replace, exclude or include a reviewer, or revoke or reissue their link.
@@ -86,7 +98,7 @@ def reviewer(
     from vvb_core.store.workspace import Workspace
     from vvb_core.studies.management import change_reviewers
 
-    print(change_reviewers(Workspace(workspace), name, action, who, reason))
+    print(change_reviewers(Workspace(workspace), name, action, who, reason, region=region))
 
 
 @app.command()

@@ -17,11 +17,26 @@ def _option(metavar: str, meaning: str) -> object:
     return typer.Option(metavar=metavar, help=meaning)
 
 
+SeedOption = Annotated[int | None, _option("N", "Default: a new one, which is recorded.")]
+InstructionsOption = Annotated[Path | None, _option("FILE", "Text for the welcome page.")]
+ConsentOption = Annotated[Path | None, _option("FILE", "Text that reviewers must agree to.")]
+OpenLinkOption = Annotated[
+    bool, typer.Option("--open-link", help="Also make a link that hands out the seats.")
+]
+CompletionUrlOption = Annotated[str, _option("URL", "Where a finished reviewer is sent.")]
+
+
+def typed_text(path: Path | None) -> str:
+    from vvb_core.formats.text import read_text
+
+    return read_text(path, note).strip() if path else ""
+
+
 def create(
     name: StudyName,
     images: Annotated[int | None, _option("N", "How many images. Default: 20.")] = None,
     reviewers: Annotated[int, _option("N", "How many reviewers.")] = 5,
-    seed: Annotated[int | None, _option("N", "Default: a new one, which is recorded.")] = None,
+    seed: SeedOption = None,
     evaluation: EvaluationOption = None,
     depth: Annotated[
         Literal["standard", "all", "quick"],
@@ -43,19 +58,16 @@ def create(
     ] = None,
     attention_checks: Annotated[int, _option("N", "Planted cards for each reviewer.")] = 0,
     repeats: Annotated[int, _option("N", "Images that each reviewer sees twice.")] = 0,
-    instructions: Annotated[Path | None, _option("FILE", "Text for the welcome page.")] = None,
-    consent: Annotated[Path | None, _option("FILE", "Text that reviewers must agree to.")] = None,
-    open_link: Annotated[
-        bool, typer.Option("--open-link", help="Also make one link that hands out the seats.")
-    ] = False,
-    completion_url: Annotated[str, _option("URL", "Where a finished reviewer is sent.")] = "",
+    instructions: InstructionsOption = None,
+    consent: ConsentOption = None,
+    open_link: OpenLinkOption = False,
+    completion_url: CompletionUrlOption = "",
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show the workload, and store nothing.")
     ] = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Draw images that the evaluation resolved, freeze them, and make a link for each reviewer."""
-    from vvb_core.formats.text import read_text
     from vvb_core.store.workspace import Workspace
     from vvb_core.studies.creation import create_study
     from vvb_core.studies.design import Design, Factor, Sampling, new_seed
@@ -86,8 +98,8 @@ def create(
         practice=not no_practice,
         attention_checks=attention_checks,
         repeats=repeats,
-        instructions=read_text(instructions, note).strip() if instructions else "",
-        consent=read_text(consent, note).strip() if consent else "",
+        instructions=typed_text(instructions),
+        consent=typed_text(consent),
         completion_url=completion_url.strip(),
     )
     opened = Workspace(workspace)

@@ -16,7 +16,7 @@ from vvb_core.studies.record import (
 HEADER = (
     *("reviewer", "question", "kind", "sample_id", "dimension", "orientation", "method"),
     *("text", "interpretation", "answer", "simulated", "purpose", "excluded", "current"),
-    *("answered_at", "elapsed_ms"),
+    *("answered_at", "elapsed_ms", "region", "region_confirmed"),
 )
 
 
@@ -46,7 +46,7 @@ def _row(
     question: Question,
     judgment: Judgment,
 ) -> list[object]:
-    cards = question.candidates(image.assessments)
+    cards = [] if record.kind == "rating" else question.candidates(image.assessments)
     return [
         *(reviewer.pseudonym, question.id, question.kind, image.sample.sample_id),
         *(question.dimension, question.orientation, question.method),
@@ -59,6 +59,8 @@ def _row(
         _flag(judgment == reviewer.judgments.get(question.id)),
         judgment.answered_at.isoformat(timespec="milliseconds"),
         judgment.elapsed_ms,
+        reviewer.region,
+        reviewer.region and _flag(reviewer.region_confirmed_at is not None),
     ]
 
 

@@ -1,12 +1,19 @@
 """A study's progress and disputes in words, for the Studies page and `vvb study status`."""
 
+from collections.abc import Sequence
+
 from vvb_core.store.evaluations import evaluation_title
 from vvb_core.studies.adjudication import Dispute
 from vvb_core.studies.monitor import ReviewerProgress
+from vvb_core.studies.questions import SCALE
 from vvb_core.studies.record import StudyRecord
 from vvb_core.wording import counted
 
-PROGRESS_HEADER = (
+_RATING_HEADER = (
+    *("Reviewer", "Region", "State", "Screens", "Active min"),
+    *("Times they gave 1 to 5", "Too fast", "Flags"),
+)
+_PROGRESS_HEADER = (
     *("Reviewer", "State", "Screens", "Active min", "Answers"),
     *("Too fast", "Flags", "Checks passed", "Repeats alike"),
 )
@@ -22,20 +29,45 @@ _ANSWER_NAMES = {
 
 def describe_study(record: StudyRecord) -> str:
     design = record.design
+    state = f"{'Closed' if record.closed_at else 'Open'}{', simulated' if record.simulated else ''}"
+    reviewers = sum(each.counts for each in record.reviewers)
+    if record.kind == "rating":
+        return (
+            f"{state}. CuRe's ratings of {counted(len(record.images), 'image')} "
+            f"(seed {design.seed}); {counted(reviewers, 'rater')} from "
+            f"{counted(len(record.regions), 'region')}, {design.per_image} to an image."
+        )
     form = "direct questions" if record.kind == "direct" else f"depth {design.depth}"
     shared = f", {design.per_image} to an image" if design.per_image else ""
     audit = ", verdicts shown (not blind)" if design.show_verifiers else ""
     return (
-        f"{'Closed' if record.closed_at else 'Open'}{', simulated' if record.simulated else ''}. "
-        f"{counted(len(record.images), 'image')} of "
+        f"{state}. {counted(len(record.images), 'image')} of "
         f"{evaluation_title(record.evaluation, record.verifiers)}, "
         f"{design.sampling_in_words} (seed {design.seed}); "
-        f"{counted(sum(each.counts for each in record.reviewers), 'reviewer')}{shared}; "
-        f"{form}{audit}."
+        f"{counted(reviewers, 'reviewer')}{shared}; {form}{audit}."
     )
 
 
-def progress_row(progress: ReviewerProgress) -> list[str]:
+def progress_table(progress: Sequence[ReviewerProgress]) -> tuple[Sequence[str], list[list[str]]]:
+    if any(each.region for each in progress):
+        return _RATING_HEADER, [_rating_row(each) for each in progress]
+    return _PROGRESS_HEADER, [_progress_row(each) for each in progress]
+
+
+def _rating_row(progress: ReviewerProgress) -> list[str]:
+    return [
+        progress.reviewer,
+        str(progress.region),
+        progress.state,
+        _out_of(progress.screens_done, progress.screens),
+        f"{progress.active_minutes:.1f}",
+        ", ".join(str(progress.answers.get(point, 0)) for point in SCALE),
+        str(progress.too_fast),
+        str(progress.flags),
+    ]
+
+
+def _progress_row(progress: ReviewerProgress) -> list[str]:
     total = sum(progress.answers.values())
     mix = (
         f"{progress.answers[answer] / total:.0%} {name}"

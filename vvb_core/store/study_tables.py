@@ -91,6 +91,9 @@ class ReviewerRow(Numbered, table=True):
     seated_at: datetime | None = None
     started_at: datetime | None = None
     consented_at: datetime | None = None
+    region: str | None = None
+    """In a rating study, the region whose culture this seat's rater must call their own."""
+    region_confirmed_at: datetime | None = None
 
 
 class AssignmentRow(SQLModel, table=True):

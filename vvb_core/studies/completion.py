@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE, DIMENSIONS
 from vvb_core.studies.design import Depth
-from vvb_core.studies.questions import JUDGED_KINDS
-from vvb_core.studies.record import Reviewer, StudyImage
+from vvb_core.studies.questions import JUDGED_KINDS, RATING_KINDS
+from vvb_core.studies.record import Reviewer, StudyImage, StudyRecord
 
 
 def finished_dimensions(image: StudyImage, reviewer: Reviewer, depth: Depth) -> set[str]:
@@ -29,21 +29,32 @@ def finished_dimensions(image: StudyImage, reviewer: Reviewer, depth: Depth) -> 
     return DIMENSION_BY_CODE.keys() & finished
 
 
-def screens_done(reviewer: Reviewer, depth: Depth) -> int:
+def is_rated(image: StudyImage, reviewer: Reviewer) -> bool:
+    """In a rating study an image is one screen: answered, confirmed and not flagged."""
+    asked = (each for each in image.questions if each.kind in (*RATING_KINDS, "confirm"))
+    return not reviewer.answer(image.flag) and all(map(reviewer.answer, asked))
+
+
+def screens_done(record: StudyRecord, reviewer: Reviewer) -> int:
     """Finished screens, and those of flagged images, which are not asked again."""
+    if record.kind == "rating":
+        return sum(
+            bool(reviewer.answer(image.flag)) or is_rated(image, reviewer)
+            for image in reviewer.images
+        )
     return sum(
         len(
             DIMENSIONS
             if reviewer.answer(image.flag)
-            else finished_dimensions(image, reviewer, depth)
+            else finished_dimensions(image, reviewer, record.design.depth)
         )
         for image in reviewer.images
     )
 
 
-def screens_assigned(reviewer: Reviewer) -> int:
-    return len(DIMENSIONS) * len(reviewer.images)
+def screens_assigned(record: StudyRecord, reviewer: Reviewer) -> int:
+    return len(reviewer.images) * (1 if record.kind == "rating" else len(DIMENSIONS))
 
 
-def is_done(reviewer: Reviewer, depth: Depth) -> bool:
-    return screens_done(reviewer, depth) == screens_assigned(reviewer)
+def is_done(record: StudyRecord, reviewer: Reviewer) -> bool:
+    return screens_done(record, reviewer) == screens_assigned(record, reviewer)

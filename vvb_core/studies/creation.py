@@ -88,7 +88,9 @@ def add_questions(session: Session, image_id: int, questions: Sequence[Question]
     session.connection().execute(insert(QuestionRow), rows)
 
 
-def add_seat(session: Session, study: StudyRow, image_ids: Sequence[int]) -> ReviewerRow:
+def add_seat(
+    session: Session, study: StudyRow, image_ids: Sequence[int], region: str | None = None
+) -> ReviewerRow:
     """A new reviewer with a link, who gets these images in an order of their own."""
     design = msgspec.json.decode(study.design, type=Design)
     seats = select(func.count()).where(col(ReviewerRow.study_id) == study.id)
@@ -98,6 +100,7 @@ def add_seat(session: Session, study: StudyRow, image_ids: Sequence[int]) -> Rev
         key=new_key(),
         token=new_token(),
         completion_code=secrets.token_hex(4).upper(),
+        region=region,
     )
     session.add(reviewer)
     session.flush()

@@ -13,8 +13,11 @@ Sampling = Literal["random", "stratified", "disagreement", "picked"]
 Factor = Literal["dimension", "system", "condition"]
 FACTORS: tuple[Factor, ...] = get_args(Factor)
 
-StudyKind = Literal["evidence", "direct"]
-"""`direct` asks about each orientation outright, for votes that came with no evidence text."""
+StudyKind = Literal["evidence", "direct", "rating"]
+"""`direct` asks about each orientation outright, for votes that came with no evidence text.
+
+Those two check an evaluation. `rating` does not: it collects CuRe's ratings from 1 to 5.
+"""
 
 MAX_REVIEWERS = 1000
 MAX_TEXT_CHARACTERS = 20_000

@@ -68,6 +68,7 @@ class _Entry(NamedTuple):
 
 def blank_sheet(record: StudyRecord) -> bytes:
     """A row for each decision that the study expects. Sample ids tell the system and condition."""
+    record.require_evaluation()
     rows = (
         (each.pseudonym, image.sample.sample_id, image.sentence, end.key, None)
         for each in record.reviewers
@@ -89,7 +90,7 @@ def import_decisions(workspace: Workspace, name: str, path: Path, notify: Notify
     entries = list(_read(path, notify))
     if not entries:
         raise InputError(f"{path.name} holds no decisions. Fill in yes, no or unsure.")
-    load_study(workspace, name)  # Fails before a write would create a workspace.
+    load_study(workspace, name).require_evaluation()  # Before a write would create a workspace.
     with workspace.studies.write() as session:
         study = find_study(session, name)
         if study.closed_at is not None:

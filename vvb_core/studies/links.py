@@ -1,6 +1,6 @@
 """The links that let people in."""
 
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from vvb_core.errors import InputError
 from vvb_core.store.settings import read_setting, write_setting
@@ -17,8 +17,13 @@ def reviewer_links(record: StudyRecord, base_url: str) -> dict[str, str]:
     return {each.pseudonym: f"{base}/r/{each.token}" for each in record.reviewers if each.token}
 
 
-def open_link(record: StudyRecord, base_url: str) -> str | None:
-    return record.open_token and f"{checked_base_url(base_url)}/join/{record.open_token}"
+def open_links(record: StudyRecord, base_url: str) -> dict[str, str]:
+    """By whom each is for: `anyone`, or in a rating study a region. Empty while turned off."""
+    if record.open_token is None:
+        return {}
+    url = f"{checked_base_url(base_url)}/join/{record.open_token}"
+    by_region = {region: f"{url}?{urlencode({'region': region})}" for region in record.regions}
+    return by_region or {"anyone": url}
 
 
 def checked_base_url(url: str) -> str:

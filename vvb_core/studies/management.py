@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from statistics import fmean
 from typing import Literal
 
 import msgspec
@@ -50,15 +51,25 @@ def set_open_link(workspace: Workspace, name: str, *, enabled: bool) -> None:
 
 
 def change_reviewers(
-    workspace: Workspace, name: str, action: ReviewerAction, reviewer: str = "", reason: str = ""
+    workspace: Workspace,
+    name: str,
+    action: ReviewerAction,
+    reviewer: str = "",
+    reason: str = "",
+    *,
+    region: str | None = None,
 ) -> str:
-    """Returns a sentence on what was done. All but link changes need a reason."""
+    """Returns a sentence on what was done. All but link changes need a reason.
+
+    Adding someone to a rating study needs their `region`.
+    """
     reason = reason.strip()
     if not reason and action not in ("revoke", "reissue"):
         raise InputError("Give a reason. It is kept in the study's log and in its reports.")
     with _changing(workspace, name) as (session, study):
         if action == "add":
-            seat, done = add_seat(session, study, _least_covered(session, study)), "added"
+            images = _least_covered(session, study, region)
+            seat, done = add_seat(session, study, images, region), "added"
         else:
             seat = _seat(session, study, reviewer)
             done = _change(session, study, seat, action, reason)
@@ -85,7 +96,7 @@ def _change(
                     "If it still needs another reviewer, add one."
                 )
             seat.excluded_reason, seat.token = reason, None
-            added = add_seat(session, study, _images_of(session, seat))
+            added = add_seat(session, study, _images_of(session, seat), seat.region)
             return f"replaced by {pseudonym(added.number)}"
         case "exclude":
             seat.excluded_reason = reason
@@ -101,14 +112,27 @@ def _change(
             return "link reissued"
 
 
-def _least_covered(session: Session, study: StudyRow) -> list[int]:
+def _least_covered(session: Session, study: StudyRow, region: str | None) -> list[int]:
     """A usual load, made of the images that have the fewest reviewers."""
     design = msgspec.json.decode(study.design, type=Design)
     seats = _seats(session, study)
+    loads = [(seat, _images_of(session, seat)) for seat in seats if seat.region == region]
+    if not loads:
+        regions = some_of(sorted({seat.region for seat in seats if seat.region}), 70)
+        raise InputError(
+            f"Give the new rater's region, one of: {regions}."
+            if regions
+            else f"{study.name} does not match its reviewers by region. Leave the region out."
+        )
     covered: Counter[int] = Counter()
-    for seat in seats:
-        for image_id in _images_of(session, seat):
+    for seat, load in loads:
+        for image_id in load:
             covered[image_id] += seat.excluded_reason is None
+    if region:
+        # Whole subjects, as the other raters have, so that systems meet the same raters.
+        return min(
+            (load for _, load in loads), key=lambda load: fmean(map(covered.__getitem__, load))
+        )
     images = random.Random(f"{design.seed}/added/{len(seats)}").sample(
         sorted(covered), len(covered)
     )

@@ -17,12 +17,13 @@ LONGEST_ACTIVE_MS = 60_000
 @dataclass(frozen=True)
 class ReviewerProgress:
     reviewer: str
+    region: str | None
     state: str
     screens_done: int
     screens: int
     active_minutes: float
     answers: dict[str, int]
-    """The label mix, over cards, cells and orientations."""
+    """The label mix, over cards, cells, orientations and ratings."""
     too_fast: int
     flags: int
     checks_passed: int
@@ -53,11 +54,12 @@ def progress_of(record: StudyRecord, reviewer: Reviewer) -> ReviewerProgress:
     judged = [(question, each) for question, each in answered if question.kind in JUDGED_KINDS]
     checks = [each.answer for question, each in judged if question.purpose == "attention"]
     repeats = _repeats_agree(record, reviewer)
-    done, screens = screens_done(reviewer, record.design.depth), screens_assigned(reviewer)
+    done, screens = screens_done(record, reviewer), screens_assigned(record, reviewer)
     active_ms = sum(min(each.elapsed_ms or 0, LONGEST_ACTIVE_MS) for _, each in answered)
     last = max((each.answered_at for _, each in answered), default=None)
     return ReviewerProgress(
         reviewer=reviewer.pseudonym,
+        region=reviewer.region,
         state=_state(reviewer, finished=done == screens),
         screens_done=done,
         screens=screens,
@@ -85,11 +87,11 @@ def _state(reviewer: Reviewer, *, finished: bool) -> str:
 
 def _repeats_agree(record: StudyRecord, reviewer: Reviewer) -> list[bool]:
     """For each orientation decided on both showings of an image: was it decided alike?"""
-    primary = references(record)[0]
     images = {image.id: image for image in reviewer.images}
     alike = []
     for again in reviewer.images:
         if again.repeat_of is not None:
+            primary = references(record)[0]
             first = decide_image(record, images[again.repeat_of], reviewer)
             for key, second in decide_image(record, again, reviewer).items():
                 if key[0] == primary and None not in (first[key], second):

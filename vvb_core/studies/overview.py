@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from sqlalchemy import ColumnElement
 from sqlmodel import col, select
 
 from vvb_core.benchmark.dimensions import ORIENTATION_BY_KEY
@@ -14,6 +15,7 @@ from vvb_core.studies.record import load_study
 @dataclass(frozen=True)
 class StudySummary:
     name: str
+    kind: str
     evaluation: str
     simulated: bool
     is_open: bool
@@ -21,24 +23,41 @@ class StudySummary:
 
     @property
     def label(self) -> str:
-        return f"{self.name} (simulated)" if self.simulated else self.name
+        marks = ["ratings"] * (self.kind == "rating") + ["simulated"] * self.simulated
+        return f"{self.name} ({', '.join(marks)})" if marks else self.name
 
 
-def list_studies(workspace: Workspace) -> list[StudySummary]:
-    """Newest first."""
+def list_studies(workspace: Workspace, *, rating: bool = False) -> list[StudySummary]:
+    """Those that check an evaluation, or the rating studies instead. Newest first."""
+    newest_first = select(StudyRow).where(_is_rating(rating)).order_by(col(StudyRow.id).desc())
     with workspace.studies.read() as session:
         return [
             StudySummary(
-                row.name, row.evaluation, row.simulated, row.closed_at is None, row.open_token
+                row.name,
+                row.kind,
+                row.evaluation,
+                row.simulated,
+                row.closed_at is None,
+                row.open_token,
             )
-            for row in session.exec(select(StudyRow).order_by(col(StudyRow.id).desc()))
+            for row in session.exec(newest_first)
         ]
 
 
-def samples_under_review(workspace: Workspace) -> set[str]:
+def all_studies(workspace: Workspace) -> list[StudySummary]:
+    return [*list_studies(workspace), *list_studies(workspace, rating=True)]
+
+
+def _is_rating(wanted: bool) -> ColumnElement[bool]:
+    return col(StudyRow.kind) == "rating" if wanted else col(StudyRow.kind) != "rating"
+
+
+def samples_under_review(workspace: Workspace, *, rating: bool = False) -> set[str]:
     """The samples of open studies, whose verdicts a reviewer in the audience must not see."""
     in_open = (
-        select(StudyImageRow.sample_id).join(StudyRow).where(col(StudyRow.closed_at).is_(None))
+        select(StudyImageRow.sample_id)
+        .join(StudyRow)
+        .where(col(StudyRow.closed_at).is_(None), _is_rating(rating))
     )
     with workspace.studies.read() as session:
         return set(session.exec(in_open))

@@ -1,7 +1,7 @@
 """The questions that an image gives rise to, and the answers that each kind takes."""
 
 from collections.abc import Iterator, Mapping
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import msgspec
 
@@ -11,10 +11,14 @@ from vvb_core.benchmark.methods import Method
 from vvb_core.store.settings import new_key
 from vvb_core.studies.design import Depth, StudyKind
 
-Kind = Literal["card", "cell", "orientation", "confirm", "addition", "note", "flag"]
+RatingKind = Literal["plausibility", "likeness", "identity"]
+"""Could it turn up in the region; is it like the photos; is it the thing named."""
+Kind = Literal["card", "cell", "orientation", "confirm", "addition", "note", "flag", RatingKind]
 Purpose = Literal["main", "attention", "imported"]
 """An `imported` question holds a decision made elsewhere, and is never shown."""
 
+RATING_KINDS: tuple[RatingKind, ...] = get_args(RatingKind)
+SCALE = ("1", "2", "3", "4", "5")
 _ON_EVIDENCE = ("holds", "not_visible", "not_warranted", "unsure")
 ANSWERS: dict[str, tuple[str, ...]] = {
     "card": _ON_EVIDENCE,
@@ -24,10 +28,21 @@ ANSWERS: dict[str, tuple[str, ...]] = {
     "addition": ("added",),
     "note": ("noted",),
     "flag": ("broken", "disturbing"),
+    **dict.fromkeys(RATING_KINDS, SCALE),
 }
-JUDGED_KINDS = ("card", "cell", "orientation")
+JUDGED_KINDS = ("card", "cell", "orientation", *RATING_KINDS)
 WRITTEN_KINDS = ("addition", "note")
 SUPPORTING_ANSWERS = ("holds", "yes", "added")
+
+
+class Subject(msgspec.Struct, frozen=True):
+    """What an image of a rating study is meant to show."""
+
+    name: str
+    category: str
+    region: str
+    photos: tuple[str, ...]
+    """Real ones, by content hash. Without any, likeness is not asked."""
 
 
 class Question(NamedTuple):

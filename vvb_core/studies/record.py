@@ -26,7 +26,7 @@ from vvb_core.store.study_tables import (
 )
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.design import Design, StudyKind
-from vvb_core.studies.questions import Question
+from vvb_core.studies.questions import Question, Subject
 
 
 class Unit(NamedTuple):
@@ -65,6 +65,11 @@ class StudyImage:
     def assessments(self) -> dict[Method, Assessment]:
         return msgspec.json.decode(self.content, type=dict[Method, Assessment])
 
+    @cached_property
+    def subject(self) -> Subject:
+        """What a rating study has instead of assessments."""
+        return msgspec.json.decode(self.content, type=Subject)
+
 
 @dataclass(frozen=True)
 class Reviewer:
@@ -80,6 +85,8 @@ class Reviewer:
     seated_at: datetime | None
     started_at: datetime | None
     consented_at: datetime | None
+    region: str | None
+    region_confirmed_at: datetime | None
     images: list[StudyImage] = field(repr=False)
     """In the order shown, repeats included."""
     judgments: dict[str, Judgment] = field(repr=False)
@@ -124,8 +131,21 @@ class StudyRecord:
         return self.simulated_evaluation or any(each.simulated for each in self.reviewers)
 
     @property
+    def regions(self) -> list[str]:
+        """Those of a rating study's seats."""
+        return sorted({each.region for each in self.reviewers if each.region})
+
+    @property
     def methods(self) -> tuple[Method, ...]:
+        self.require_evaluation()
         return tuple(method for method in METHODS if method in self.images[0].assessments)
+
+    def require_evaluation(self) -> None:
+        if self.kind == "rating":
+            raise InputError(
+                f"{self.name} is a rating study, which checks neither SAE nor IAE. "
+                "Its results are on the CuRe page, and in `vvb cure report`."
+            )
 
 
 def pseudonym(number: int) -> str:

@@ -14,7 +14,7 @@ from vvb_core.store.study_tables import ReviewerRow, StudyRow
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.completion import is_done
 from vvb_core.studies.judgments import CurrentAnswer
-from vvb_core.studies.questions import Question
+from vvb_core.studies.questions import RATING_KINDS, Question
 from vvb_core.studies.record import Reviewer, StudyImage, StudyRecord, read_study
 
 Json = dict[str, Any]
@@ -34,6 +34,7 @@ def review_plan(workspace: Workspace, reviewer_id: int) -> Json:
         "closed": record.closed_at is not None,
         "simulated": record.simulated,
         "started": reviewer.started_at is not None,
+        "region": reviewer.region,
         "images": [_image(record, reviewer, image) for image in reviewer.images],
         "answers": {
             question: CurrentAnswer(judgment.entry_id, judgment.answer, judgment.text)
@@ -46,7 +47,7 @@ def review_plan(workspace: Workspace, reviewer_id: int) -> Json:
 def completion_for(workspace: Workspace, reviewer_id: int) -> Json:
     """The code and the link are given out only once every answer is stored."""
     record, reviewer = _own_part(workspace, reviewer_id)
-    if not is_done(reviewer, record.design.depth):
+    if not is_done(record, reviewer):
         return {"done": False}
     return {"done": True, "code": reviewer.completion_code, "url": record.design.completion_url}
 
@@ -59,6 +60,8 @@ def _own_part(workspace: Workspace, reviewer_id: int) -> tuple[StudyRecord, Revi
 
 
 def _image(record: StudyRecord, reviewer: Reviewer, image: StudyImage) -> Json:
+    if record.kind == "rating":
+        return _rated_image(image)
     again = "" if image.repeat_of is None else "/again"
     rng = random.Random(f"{record.design.seed}/screens/{reviewer.number}/{image.position}{again}")
     return {
@@ -66,6 +69,19 @@ def _image(record: StudyRecord, reviewer: Reviewer, image: StudyImage) -> Json:
         "sentence": image.sentence,
         "flag": image.flag.id,
         "screens": [_screen(record, image, dimension, rng) for dimension in DIMENSIONS],
+    }
+
+
+def _rated_image(image: StudyImage) -> Json:
+    subject, ids = image.subject, {question.kind: question.id for question in image.questions}
+    cells = [[{"id": ids[kind], "kind": kind}] for kind in RATING_KINDS if kind in ids]
+    return {
+        "key": image.key,
+        "name": subject.name,
+        "category": subject.category,
+        "photos": [f"{image.key}-{place}" for place in range(len(subject.photos))],
+        "flag": image.flag.id,
+        "screens": [{"rows": [{"cells": cells}], "note": ids["note"], "confirm": ids["confirm"]}],
     }
 
 

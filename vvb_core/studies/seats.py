@@ -3,6 +3,7 @@
 import hmac
 from collections.abc import Collection
 
+import msgspec
 from sqlalchemy import bindparam
 from sqlmodel import col, select
 
@@ -16,12 +17,13 @@ from vvb_core.store.study_tables import (
     now,
 )
 from vvb_core.store.workspace import Workspace
+from vvb_core.studies.questions import Subject
 
 _TOKEN_OF = select(ReviewerRow.id, ReviewerRow.token).where(ReviewerRow.key == bindparam("key"))
 
 
 class NoSeatError(VvbError):
-    """The open link cannot let this person in. The message is written for them."""
+    """This person cannot be let in. The message is written for them."""
 
 
 def reviewer_with_token(workspace: Workspace, token: str) -> ReviewerRow | None:
@@ -39,13 +41,21 @@ def signed_in_reviewer(workspace: Workspace, key: str, token: str) -> int | None
 
 
 def own_image(workspace: Workspace, reviewer_id: int, image_key: str) -> str | None:
-    """The content hash of an image, if it is one of this reviewer's."""
+    """The content hash of an image, if it is one of this reviewer's. KEY-0 is KEY's first photo."""
+    key, is_photo, place = image_key.partition("-")
+    own = (
+        select(StudyImageRow.content if is_photo else StudyImageRow.image_sha256)
+        .join(AssignmentRow)
+        .where(StudyImageRow.key == key, AssignmentRow.reviewer_id == reviewer_id)
+    )
+    if is_photo:
+        own = own.join(StudyRow).where(StudyRow.kind == "rating")
     with workspace.studies.read() as session:
-        return session.exec(
-            select(StudyImageRow.image_sha256)
-            .join(AssignmentRow)
-            .where(StudyImageRow.key == image_key, AssignmentRow.reviewer_id == reviewer_id)
-        ).first()
+        found = session.exec(own).first()
+    if found is None or not is_photo:
+        return found
+    photos = msgspec.json.decode(found, type=Subject).photos
+    return {str(number): sha256 for number, sha256 in enumerate(photos)}.get(place)
 
 
 def mark_seated(workspace: Workspace, reviewer_id: int) -> None:
@@ -55,9 +65,16 @@ def mark_seated(workspace: Workspace, reviewer_id: int) -> None:
         reviewer.seated_at = reviewer.seated_at or now()
 
 
-def mark_started(workspace: Workspace, reviewer_id: int, *, consented: bool) -> None:
+def mark_started(
+    workspace: Workspace, reviewer_id: int, *, consented: bool, region: str | None = None
+) -> None:
+    """`region` is the one that a rater has confirmed as their own."""
     with workspace.studies.write() as session:
         reviewer = session.get_one(ReviewerRow, reviewer_id)
+        if region != reviewer.region:
+            raise NoSeatError("To start, confirm that this place is meant for your region.")
+        if region:
+            reviewer.region_confirmed_at = reviewer.region_confirmed_at or now()
         reviewer.started_at = reviewer.started_at or now()
         if consented:
             reviewer.consented_at = reviewer.consented_at or now()
@@ -69,8 +86,12 @@ def take_seat(
     *,
     participant_id: str | None = None,
     held_tokens: Collection[str] = (),
+    region: str | None = None,
 ) -> ReviewerRow:
-    """The seat that this participant or this browser already has, or else a free one."""
+    """The seat that this participant or this browser already has, or else a free one.
+
+    A rating study hands out only the seats of `region`.
+    """
     with workspace.studies.write() as session:
         study = session.exec(select(StudyRow).where(StudyRow.open_token == open_token)).first()
         if study is None:
@@ -83,16 +104,22 @@ def take_seat(
         if participant_id:
             own = [seat for seat in seats if seat.participant_id == participant_id]
         else:
-            own = [seat for seat in seats if seat.token in held_tokens]
+            held = (seat for seat in seats if seat.token in held_tokens)
+            own = [seat for seat in held if seat.region in (None, region)]
         if own and own[0].token is None:
             raise NoSeatError("Your place in this study has been withdrawn.")
         if own:
             return own[0]
         if study.closed_at:
             raise NoSeatError("This study is closed, and takes no new reviewers.")
+        if study.kind == "rating":
+            seats = [seat for seat in seats if seat.region == region]
+            if not seats:
+                raise NoSeatError("This link names no region of the study. Ask for the whole link.")
         seat = next(filter(_is_free, seats), None)
         if seat is None:
-            raise NoSeatError("Every place in this study has been taken.")
+            where = f"for {region}" if study.kind == "rating" else "in this study"
+            raise NoSeatError(f"Every place {where} has been taken.")
         # A new token, in case the seat's personal link has been sent to someone else.
         seat.seated_at, seat.participant_id, seat.token = now(), participant_id, new_token()
         return seat

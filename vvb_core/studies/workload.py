@@ -48,6 +48,17 @@ def estimate_workload(
     return Workload(images, round(questions), round(seconds / 60))
 
 
+def rating_workload(ratings: Sequence[int]) -> Workload:
+    """`ratings` has, for each of a rater's images, how many it asks for."""
+    questions = sum(ratings) + len(ratings)
+    seconds = (
+        SECONDS_FOR_THE_WELCOME
+        + SECONDS_TO_TAKE_IN_AN_IMAGE * len(ratings)
+        + SECONDS_TO_ANSWER * questions
+    )
+    return Workload(len(ratings), questions, round(seconds / 60))
+
+
 def _effort(
     assessments: Mapping[Method, Assessment], kind: StudyKind, depth: Depth
 ) -> tuple[float, float]:

@@ -9,11 +9,11 @@ from vvb_core.studies.seats import take_seat
 from vvb_core.web.widgets import asset_component, plain, shown_errors
 
 
-def join(workspace: Workspace, study: str, open_token: str) -> None:
+def join(workspace: Workspace, study: str, open_token: str, region: str | None = None) -> None:
     """Goes to the Review page with a seat: the one this browser has, or a free one."""
     held = {*st.context.cookies.values(), st.session_state.get("seat_token", "")}
     with shown_errors():
-        seat = take_seat(workspace, open_token, held_tokens=held)
+        seat = take_seat(workspace, open_token, held_tokens=held, region=region)
         st.session_state["seat_token"] = seat.token
         _go_to(study, seat.key)
 
@@ -21,10 +21,18 @@ def join(workspace: Workspace, study: str, open_token: str) -> None:
 def offer_seat(workspace: Workspace, study: StudySummary) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{plain(study.label)}**")
-        if study.open_token and st.button("Join", type="primary", key=f"join_{study.name}"):
+        record, key = load_study(workspace, study.name), f"join_{study.name}"
+        if study.open_token and record.regions:
+            regions = {plain(region): region for region in record.regions}
+            if chosen := st.menu_button("Rate for", list(regions), type="primary", key=key):
+                join(workspace, study.name, study.open_token, regions[chosen])
+        elif study.open_token and st.button("Join", type="primary", key=key):
             join(workspace, study.name, study.open_token)
-        record = load_study(workspace, study.name)
-        seats = {each.pseudonym: each.key for each in record.reviewers if each.token}
+        seats = {
+            plain(f"{each.pseudonym}, {each.region}") if each.region else each.pseudonym: each.key
+            for each in record.reviewers
+            if each.token
+        }
         if chosen := st.menu_button(
             "Answer as", list(seats) or ["-"], key=f"as_{study.name}", disabled=not seats
         ):

@@ -11,7 +11,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from vvb_core.errors import WorkspaceError
-from vvb_core.store.images import ImageRef
+from vvb_core.store.images import MEDIA_TYPES, ImageRef
 from vvb_core.store.study_tables import ReviewerRow
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies import seats
@@ -40,10 +40,12 @@ class _Outbox(msgspec.Struct):
 
 class _Start(msgspec.Struct):
     consented: bool = False
+    region: str | None = None
 
 
 class _Joining(msgspec.Struct):
     participant: Annotated[str, msgspec.Meta(max_length=200)] | None = None
+    region: str | None = None
 
 
 def _workspace() -> Workspace:
@@ -95,6 +97,7 @@ async def take_seat(request: Request) -> Response:
             request.path_params["token"],
             participant_id=joining.participant,
             held_tokens=set(request.cookies.values()),
+            region=joining.region,
         )
     except seats.NoSeatError as error:
         return _json({"message": str(error)}, 403)
@@ -118,16 +121,24 @@ def completion(request: Request) -> Response:
 def image(request: Request) -> Response:
     workspace, size = _workspace(), request.path_params["size"]
     sha256 = seats.own_image(workspace, _reviewer(request), request.path_params["image"])
-    if sha256 is None or size not in ("screen", "full"):
+    if sha256 is None or size not in MEDIA_TYPES:
         return not_found()
     return image_response(workspace, ImageRef(sha256), size)
 
 
 async def start(request: Request) -> Response:
     reviewer_id = _reviewer(request)
-    consented = (await posted_json(request, _Start)).consented
+    agreed = await posted_json(request, _Start)
     try:
-        await run_in_threadpool(seats.mark_started, _workspace(), reviewer_id, consented=consented)
+        await run_in_threadpool(
+            seats.mark_started,
+            _workspace(),
+            reviewer_id,
+            consented=agreed.consented,
+            region=agreed.region,
+        )
+    except seats.NoSeatError as error:
+        raise HTTPException(400, str(error)) from error
     except (WorkspaceError, OSError) as error:
         raise _cannot_store() from error
     return _json({"started": True})

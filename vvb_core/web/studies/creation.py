@@ -34,7 +34,7 @@ def show_creation(workspace: Workspace) -> None:
             evaluation = pick_evaluation()
         choices = _sample(tuple(dict.fromkeys(st.query_params.get_all("pick")))) | _task()
         with st.expander("Instructions, consent and recruiting"):
-            choices |= _texts()
+            choices |= ask_texts()
             open_link = st.checkbox("One open link that hands out the seats, as Prolific needs")
     with outcome.container(border=True), shown_errors():
         st.markdown("**Expected workload**")
@@ -95,7 +95,7 @@ def _task() -> dict[str, Any]:
     }
 
 
-def _texts() -> dict[str, Any]:
+def ask_texts() -> dict[str, Any]:
     return {
         "instructions": st.text_area("Your instructions", max_chars=MAX_TEXT_CHARACTERS).strip(),
         "consent": st.text_area("Consent text, if any", max_chars=MAX_TEXT_CHARACTERS).strip(),

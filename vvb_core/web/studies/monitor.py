@@ -8,7 +8,7 @@ import streamlit as st
 
 from vvb_core.formats.tables import csv_bytes
 from vvb_core.reports.judgments import HEADER, judgment_rows
-from vvb_core.reports.monitor import PROGRESS_HEADER, progress_row
+from vvb_core.reports.monitor import progress_table
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.monitor import TOO_FAST_MS, Remark, ReviewerProgress, progress_of, remarks
 from vvb_core.studies.record import StudyRecord, load_study
@@ -30,11 +30,12 @@ def show_monitor(workspace: Workspace, record: StudyRecord) -> None:
             on_click="ignore",
             icon=":material/download:",
         )
+        is_rating = record.kind == "rating"
         st.page_link(
-            "pages/agreement.py",
-            label="Agreement",
+            "pages/cure.py" if is_rating else "pages/agreement.py",
+            label="CuRe's results" if is_rating else "Agreement",
             icon=":material/arrow_forward:",
-            query_params={"study": record.name},
+            query_params={} if is_rating else {"study": record.name},
         )
 
 
@@ -51,11 +52,14 @@ def _show_progress(workspace: Workspace, name: str) -> None:
     counted = [each for each in progress if each.state != "excluded"]
     done, total = sum(each.screens_done for each in counted), sum(each.screens for each in counted)
     st.progress(done / (total or 1), f"{done:,} of {total:,} screens finished")
-    show_table(PROGRESS_HEADER, map(progress_row, progress))
-    st.caption(
-        f"Too fast: answered in under {TOO_FAST_MS / 1000} s. Checks passed: planted cards that "
-        "were not accepted. Repeats alike: orientations decided the same way twice."
-    )
+    show_table(*progress_table(progress))
+    legend = f"Too fast: answered in under {TOO_FAST_MS / 1000} s."
+    if not any(each.region for each in progress):
+        legend += (
+            " Checks passed: planted cards that were not accepted."
+            " Repeats alike: orientations decided the same way twice."
+        )
+    st.caption(legend)
     if remarked:
         with st.expander(f"Flags, notes and added evidence ({len(remarked)})", key="remarks"):
             show_table(("Reviewer", "Sample", "Kind", "About", "Text"), map(astuple, remarked))

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from vvb_core.store.workspace import Workspace
-from vvb_core.studies.links import last_base_url, open_link, reviewer_links
+from vvb_core.studies.links import last_base_url, open_links, reviewer_links
 from vvb_core.studies.management import (
     ReviewerAction,
     change_reviewers,
@@ -30,9 +30,10 @@ def show_links(workspace: Workspace, record: StudyRecord) -> None:
         help="127.0.0.1 works on this machine only. For others, serve with --host 0.0.0.0.",
         width=520,
     )
+    region = st.selectbox("Raters from", record.regions, width=520) if record.regions else None
     with shown_errors():
         links = reviewer_links(record, base)
-        for reviewer in record.reviewers:
+        for reviewer in (each for each in record.reviewers if each.region == region):
             who, link = st.columns([1, 5], vertical_alignment="center")
             who.markdown(f"**{reviewer.pseudonym}** {plain(reviewer.name or '')}")
             if url := links.get(reviewer.pseudonym):
@@ -40,11 +41,11 @@ def show_links(workspace: Workspace, record: StudyRecord) -> None:
             else:
                 link.caption("Revoked. Reissue it under Reviewers.")
         enabled = record.open_token is not None
-        label = "One open link that hands out the free seats"
+        label = f"One open link{' for each region' * bool(region)} that hands out the free seats"
         if st.toggle(label, enabled, key=f"open_link_{record.name}_{enabled}") != enabled:
             set_open_link(workspace, record.name, enabled=not enabled)
             st.rerun()
-        if url := open_link(record, base):
+        if url := open_links(record, base).get(region or "anyone"):
             st.code(url, language=None)
             st.caption(
                 "It hands out seats that are unnamed and unopened, and their personal links then "
@@ -53,16 +54,20 @@ def show_links(workspace: Workspace, record: StudyRecord) -> None:
 
 
 def show_reviewers(workspace: Workspace, record: StudyRecord) -> None:
-    pseudonyms = [each.pseudonym for each in record.reviewers]
+    pseudonyms, regions = [each.pseudonym for each in record.reviewers], record.regions
     changing, naming = st.columns([3, 2], gap="large")
     with changing.form(f"change_{record.name}", clear_on_submit=True):
         what, who = st.columns([3, 1])
         action = what.selectbox("Change", list(_ACTIONS), format_func=_ACTIONS.__getitem__)
         reviewer = who.selectbox("Reviewer", pseudonyms, index=None, placeholder="None")
+        region = st.selectbox("Region of an added rater", regions) if regions else None
         reason = st.text_input("Reason", help="Kept in the log. No answer is ever deleted.")
         if st.form_submit_button("Apply"):
             with shown_errors():
-                st.toast(change_reviewers(workspace, record.name, action, reviewer or "", reason))
+                done = change_reviewers(
+                    workspace, record.name, action, reviewer or "", reason, region=region
+                )
+                st.toast(done)
                 st.rerun()
     with naming.form(f"name_{record.name}"):
         named = st.selectbox("Whose name", pseudonyms)
@@ -74,7 +79,7 @@ def show_reviewers(workspace: Workspace, record: StudyRecord) -> None:
         ("Reviewer", "Name", "Participant id", "Link", "Excluded because"),
         (
             (
-                r.pseudonym,
+                f"{r.pseudonym} ({r.region})" if r.region else r.pseudonym,
                 r.name,
                 r.participant_id,
                 "works" if r.token else "revoked",

@@ -24,6 +24,10 @@ def show_study(workspace: Workspace, name: str) -> None:
     st.caption(plain(describe_study(record)))
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         names = {part: part.capitalize() for part in _PARTS}
+        if record.kind == "rating":  # Ratings are averaged, so there is nothing to rule on.
+            del names["adjudication"]
+            if st.query_params.get("part") == "adjudication":
+                del st.query_params["part"]
         part = url_choice("Part", "part", names, tabs=True, label_visibility="collapsed")
         if record.closed_at:
             st.button("Reopen the study", on_click=reopen_study, args=(workspace, name))

@@ -62,6 +62,8 @@ CREATE TABLE reviewers (
     seated_at DATETIME,
     started_at DATETIME,
     consented_at DATETIME,
+    region TEXT,
+    region_confirmed_at DATETIME,
     UNIQUE (study_id, number),
     UNIQUE (study_id, participant_id)
 );

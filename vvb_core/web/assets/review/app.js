@@ -87,7 +87,7 @@ export class ReviewApp {
 
   async #start() {
     try {
-      await request(this.url("start"), { consented: Boolean(this.plan.consent) });
+      await request(this.url("start"), { consented: Boolean(this.plan.consent), region: this.plan.region });
     } catch (error) {
       return this.hint(error instanceof Refused ? `refused_${error.reason}` : "unreachable");
     }
@@ -155,7 +155,7 @@ export class ReviewApp {
   #send(entry, screen) {
     const elapsed_ms = Math.min(Math.round(performance.now() - (this.study.shownAt ?? 0)), LONGEST_ELAPSED_MS);
     const card = screen.questions.find(({ id }) => id === entry.question)?.cards?.[0];
-    const about = card?.observation.slice(0, 120) ?? this.text.guide.dimensions[screen.dimension].name;
+    const about = card?.observation.slice(0, 120) ?? this.text.nameOf(screen);
     this.pace.add(elapsed_ms, entry.answer);
     return this.outbox.add({ ...entry, elapsed_ms, image: screen.imageIndex + 1, about }).id;
   }

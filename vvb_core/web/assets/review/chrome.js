@@ -44,7 +44,7 @@ export class Chrome {
     const minutes = !round.practice && pace.minutesFor(total - done);
     fill(
       this.progress,
-      h("strong", {}, text.say(round.practice ? "practice_where" : "where", where)),
+      h("strong", {}, text.say(round.practice ? "practice_where" : round.form === "rating" ? "rating_where" : "where", where)),
       h("progress", { value: done, max: total, "aria-label": text.say("progress") }),
       minutes > 0 && h("span", {}, text.say("time_left", { minutes })),
     );

@@ -95,12 +95,12 @@ export function screensDialog(round) {
   const rows = new Map();
   for (const screen of session.reachable) {
     const mark = session.isFlagged(screen) ? "⚑ " : session.isDone(screen) ? "✓ " : "";
-    const label = mark + text.guide.dimensions[screen.dimension].name;
+    const label = mark + text.nameOf(screen);
     const link = button(label, goTo(screen), { "aria-current": screen === session.screen && "true" });
     rows.set(screen.imageIndex, [...(rows.get(screen.imageIndex) ?? []), link]);
   }
   const list = [...rows].map(([index, links]) => [
-    h("h3", {}, text.say("image_number", { number: index + 1 }), " · ", session.images[index].sentence),
+    h("h3", {}, [text.say("image_number", { number: index + 1 }), session.images[index].sentence].filter(Boolean).join(" · ")),
     h("div", { class: "buttons" }, links),
   ]);
   const dialog = openDialog(app, text.say("screens"), list, { wide: true });

@@ -1,21 +1,35 @@
 // The guide: what counts for each dimension, what is confused with it, and a drawn example.
 import { openDialog } from "./dialogs.js";
 import { button, fill, h } from "./dom.js";
+import { ratingTask } from "./rating.js";
 
-const KEYS = [
-  ["1 2 3 4", "keys_answer"],
+const keysFor = (isRating) => [
+  [isRating ? "1 2 3 4 5" : "1 2 3 4", "keys_answer"],
   ["Enter", "next"],
   ["U", "undo"],
-  ["↑ ↓", "keys_cards"],
+  ["↑ ↓", isRating ? "keys_questions" : "keys_cards"],
   ["← →", "keys_screens"],
   ["Z + −", "keys_zoom"],
-  ["A", "add"],
+  isRating ? ["P", "photos"] : ["A", "add"],
   ["N", "note"],
   ["F", "flag"],
   ["?", "guide"],
 ];
 
 export function guideDialog(app, first) {
+  const { say } = app.text;
+  const isRating = app.plan?.form === "rating";
+  const body = [
+    isRating ? ratingTask(app) : dimensions(app, first),
+    app.plan?.instructions && [h("h3", {}, say("from_organiser")), h("p", { class: "typed" }, app.plan.instructions)],
+    h("h3", {}, say("keys")),
+    h("ul", { class: "keys" }, keysFor(isRating).map(([keys, label]) => h("li", {}, h("kbd", {}, keys), say(label)))),
+    h("p", { class: "small" }, say(isRating ? "rating_translation" : "translation")),
+  ];
+  openDialog(app, say("guide"), body, { wide: true }).dataset.guide = "";
+}
+
+function dimensions(app, first) {
   const { guide, say } = app.text;
   const [tabs, page] = [h("div", { class: "buttons" }), h("div")];
   const show = (code) => {
@@ -24,17 +38,7 @@ export function guideDialog(app, first) {
   };
   fill(tabs, Object.entries(guide.dimensions).map(([code, { name }]) => button(name, () => show(code), { value: code })));
   show(first ?? Object.keys(guide.dimensions)[0]);
-  const body = [
-    tabs,
-    page,
-    h("h3", {}, say("rules")),
-    h("ul", {}, guide.rules.map((rule) => h("li", {}, rule))),
-    app.plan?.instructions && [h("h3", {}, say("from_organiser")), h("p", { class: "typed" }, app.plan.instructions)],
-    h("h3", {}, say("keys")),
-    h("ul", { class: "keys" }, KEYS.map(([keys, label]) => h("li", {}, h("kbd", {}, keys), say(label)))),
-    h("p", { class: "small" }, say("translation")),
-  ];
-  openDialog(app, say("guide"), body, { wide: true }).dataset.guide = "";
+  return [tabs, page, h("h3", {}, say("rules")), h("ul", {}, guide.rules.map((rule) => h("li", {}, rule)))];
 }
 
 function dimensionPage(app, card) {

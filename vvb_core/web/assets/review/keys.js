@@ -24,9 +24,14 @@ export function keyOf(event) {
   return /^Key([A-Z])$/.exec(event.code)?.[1].toLowerCase() ?? BY_PLACE[event.code] ?? event.code;
 }
 
+const SCALE = { 1: "1", 2: "2", 3: "3", 4: "4", 5: "5" };
+
 export const ANSWER_KEYS = {
   card: { 1: "holds", 2: "not_visible", 3: "not_warranted", 4: "unsure" },
   cell: { 1: "holds", 2: "not_visible", 3: "not_warranted", 4: "unsure" },
   orientation: { 1: "yes", 2: "no", 4: "unsure" },
+  plausibility: SCALE,
+  likeness: SCALE,
+  identity: SCALE,
   confirm: {},
 };

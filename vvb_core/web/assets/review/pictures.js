@@ -12,8 +12,9 @@ export class Pictures {
   #wanted = [];
   #loading = false;
 
-  constructor(keys, urlOf, onChange) {
-    Object.assign(this, { keys, urlOf, onChange });
+  /** `groups` has, for each image in order, the keys of all that is shown with it. */
+  constructor(groups, urlOf, onChange) {
+    Object.assign(this, { groups, urlOf, onChange });
   }
 
   /** The decoded element, or undefined while it is on its way. */
@@ -27,9 +28,9 @@ export class Pictures {
   }
 
   lookFrom(index) {
-    if (this.#wanted[0] === this.keys[index]) return;
-    this.#wanted = this.keys.slice(index, index + FETCHED_AHEAD + 1);
-    const kept = this.keys.slice(Math.max(0, index - KEPT_BEHIND), index + FETCHED_AHEAD + 1);
+    if (this.#wanted[0] === this.groups[index]) return;
+    this.#wanted = this.groups.slice(index, index + FETCHED_AHEAD + 1);
+    const kept = this.groups.slice(Math.max(0, index - KEPT_BEHIND), index + FETCHED_AHEAD + 1).flat();
     for (const [key, held] of this.#held) {
       if (kept.includes(key) && !held.broken) continue;
       URL.revokeObjectURL(held.url);
@@ -43,9 +44,9 @@ export class Pictures {
   async #fetchWanted() {
     if (this.#loading) return;
     this.#loading = true;
-    for (let key; (key = this.#wanted.find((each) => !this.#held.has(each))); ) {
+    for (let key; (key = this.#wanted.flat().find((each) => !this.#held.has(each))); ) {
       try {
-        this.#held.set(key, await fetchPicture(this.urlOf(key, "screen")));
+        this.#held.set(key, await fetchPicture(this.urlOf(key)));
         this.#decodeNearest();
       } catch {
         await pause(RETRY_MS);
@@ -55,7 +56,7 @@ export class Pictures {
   }
 
   #decodeNearest() {
-    for (const key of this.#wanted.slice(0, DECODED_AHEAD + 1)) {
+    for (const key of this.#wanted.slice(0, DECODED_AHEAD + 1).flat()) {
       const held = this.#held.get(key);
       if (held) held.decoding ??= decode(held).then(() => this.onChange(key));
     }

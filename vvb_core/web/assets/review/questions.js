@@ -9,20 +9,7 @@ export function drawQuestions(round, live) {
   const { screen } = session;
   const card = text.guide.dimensions[screen.dimension];
   const sets = screen.rows[0].cells;
-  const focusOf = (question) => {
-    const inFocus = live && question === session.question;
-    return {
-      class: `question ${question.kind}${inFocus ? " in-focus" : ""}`,
-      role: "group",
-      tabindex: "-1",
-      "aria-current": inFocus && "true",
-      "data-testid": inFocus && "vvb-question",
-      "data-kind": inFocus && question.kind,
-      "data-question": inFocus && question.id,
-      "data-answer": session.answerTo(question.id),
-      onclick: () => round.focusOn(question),
-    };
-  };
+  const focusOf = (question) => focusAttributes(round, question, live);
   return [
     h("div", { class: "heading" }, h("h1", {}, card.name), h("p", {}, card.question)),
     screen.rows.map((row) => {
@@ -52,6 +39,21 @@ export function drawQuestions(round, live) {
       screen.rows[0].addition && button(text.say("add"), () => round.press("a"), { key: "A" }),
     ),
   ];
+}
+
+export function focusAttributes(round, question, live) {
+  const inFocus = live && question === round.session.question;
+  return {
+    class: `question ${question.kind}${inFocus ? " in-focus" : ""}`,
+    role: "group",
+    tabindex: "-1",
+    "aria-current": inFocus && "true",
+    "data-testid": inFocus && "vvb-question",
+    "data-kind": inFocus && question.kind,
+    "data-question": inFocus && question.id,
+    "data-answer": round.session.answerTo(question.id),
+    onclick: () => round.focusOn(question),
+  };
 }
 
 function content({ session, text }, question, cell, orientation) {
@@ -88,7 +90,7 @@ function verdicts(text, card) {
   return h("div", { class: "verdicts" }, card.verdicts.map(column));
 }
 
-function written({ session, text }, id, label) {
+export function written({ session, text }, id, label) {
   const words = session.textOf(id);
   return words && h("p", { class: "written" }, h("strong", {}, text.say(label)), " ", words);
 }

@@ -4,10 +4,13 @@ import { button, fill, h } from "./dom.js";
 import { ANSWER_KEYS } from "./keys.js";
 import { Pictures } from "./pictures.js";
 import { drawQuestions } from "./questions.js";
+import { drawRatings, photosDialog } from "./rating.js";
 import { Zoom } from "./zoom.js";
 
 const DOUBLE_TAP_MS = 300;
 const PAN = { ArrowLeft: [80, 0], ArrowRight: [-80, 0], ArrowUp: [0, 80], ArrowDown: [0, -80] };
+
+const keysOf = (image) => [image.key, ...(image.photos ?? [])];
 
 export class Round {
   /** When the question in focus was drawn; Infinity while it has not been. */
@@ -17,9 +20,10 @@ export class Round {
 
   constructor(app, session, { pictureUrl, onEnd, practice = false }) {
     Object.assign(this, { app, session, pictureUrl, onEnd, practice, text: app.text, form: app.plan.form });
-    const keys = session.images.map((image) => image.key);
-    this.pictures = new Pictures(keys, pictureUrl, (key) => {
-      if (key === session.screen?.image.key) this.redraw();
+    const photos = new Set(session.images.flatMap((image) => image.photos ?? []));
+    const urlOf = (key) => pictureUrl(key, photos.has(key) ? "thumbnail" : "screen");
+    this.pictures = new Pictures(session.images.map(keysOf), urlOf, (key) => {
+      if (session.screen && keysOf(session.screen.image).includes(key)) this.redraw();
     });
     this.pictures.lookFrom(session.screen?.imageIndex ?? 0);
     this.zoom = new Zoom();
@@ -53,7 +57,7 @@ export class Round {
     if (key === "u") return this.#then(() => session.undo());
     if (key === "ArrowLeft") return this.#then(() => session.stepScreen(-1));
     if (!session.screen) return false;
-    if (/^[1-4]$|^Enter$/.test(key)) {
+    if (/^[1-5]$|^Enter$/.test(key)) {
       if (at >= this.drawnAt) this.#answer(key);
       else this.app.hint("not_drawn");
       return true;
@@ -67,6 +71,7 @@ export class Round {
       "-": () => zoom.step(-1),
       ...(!this.practice && { n: () => noteDialog(this), f: () => flagDialog(this), s: () => screensDialog(this) }),
       ...(session.screen.rows[0].addition && { a: () => addDialog(this) }),
+      ...(this.#hasPhotos && { p: () => photosDialog(this) }),
     };
     if (key.startsWith("Shift+")) zoom.pan(...PAN[key.slice("Shift+".length)]);
     else if (key in actions) actions[key]();
@@ -76,6 +81,10 @@ export class Round {
 
   focusOn(question) {
     if (question !== this.session.question) this.#then(() => this.session.open(this.session.screen, question.id));
+  }
+
+  get #hasPhotos() {
+    return this.session.screen.image.photos?.length > 0;
   }
 
   #then(change) {
@@ -118,7 +127,8 @@ export class Round {
     const flagged = session.isFlagged(screen);
     const live = this.#drawPicture(flagged);
     fill(this.sentence, screen.image.sentence && `“${screen.image.sentence}”`);
-    fill(this.panel, flagged ? this.#flagged() : drawQuestions(this, live));
+    const draw = this.form === "rating" ? drawRatings : drawQuestions;
+    fill(this.panel, flagged ? this.#flagged() : draw(this, live));
     this.#drawButtons(flagged ? "confirm" : session.question.kind);
     this.panel.setAttribute("aria-label", text.say("questions"));
     this.app.drawProgress();
@@ -135,16 +145,17 @@ export class Round {
     target.scrollIntoView({ block: "nearest" });
   }
 
-  /** Returns whether the picture is there to be seen. */
+  /** Returns whether the picture is there to be seen, with any photos that it is compared to. */
   #drawPicture(flagged) {
     const { image, imageIndex } = this.session.screen;
     this.pictures.lookFrom(imageIndex);
-    const picture = !flagged && this.pictures.ready(image.key);
+    const keys = keysOf(image);
+    const picture = !flagged && keys.every((key) => this.pictures.ready(key)) && this.pictures.ready(image.key);
     if (picture) {
       picture.alt = this.text.say("picture");
       this.zoom.show(picture, this.pictureUrl(image.key, "full"));
     } else {
-      const why = flagged ? "hidden" : this.pictures.isBroken(image.key) ? "broken" : "loading";
+      const why = flagged ? "hidden" : keys.some((key) => this.pictures.isBroken(key)) ? "broken" : "loading";
       this.zoom.show(h("p", { class: "no-picture", role: "status" }, this.text.say(`picture_${why}`)));
     }
     return Boolean(picture);
@@ -158,7 +169,7 @@ export class Round {
 
   // Buttons are replaced only when they change, so that none vanishes under a finger.
   #drawButtons(kind) {
-    const drawn = `${kind} ${this.text.code}`;
+    const drawn = `${kind} ${this.text.code} ${this.#hasPhotos}`;
     if (drawn === this.drawnButtons) return;
     this.drawnButtons = drawn;
     const { say } = this.text;
@@ -167,7 +178,9 @@ export class Round {
     const zooming = (key, sign, label) =>
       button(sign, () => this.press(key) && this.takeFocus(), { "aria-label": say(label), title: say(label) });
     const answers = Object.entries(ANSWER_KEYS[kind]).map(([key, answer]) =>
-      control(say(`${kind === "cell" ? "cell" : "answer"}_${answer}`), key, key, { class: "answer" }),
+      control(say(`${kind === "cell" ? "cell" : "answer"}_${answer}`), key, key, {
+        class: this.form === "rating" ? "answer point" : "answer",
+      }),
     );
     fill(
       this.choices,
@@ -178,6 +191,7 @@ export class Round {
       this.tools,
       zooming("-", "−", "zoom_out"),
       zooming("+", "+", "zoom_in"),
+      this.#hasPhotos && control(say("show_photos"), "p"),
       this.practice
         ? button(say("skip_practice"), () => this.onEnd(), { "data-testid": "vvb-skip-practice" })
         : [control(say("screens"), "s"), control(say("note"), "n"), control(say("flag"), "f")],

@@ -1,6 +1,7 @@
 // The pages before and after the screens: the welcome, the end, and plain messages.
 import { button, h } from "./dom.js";
 import { ANSWER_KEYS } from "./keys.js";
+import { ratingTask } from "./rating.js";
 
 export function messageSheet(title, ...body) {
   return h("main", { class: "sheet", tabindex: "0" }, h("h1", {}, title), body);
@@ -9,13 +10,33 @@ export function messageSheet(title, ...body) {
 export function welcomeSheet(app, onStart) {
   const { plan } = app;
   const { say } = app.text;
-  const kind = plan.form === "direct" ? "orientation" : plan.depth === "quick" ? "cell" : "card";
-  const agreed = h("input", { type: "checkbox", onchange: () => (start.disabled = !agreed.checked) });
+  const { region } = plan;
   const start = button(say(plan.practice ? "start_practice" : "start"), onStart, {
     class: "primary",
     "data-testid": "vvb-start",
-    disabled: Boolean(plan.consent),
   });
+  const boxes = [];
+  const toTick = (title, words, agreement) => {
+    const onchange = () => (start.disabled = !boxes.every((each) => each.checked));
+    const box = h("input", { type: "checkbox", onchange });
+    boxes.push(box);
+    start.disabled = true;
+    return h("section", {}, h("h2", {}, title), h("p", { class: "typed" }, words), h("label", { class: "agree" }, box, agreement));
+  };
+  return messageSheet(
+    say("welcome"),
+    region ? [h("p", {}, say("welcome_rating", { images: plan.images.length, region })), ratingTask(app)] : evidenceTask(app),
+    h("p", {}, say("welcome_saving")),
+    plan.instructions && h("section", {}, h("h2", {}, say("from_organiser")), h("p", { class: "typed" }, plan.instructions)),
+    region && toTick(say("your_region"), say("region_help", { region }), say("region_confirmed", { region })),
+    plan.consent && toTick(say("consent"), plan.consent, say("consent_given")),
+    h("div", { class: "buttons" }, start, button(say("read_guide"), () => app.openGuide(), { key: "?" })),
+    h("p", { class: "small" }, say(region ? "rating_translation" : "translation")),
+  );
+}
+
+function evidenceTask({ plan, text: { say } }) {
+  const kind = plan.form === "direct" ? "orientation" : plan.depth === "quick" ? "cell" : "card";
   const meaning = ([key, answer]) =>
     h(
       "li",
@@ -25,25 +46,12 @@ export function welcomeSheet(app, onStart) {
       " ",
       kind !== "cell" && h("span", {}, say(`means_${answer}`)),
     );
-  return messageSheet(
-    say("welcome"),
+  return [
     h("p", {}, say("welcome_task", { images: plan.images.length })),
     h("p", {}, say(`welcome_${kind}`)),
     h("ul", { class: "meanings" }, Object.entries(ANSWER_KEYS[kind]).map(meaning)),
     plan.audit && h("p", {}, say("welcome_audit")),
-    h("p", {}, say("welcome_saving")),
-    plan.instructions && h("section", {}, h("h2", {}, say("from_organiser")), h("p", { class: "typed" }, plan.instructions)),
-    plan.consent &&
-      h(
-        "section",
-        {},
-        h("h2", {}, say("consent")),
-        h("p", { class: "typed" }, plan.consent),
-        h("label", { class: "agree" }, agreed, say("consent_given")),
-      ),
-    h("div", { class: "buttons" }, start, button(say("read_guide"), () => app.openGuide(), { key: "?" })),
-    h("p", { class: "small" }, say("translation")),
-  );
+  ];
 }
 
 export function practiceOverSheet({ say }, onStart) {

@@ -19,6 +19,11 @@ export class Text {
     return this.languages[this.code].guide;
   }
 
+  /** Its dimension, or in a rating study the thing pictured. */
+  nameOf(screen) {
+    return screen.dimension ? this.guide.dimensions[screen.dimension].name : screen.image.name;
+  }
+
   say = (key, values = {}) =>
     this.languages[this.code].messages[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
