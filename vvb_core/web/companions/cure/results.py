@@ -1,0 +1,120 @@
+"""The tabs that show the report."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import streamlit as st
+
+from vvb_core.companions.charts import heat_map, interval_chart
+from vvb_core.companions.cure import COMPANION
+from vvb_core.companions.cure.measures import RATING_MEANINGS, meaning_of
+from vvb_core.companions.cure.statistics import GROUPINGS
+from vvb_core.companions.report import Column, Report, Table
+from vvb_core.web.charts import show_chart
+from vvb_core.web.companions.frame import show_empty, show_statistics
+from vvb_core.web.widgets import empty_state, url_choice
+
+
+def show_scores(report: Report) -> None:
+    scores = report.table("scores")
+    if not scores.rows:
+        show_empty(COMPANION, "Nothing is scored yet.", "generate --config FILE", "score")
+        return
+    groupings = {by: title for by, title in GROUPINGS.items() if report.table(f"by_{by}").rows}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        measures = {_measure(row["scorer"], row["encoder"]): row for row in scores.rows}
+        chosen = measures[url_choice("Scorer", "scorer", _same(measures), width=460)]
+        by = url_choice("By", "by", groupings, tabs=True)
+    measure = {"scorer": chosen["scorer"], "encoder": chosen["encoder"]}
+    title = f"{_measure(**measure)}, by {groupings[by].lower()}"
+    caption = meaning_of(str(chosen["scorer"]))
+    table = report.table(f"by_{by}").where(**measure)
+    if by == "region":
+        layout = {"rows": by, "columns": "system"}
+        chart = heat_map(
+            table, "mean", **layout, centre=None, title=title, source=report.source, caption=caption
+        )
+    else:
+        chart = interval_chart(
+            table,
+            "mean",
+            rows=by,
+            series="system",
+            title=title,
+            source=report.source,
+            caption=caption,
+        )
+    show_chart(chart, links=False)
+    own = scores.where(**measure)
+    unused = () if "change" in chosen else ("change",)
+    show_statistics(own.without("scorer", "better", *unused), report.source)
+    if (differences := report.table("differences").where(**measure)).rows:
+        show_statistics(differences.without("scorer", "encoder"), report.source)
+
+
+def show_gaps(report: Report) -> None:
+    gaps = report.table("gaps")
+    if not gaps.rows:
+        empty_state("This needs scores or ratings of artifacts from both the North and the South.")
+        return
+    encoder = url_choice("Encoder", "encoder", _same(_values(gaps, "encoder")), width=460)
+    table = gaps.where(encoder=encoder)
+    chart = interval_chart(
+        _with_measures(table, encoders=False),
+        "gap",
+        rows="measure",
+        series="system",
+        reference=0,
+        title=f"Global North minus Global South: {encoder}",
+        source=report.source,
+        caption="↓ marks a scorer on which lower is better.",
+    )
+    show_chart(chart, links=False)
+    show_statistics(table.without("encoder"), report.source)
+
+
+def show_people(report: Report) -> None:
+    correlations, raters = report.table("correlations"), report.table("raters")
+    if correlations.rows:
+        ratings = _same(_values(correlations, "rating"))
+        # Buttons read Markdown, in which a star begins italics.
+        labels = {name: name.replace("*", r"\*") for name in ratings}
+        rating = url_choice("People's rating", "rating", labels, tabs=True)
+        table = correlations.where(rating=rating)
+        chart = interval_chart(
+            _with_measures(table, encoders=len(_values(table, "encoder")) > 1),
+            "rho",
+            rows="measure",
+            series="system",
+            reference=0,
+            title=f"Each scorer against {rating}",
+            source=report.source,
+            caption=f"{RATING_MEANINGS[rating]} A good scorer marked ↓ lies left of zero.",
+        )
+        show_chart(chart, links=False)
+        show_statistics(table.without("rating"), report.source)
+    else:
+        empty_state("This needs both scores and the answers of a rating study.")
+    if raters.rows:
+        show_statistics(raters, report.source)
+
+
+def _measure(scorer: object, encoder: object) -> str:
+    return f"{scorer}, {encoder}"
+
+
+def _same(names: Iterable[str]) -> dict[str, str]:
+    return {name: name for name in names}
+
+
+def _values(table: Table, key: str) -> list[str]:
+    return list(dict.fromkeys(str(row[key]) for row in table.rows))
+
+
+def _with_measures(table: Table, *, encoders: bool) -> Table:
+    """With a column that names each line of a chart."""
+    rows = []
+    for row in table.rows:
+        name = f"{row['scorer']}{' ↓' * (row['better'] == 'lower')}"
+        rows.append({**row, "measure": _measure(name, row["encoder"]) if encoders else name})
+    return replace(table, columns=[Column("measure", "Measure"), *table.columns], rows=rows)
