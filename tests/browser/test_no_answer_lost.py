@@ -137,7 +137,7 @@ def test_two_reviewers_in_one_browser_never_trade_answers(lab, reviewer):
     for _ in range(4):
         reviewer.answer("not_visible")
         other.answer("unsure")
-    reviewer.page.close()
+    reviewer.page.goto("about:blank")  # A closing page can get back online before it is gone.
     other.page.context.set_offline(False)
     other.expect_state("saved")
     assert (lab.stored(0), lab.stored(1)) == ({}, other.given)

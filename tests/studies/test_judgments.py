@@ -103,6 +103,8 @@ def test_the_export_has_current_answers_as_text_and_the_history_on_request(tmp_p
         "current": "true",
         "answered_at": "",
         "elapsed_ms": "",
+        "region": "",
+        "region_confirmed": "",
     }
     assert (added["answer"], added["text"]) == ("added", '\'=1+1\n老师,"a"')
     history = [row["answer"] for row in exported("--history")]
