@@ -3,9 +3,11 @@
 import os
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from vvb_core.errors import InputError
 from vvb_core.importing.discovery import discover
 from vvb_core.importing.images import CheckedImage, ImageFile, check_images, copy_images
 from vvb_core.importing.staging import Staging
@@ -52,7 +54,11 @@ def import_files(
 ) -> ImportSummary:
     """Import everything in `paths`, or raise InputError and change nothing."""
     check_name(evaluation)
-    with tempfile.TemporaryDirectory(prefix="vvb-import-") as temporary, Changes() as changes:
+    with (
+        _explained(),
+        tempfile.TemporaryDirectory(prefix="vvb-import-") as temporary,
+        Changes() as changes,
+    ):
         scratch = Path(temporary).resolve()
         inputs = discover([_absolute(path) for path in paths], scratch, progress)
         staging = Staging(changes, progress, evaluation=evaluation, simulated=simulated)
@@ -81,6 +87,18 @@ def import_files(
                 done = changes.apply(connection)
     notices = list(dict.fromkeys(staging.notices))
     return ImportSummary(staging.recognised, staging.evaluations, done, notices, unreadable)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        where = f" at {error.filename!s:.300}" if error.filename else ""
+        raise InputError(
+            f"Nothing was imported: {error.strerror or error}{where}. "
+            "Check the paths, their permissions and the disk's free space."
+        ) from error
 
 
 def _still_lacking(
