@@ -56,7 +56,7 @@ def draw(
     short = [code for code in DIMENSION_BY_CODE if code in present and counts[code] < per_dimension]
     if short or not drawn:
         only = ", ".join(f"{code} has {counts[code]:,}" for code in short) or "there are none"
-        fault = f"Too few scenarios to draw {per_dimension:,} a dimension: {only}."
+        fault = f"Too few distinct sentences to draw {per_dimension:,} a dimension: {only}."
         raise InputError(" ".join([fault, *left_out, "Draw fewer, or add scenarios."]))
     for notice in left_out:
         notify(notice)
