@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test lint browser
+.PHONY: demo test lint browser models
 
 demo: $(VENV)/installed
 	$(BIN)/vvb demo $(ARGS)
@@ -21,6 +21,10 @@ lint: $(VENV)/installed-dev
 
 browser: $(VENV)/installed-dev
 	@$(BIN)/python -m tests.install_browser
+
+# PyTorch is large, so the tests of local models skip until this has run.
+models: $(VENV)/installed-dev
+	$(PIP) -e '.[diffusers,encoders]'
 
 $(VENV)/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("vvb needs Python 3.11 or newer: try make PYTHON=python3.12")'
