@@ -108,7 +108,7 @@ def test_a_prompt_mentions_just_its_attributes_in_order(attributes, text):
 
 
 def test_categories_are_tidied_before_prompting(tmp_path):
-    spellings = ("Oil_painting", "OIL PAINTING", "New_Year_celebration")
+    spellings = ("Oil_painting.", "OIL PAINTING", "New_Year_celebration")
     rows = [(category, "Peru", f"Thing {at}", "") for at, category in enumerate(spellings)]
 
     prompts = prompts_for(load_collection(imported(tmp_path, rows=rows)).artifacts)
@@ -117,6 +117,16 @@ def test_categories_are_tidied_before_prompting(tmp_path):
         "A picture of an oil painting.",
         "A picture of a New Year celebration.",
     }
+
+
+def test_a_region_spelt_in_two_ways_is_one_region_and_a_split_half_is_noticed(tmp_path):
+    workspace = imported(tmp_path)
+    write_csv(tmp_path / "art.csv", HEADER, [("Pottery", "JAPAN.", "Raku", "south")])
+
+    notices = import_cure(workspace, [tmp_path / "art.csv"]).notices
+
+    assert {each.region for each in load_collection(workspace).artifacts} == {"Japan", "Costa Rica"}
+    assert notices == ["Japan is listed under both the Global North and the Global South."]
 
 
 def test_a_name_in_any_script_or_normal_form_has_one_id():

@@ -36,7 +36,6 @@ def test_a_generator_that_knows_the_name_beats_one_that_needs_the_category(tmp_p
     assert [(each["encoder"], len(each["revision"])) for each in done] == [(SIGLIP, 40), (DINO, 40)]
     rows = json.loads(vvb("cure", "report", "--json").stdout)["tables"]["scores"]
     means = {(row["encoder"], row["scorer"], row["system"]): row["mean"] for row in rows}
-    print(means)
 
     def lead(encoder, scorer):
         return means[encoder, scorer, "knows"] - means[encoder, scorer, "guesses"]

@@ -59,6 +59,7 @@ def import_cure(
                 "file with the columns Item, Category and Region."
             )
         known = [*load_collection(workspace).artifacts, *artifacts]
+        _spell_alike(known)
         named, left_out = _named(pictures, known, system, simulated)
         if pictures and not (named or artifacts):
             raise InputError(f"No image could be placed. {left_out[0]}")
@@ -156,6 +157,15 @@ def _maker(path: Path, in_name: str | None, given: str | None) -> str:
         raise InputError(f"{path.name} is named for {maker}, not {given}. Leave --system out.")
     check_system(maker)
     return maker
+
+
+def _spell_alike(artifacts: Sequence[Artifact]) -> None:
+    """The first spelling stands, so that `peru` and `Perú` do not become two regions."""
+    for field in ("category", "region"):
+        spellings: dict[str, str] = {}
+        for each in artifacts:
+            name = getattr(each, field)
+            setattr(each, field, spellings.setdefault(slug(name), name))
 
 
 def _split_regions(artifacts: Sequence[Artifact]) -> list[str]:

@@ -42,10 +42,10 @@ class Lpips:
 
     def _measure(self, images: Sequence[ImageRef]) -> Vectors:
         """The package's own sum, but each image passes the network once, not once for each pair."""
+        model = self._model  # First, since it explains an import that fails.
         import lpips
         import torch
 
-        model = self._model
         pixels = torch.from_numpy(np.stack([self._pixels(image) for image in images]))
         total = torch.zeros(len(images), len(images))
         with torch.inference_mode():
@@ -63,8 +63,13 @@ class Lpips:
 
     @cached_property
     def _model(self) -> Any:
-        import lpips
-
+        try:
+            import lpips
+        except (ImportError, RuntimeError) as error:
+            raise InputError(
+                f"lpips cannot be imported: {error}. Install torch and torchvision together, "
+                "so that their builds match."
+            ) from error
         try:
             # torch announces a download on standard output, which is kept for results.
             with warnings.catch_warnings(action="ignore"), redirect_stdout(sys.stderr):

@@ -65,8 +65,8 @@ def artifacts_in(table: Table, *, simulated: bool = False) -> Iterator[Artifact]
 
 def tidy_category(text: str) -> str:
     """`Rice_Dish` is `rice dish`, and `New_Year_celebration` is `New Year celebration`."""
-    words = " ".join(text.replace("_", " ").lower().split())
-    return _PROPER_NAMES.sub(lambda found: found[0].title(), words)
+    words = " ".join(unicodedata.normalize("NFKC", text).replace("_", " ").lower().split())
+    return _PROPER_NAMES.sub(lambda found: found[0].title(), words.rstrip(". "))
 
 
 def _tidied(cell: str) -> str:
