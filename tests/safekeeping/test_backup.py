@@ -13,6 +13,7 @@ from tests.made_up import files_in, picture, write
 from tests.safekeeping.contents import contents
 from vvb_core.errors import InputError, WorkspaceError
 from vvb_core.importing.importer import import_files
+from vvb_core.providers.deliveries import Delivery, Inbox
 from vvb_core.store.backup import back_up
 from vvb_core.store.images import content_hash
 from vvb_core.store.integrity import check_workspace
@@ -171,3 +172,36 @@ def test_no_entry_of_a_backup_is_written_outside_the_folder(workspace, tmp_path)
     repacked(backup, lambda files: files.update(dict.fromkeys(strays, b"x")))
     restore(backup, workspace)
     assert not list(tmp_path.rglob("stray"))
+
+
+def test_a_paid_image_that_is_not_yet_stored_is_backed_up_and_restored(workspace, tmp_path):
+    call, delivery = content_hash(b"a call"), Delivery(picture(99))
+    Inbox(workspace.folder).keep(call, delivery)
+    write(workspace.folder / "inbox" / f".{call}.1234.partial", b"half")
+    back_up(workspace, tmp_path / "backup.zip")
+    restore(tmp_path / "backup.zip", restored := Workspace(tmp_path / "restored"))
+    assert Inbox(restored.folder).kept(call) == delivery
+    assert files_in(restored.folder / "inbox") == [call]
+
+
+def test_a_backup_is_not_replaced_by_one_with_fewer_answers(workspace, tmp_path):
+    back_up(workspace, backup := tmp_path / "backup.zip")
+    good = backup.read_bytes()
+    workspace.studies.path.unlink()
+    with pytest.raises(WorkspaceError, match=r"answers.* so it was kept"):
+        back_up(workspace, backup)
+    assert backup.read_bytes() == good
+
+
+def test_a_backup_is_not_replaced_by_one_that_lacks_some_of_its_images(workspace, tmp_path):
+    linked = write(tmp_path / "far" / "other__s1__en_us__none.png", picture(50))
+    import_files(workspace, [linked], link=True)
+    back_up(workspace, backup := tmp_path / "backup.zip", include_linked=True)
+    with pytest.raises(WorkspaceError, match="holds 1 image that this backup would not"):
+        back_up(workspace, backup)
+
+
+def test_the_folder_that_one_stands_in_is_not_swapped_for_another(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match="is the current folder"):
+        restore(tmp_path.parent / "backup.zip", Workspace("."))

@@ -1,23 +1,17 @@
 """Filling a new folder from a backup."""
 
-import re
 import shutil
 import tempfile
 import zipfile
 from pathlib import Path
 
-import msgspec
-
 from vvb_core.errors import InputError
-from vvb_core.limits import MAX_FILE_BYTES
 from vvb_core.progress import Progress, no_progress, tracked
-from vvb_core.store.backup import CONTENTS, FORMAT_VERSION, Contents
+from vvb_core.store.backup import DATABASE, DELIVERY, FORMAT_VERSION, IMAGE, Contents, read_contents
 from vvb_core.store.files import whole_file
 from vvb_core.store.workspace import Workspace
 from vvb_core.version import __version__
 from vvb_core.zips import ZIP_FAULTS
-
-_OURS = re.compile(r"results\.duckdb|(studies|calls)\.sqlite|image-store/[0-9a-f]{2}/[0-9a-f]{64}")
 
 
 def restore(file: Path, workspace: Workspace, progress: Progress = no_progress) -> Contents:
@@ -25,6 +19,8 @@ def restore(file: Path, workspace: Workspace, progress: Progress = no_progress) 
     folder = workspace.folder
     if folder.exists() and any(folder.iterdir()):
         raise InputError(f"{folder} is not empty. Restore into a new folder, with -w DIR.")
+    if folder == Path.cwd().resolve():  # The shell would be left in the folder that is replaced.
+        raise InputError(f"{folder} is the current folder. Restore into a new one, with -w DIR.")
     if not file.is_file():
         raise InputError(f"{file} is not a file. Check the path.")
     folder.parent.mkdir(parents=True, exist_ok=True)
@@ -59,13 +55,10 @@ def restore(file: Path, workspace: Workspace, progress: Progress = no_progress) 
 
 
 def _contents(backup: zipfile.ZipFile, name: str) -> Contents:
-    try:
-        with backup.open(CONTENTS) as listed:
-            contents = msgspec.json.decode(listed.read(MAX_FILE_BYTES // 10), type=Contents)
-    except (KeyError, msgspec.DecodeError) as error:
+    if (contents := read_contents(backup)) is None:
         raise InputError(
             f"{name} was not made by `vvb backup`. For other zip files, use `vvb import`."
-        ) from error
+        )
     if contents.format_version > FORMAT_VERSION:
         raise InputError(
             f"{name} has format version {contents.format_version}, but vvb {__version__} reads up "
@@ -78,11 +71,14 @@ def _entries(
     backup: zipfile.ZipFile, contents: Contents, name: str, scratch: Path
 ) -> list[zipfile.ZipInfo]:
     """Only names that a backup holds are ever written, so none can point outside the folder."""
-    entries = [entry for entry in backup.infolist() if _OURS.fullmatch(entry.filename)]
-    databases = {entry.filename for entry in entries if "/" not in entry.filename}
-    whole = len(entries) == len(databases) + contents.images
-    if not databases or databases != set(contents.databases) or not whole:
+    databases, images, deliveries = (
+        [entry for entry in backup.infolist() if kind.fullmatch(entry.filename)]
+        for kind in (DATABASE, IMAGE, DELIVERY)
+    )
+    found = sorted(entry.filename for entry in databases), len(images), len(deliveries)
+    if not databases or found != (sorted(contents.databases), contents.images, contents.deliveries):
         raise InputError(f"{name} does not hold the files that it lists. Use the original backup.")
+    entries = [*databases, *images, *deliveries]
     if (size := sum(entry.file_size for entry in entries)) > shutil.disk_usage(scratch).free:
         raise InputError(
             f"{name} needs {size / 1e6:,.0f} MB, more than is free in {scratch.parent}. "
