@@ -10,11 +10,12 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.power import TTestPower
 
+from tests.agreement.plain_ppi import corrected_mean
 from vvb_core.stats.agreement import confusion, planning
 from vvb_core.stats.agreement.alt_test import NOT_ENOUGH_DATA, alt_test
 from vvb_core.stats.agreement.multiplicity import benjamini_yekutieli_rejections, holm
 from vvb_core.stats.agreement.paired import mcnemar_p, sign_flip_p, swap_p
-from vvb_core.stats.agreement.ppi import corrected_mean, corrected_score
+from vvb_core.stats.agreement.ppi import corrected_score
 from vvb_core.stats.agreement.ratings import Ratings
 from vvb_core.stats.clusters import Resampler, expanded_tail
 from vvb_core.stats.undefined import Undefined, divide
@@ -169,15 +170,6 @@ def test_a_pilot_gives_the_spread_and_the_correlation():
     assert pilot.correlation == pytest.approx(2 / 3)
 
 
-@pytest.mark.parametrize("elsewhere", [[1.0, 1.0], []], ids=["constant judge", "nothing else"])
-def test_ppi_falls_back_on_the_human_mean(elsewhere):
-    human = np.array([1.0, 0, 0, 1, 1])
-    found = corrected_mean(human, np.ones(5), np.array(elsewhere))
-    assert (found.estimate, found.reliance) == (pytest.approx(0.6), 0)
-    expected = stats.ttest_1samp(human, 0).confidence_interval()
-    assert (found.interval.low, found.interval.high) == pytest.approx(tuple(expected))
-
-
 def score(human, judge, elsewhere, inclusion=None):
     return corrected_score(
         np.array(human),
@@ -187,6 +179,16 @@ def score(human, judge, elsewhere, inclusion=None):
         elsewhere=np.array(elsewhere, dtype=float).reshape(-1, 4),
         resamplers=(Resampler(500, 1), Resampler(500, 2)),
     )
+
+
+@pytest.mark.parametrize(
+    ("judge", "elsewhere"),
+    [([0] * 5, [2, 0, 0, 0]), ([0, 1, 0, 0, 3], [])],
+    ids=["constant judge", "nothing else"],
+)
+def test_ppi_falls_back_on_the_human_score(judge, elsewhere):
+    # (3 - 1) / (3 + 1).
+    assert score([0, 1, 0, 0, 3], judge, elsewhere).estimate == pytest.approx(0.5)
 
 
 def test_a_corrected_score_is_the_ratio_of_two_corrected_means():

@@ -6,9 +6,9 @@ import json
 import numpy as np
 import pytest
 
+from tests.agreement.plain_ppi import corrected_mean
 from vvb_core.analysis.agreement.ratings_report import ratings_report
 from vvb_core.formats.tables import write_csv
-from vvb_core.stats.agreement.ppi import corrected_mean
 
 FILE = "imagenhub_t2i.csv"
 
@@ -81,8 +81,7 @@ def test_a_system_column_reproduces_imagenhubs_published_figures(tmp_path, rows,
             )
 
 
-@pytest.mark.parametrize(("key", "reliance"), [("lambda_1", 1.0), ("lambda_tuned", None)])
-def test_ppi_matches_ppi_python(rows, expected, key, reliance):
+def test_the_ppi_that_corrected_scores_are_held_to_matches_ppi_python(rows, expected):
     yes = {(item, rater): label == "1" for item, rater, label in rows}
     items = [item for item, rater in yes if rater == "m1" and item.endswith("/SDXL")]
     judge = np.array([yes[item, "m1"] for item in items], dtype=float)
@@ -90,12 +89,6 @@ def test_ppi_matches_ppi_python(rows, expected, key, reliance):
     sampled = np.array([prompt(item) % 5 == 0 for item in items])
     assert (sampled.sum(), (~sampled).sum()) == (expected["ppi"]["n"], expected["ppi"]["N"])
 
-    found = corrected_mean(
-        human[sampled], judge[sampled], judge[~sampled], reliance=reliance, quantiles="normal"
-    )
-    wanted = expected["ppi"][key]
-    assert found.estimate == pytest.approx(wanted["estimate"], abs=1e-6)
-    assert [found.interval.low, found.interval.high] == pytest.approx(
-        wanted["normal_ci_95"], abs=1e-6
-    )
-    assert found.reliance == pytest.approx(wanted.get("lambda", 1), abs=1e-6)
+    found = corrected_mean(human[sampled], judge[sampled], judge[~sampled], ddof=0)
+    wanted = expected["ppi"]["lambda_tuned"]
+    assert found == pytest.approx((wanted["estimate"], wanted["lambda"]), abs=1e-6)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from tests.analysis.example import EN, EN_US, ZH, build, series
-from vvb_core.analysis.choices import NothingToShowError, changed_query
+from vvb_core.analysis.choices import NothingToShowError, changed_query, read_choices
 from vvb_core.analysis.evaluated import analyze
 from vvb_core.analysis.grid.page import grid_page
 from vvb_core.analysis.grid.source import chosen_source
@@ -14,9 +14,13 @@ from vvb_core.benchmark.dimensions import STATES
 from vvb_core.charts.theme import system_styles
 from vvb_core.errors import InputError
 from vvb_core.reports.figures import figure_set
-from vvb_core.reports.views import VIEWS, view_chart
+from vvb_core.reports.views import VIEWS, view_name
 from vvb_core.store.systems import amend_system
 from vvb_core.store.workspace import Workspace
+
+
+def view_chart(workspace, query):
+    return VIEWS[view_name(query)].draw(read_choices(workspace, query))
 
 
 def named(chart, name):

@@ -14,8 +14,6 @@ METHOD_DESCRIPTIONS: dict[Method, str] = {
 VoteRule = Literal["majority", "unanimous", "any"]
 VOTE_RULES: tuple[VoteRule, ...] = get_args(VoteRule)
 
-MAX_VERIFIERS = 3
-
 
 def votes_needed(rule: VoteRule, verifiers: int) -> int:
     return {"majority": verifiers // 2 + 1, "unanimous": verifiers, "any": 1}[rule]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Literal
 
-from vvb_core.analysis.choices import Choices, read_choices
+from vvb_core.analysis.choices import Choices
 from vvb_core.analysis.findings import (
     contrast_findings,
     profile_findings,
@@ -24,7 +24,6 @@ from vvb_core.charts.profiles import distances_chart, forest_chart, states_chart
 from vvb_core.charts.radar import radar_chart
 from vvb_core.charts.shifts import heat_map_chart, matched_chart, refinement_chart
 from vvb_core.charts.verifiers import dissent_chart, rules_chart, sources_chart
-from vvb_core.store.workspace import Workspace
 
 Page = Literal["profiles", "shifts", "verifiers"]
 Control = Literal["method", "conditions", "contrast", "contrasts", "overlay"]
@@ -151,11 +150,3 @@ def view_name(query: Query, page: Page | None = None) -> str:
     """The view that the query's `chart` names; else the page's first, or the radar."""
     names = views_of(page) if page else list(VIEWS)
     return Parameters(query).choice("chart", names) or names[0]
-
-
-def view_chart(workspace: Workspace, query: Query, page: Page | None = None) -> Chart:
-    """The chart at a URL of the explorer, such as `{"chart": "cdf", "published": "1"}`.
-
-    Raises InputError if the query names something that is not there.
-    """
-    return VIEWS[view_name(query, page)].draw(read_choices(workspace, query))

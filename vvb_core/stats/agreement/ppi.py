@@ -4,13 +4,10 @@ A judge has labelled everything, and people a random sample. The sample shows th
 which is taken off what the judge says of the rest.
 """
 
-import math
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Literal
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
 
 from vvb_core.stats.clusters import Draws, Interval, Resampler, cluster_sums
 from vvb_core.stats.undefined import (
@@ -34,43 +31,10 @@ _NO_SUPPORT = Undefined("no image is estimated to support either orientation")
 class Corrected:
     estimate: Statistic
     interval: Interval | Undefined
-    reliance: float | None = None
-    """Lambda: 0 is the human mean alone, 1 is plain PPI."""
-
-
-def corrected_mean(
-    human: Floats,
-    judge: Floats,
-    judge_elsewhere: Floats,
-    *,
-    reliance: float | None = None,
-    quantiles: Literal["t", "normal"] = "t",
-) -> Corrected:
-    """For a simple random sample, one value an image. `normal` reproduces ppi-python."""
-    sampled, others = len(human), len(judge_elsewhere)
-    if sampled < 2:
-        too_few = Undefined("fewer than two items have a human value")
-        return Corrected(too_few, too_few)
-    ddof = int(quantiles == "t")
-    if not others:
-        reliance = 0.0
-    elif reliance is None:
-        covariance = np.cov(human, judge, ddof=ddof)[0, 1]
-        variance = np.concatenate([judge, judge_elsewhere]).var(ddof=1)
-        reliance = float(_tuned(covariance, variance, sampled, others))
-    residual = human - reliance * judge
-    estimate, variance = residual.mean(), residual.var(ddof=ddof) / sampled
-    if reliance:
-        estimate += reliance * judge_elsewhere.mean()
-        variance += reliance**2 * judge_elsewhere.var(ddof=min(ddof, others - 1)) / others
-    margin = (stdtrit(sampled - 1, 0.975) if ddof else ndtri(0.975)) * math.sqrt(variance)
-    interval = Interval(float(estimate - margin), float(estimate + margin))
-    no_spread = Undefined("the sample does not vary")
-    return Corrected(float(estimate), interval if margin > 1e-12 else no_spread, reliance)
 
 
 def _tuned(covariance: Floats, variance: Floats, sampled: int, others: float) -> Floats:
-    """Zero for a constant judge, and where there is nothing beyond the sample."""
+    """Lambda. Zero for a constant judge, and where there is nothing beyond the sample."""
     spread = np.where(variance > 1e-12, variance, 0) * (others + sampled)
     return np.asarray((covariance * others / np.where(spread > 0, spread, np.inf)).clip(0, 1))
 
