@@ -44,7 +44,7 @@ def test_a_filled_template_finishes_the_study(paper_study, vvb, tmp_path):
         f"{HEADER}{HIGH},R1,yes\n{HIGH},r2,y\n{CLASS},Equal say,R1,no\n{HIGH},R3,\n",
         f"sample_id,orientation,Ann,Bo\n{HIGH},1,TRUE\n{CLASS},low_power_distance,0,\n",
         f"reviewer;Sample ID;High power distance;Low power distance\nR1;{CLASS};yes;no\n"
-        "R2;alpha__class__en-US__none;yes;\n",
+        "R2;alpha__class__en-US__none;是;\n",
     ],
     ids=["long", "a column for each reviewer", "a column for each orientation"],
 )

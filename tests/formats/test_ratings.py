@@ -148,3 +148,12 @@ def test_declared_labels_set_the_order_and_can_claim_a_missing_mark(read):
 def test_what_cannot_be_read_safely_is_refused(read, content, message):
     with pytest.raises(InputError, match=message):
         read(content)
+
+
+@pytest.mark.parametrize("mark", ["TRUE", "1.0", "Y"])
+def test_simulated_ratings_stay_simulated_however_a_spreadsheet_says_so(read, mark):
+    assert read(f"item,rater,label,simulated\n1,a,yes,{mark}\n").simulated
+
+
+def test_a_person_is_not_taken_for_a_machine_because_of_a_capital(read):
+    assert read("item,rater,label,annotator_origin\n1,a,yes,Human\n1,m,no,LLM\n").models == ["m"]

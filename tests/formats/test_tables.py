@@ -125,3 +125,31 @@ def test_the_pieces_of_a_large_table_add_up_to_the_whole(tmp_path, encoding):
     assert [(row.line, row.cells[:2]) for piece in pieces for row in piece.rows] == [
         (3 + 2 * n, [str(n), f"老师\n{n}"]) for n in range(450)
     ]
+
+
+@pytest.mark.parametrize(
+    "again", ["\ufeffitem,rater,label", "Item,Rater,Label", '\ufeff"item",rater,label']
+)
+def test_the_header_of_a_second_file_pasted_below_is_no_row(again):
+    assert parsed(f'item,rater,label\n007,NA,yes\n{again}\n7,老师,"0,5"\n'.encode()) == CLEAN
+
+
+def test_a_second_file_with_its_columns_in_another_order_is_refused():
+    with pytest.raises(InputError, match="line 3 repeats the header in another order"):
+        parsed(b"item,ann,bo\n1,yes,no\nitem,bo,ann\n2,yes,no\n")
+
+
+def test_a_row_of_numbers_is_never_taken_for_a_repeated_header():
+    assert parsed(b"0,1,2\n0,1,2\n1,0,2\n")[1] == [["0", "1", "2"], ["1", "0", "2"]]
+
+
+@pytest.mark.parametrize(("word", "encoding"), [("是", "gb18030"), ("ação", "cp1252")])
+def test_one_short_word_tells_chinese_windows_from_western(word, encoding):
+    assert parsed(f"item,label\n1,{word}\n".encode(encoding))[1] == [["1", word]]
+
+
+def test_a_formula_that_was_never_worked_out_is_not_silently_an_empty_cell(tmp_path):
+    path = write(tmp_path / "t.xlsx", workbook(Ratings=[["item", "label"], ["a", "=1+1"]]))
+    notices = []
+    read_table(path, notices.append)
+    assert "no saved value, as in cell B2" in notices[0]

@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 import zipfile
 from itertools import permutations
 
@@ -269,3 +270,27 @@ def test_simulated_is_never_taken_back(workspace, inputs, vvb):
 def test_the_command_exits_2_with_one_message(tmp_path, vvb, workspace, name, content, message):
     assert message in vvb("import", write(tmp_path / name, content), expect=2).stderr
     assert not workspace.folder.exists()
+
+
+def test_a_key_of_a_votes_file_counts_in_any_spelling(workspace, tmp_path):
+    path = write_votes(tmp_path / "v.gz", {ONE: ([HIGH], [])}, methodOrder=["image", "scenario"])
+    with pytest.raises(InputError, match="would be misread"):
+        import_files(workspace, [path])
+
+
+def test_a_folder_that_cannot_be_opened_is_named(workspace, tmp_path):
+    write(tmp_path / "in" / f"{ONE}.png", picture(1))
+    (shut := tmp_path / "in" / "shut").mkdir(mode=0)
+    try:
+        if os.access(shut, os.R_OK):
+            pytest.skip("This user can open any folder.")
+        assert "shut" in import_files(workspace, [tmp_path / "in"]).notices[0]
+    finally:
+        shut.chmod(0o700)
+
+
+def test_a_backup_is_not_imported_but_pointed_to_restore(workspace, tmp_path):
+    with zipfile.ZipFile(tmp_path / "backup.zip", "w") as backup:
+        backup.writestr("vvb-backup.json", "{}")
+    with pytest.raises(InputError, match="vvb restore"):
+        import_files(workspace, [tmp_path / "backup.zip"])

@@ -7,13 +7,11 @@ from decimal import Decimal
 from vvb_core.errors import InputError
 
 NO_ANSWER = frozenset({"", ".", "-", "na", "n/a", "#n/a", "nan", "null", "skip", "skipped"})
+YES = frozenset({"yes", "y", "true", "1", "是"})
+NO = frozenset({"no", "n", "false", "0", "否"})
 
 _NUMBER = re.compile(r"[+-]?(\d{1,15}([.,]\d{0,40})?|[.,]\d{1,40})(e[+-]?\d{1,2})?", re.ASCII)
 _THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
-_YES_OR_NO = {
-    **dict.fromkeys(("yes", "y", "true", "1", "是"), True),
-    **dict.fromkeys(("no", "n", "false", "0", "否"), False),
-}
 
 
 def column_key(title: str) -> str:
@@ -42,7 +40,8 @@ def as_number(text: str) -> float | None:
 
 
 def as_yes_or_no(text: str) -> bool | None:
-    return _YES_OR_NO.get(label_key(text))
+    key = label_key(text)
+    return key in YES if key in YES or key in NO else None
 
 
 def read_number(text: str, where: str) -> float | None:

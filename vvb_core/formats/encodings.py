@@ -16,6 +16,10 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+# Accented letters stand among ASCII ones. Chinese comes in runs, or as a word of one character.
+_NOT_WESTERN = re.compile(
+    rb"[\x80-\xff]{4}|(?<![A-Za-z\x80-\xff])[\xb0-\xf7][\xa1-\xfe](?![A-Za-z\x80-\xff])"
+)
 
 
 def encoding_of(blocks: Blocks, name: str, notify: Callable[[str], None]) -> str:
@@ -68,7 +72,6 @@ def _legacy_encoding(blocks: Blocks) -> str | None:
         broken += text.count("\ufffd")
     if beyond_ascii > 3 * broken:
         return None  # Mostly sound UTF-8: a damaged file, not another encoding.
-    # Accented letters stand alone among ASCII; Chinese, Thai or Cyrillic text comes in runs.
-    western = not any(re.search(rb"[\x80-\xff]{4}", block) for block in blocks())
+    western = not any(map(_NOT_WESTERN.search, blocks()))
     likely = ("Windows-1252", "GB18030") if western else ("GB18030",)
     return next((encoding for encoding in likely if _fits(blocks, encoding)), None)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from vvb_core.errors import InputError, some_of
-from vvb_core.formats.cells import NO_ANSWER, label_key, name_key
+from vvb_core.formats.cells import NO_ANSWER, as_yes_or_no, label_key, name_key
 from vvb_core.formats.json_files import read_json_lines
 from vvb_core.formats.ratings_labels import Scale, declared_scale, scale_of
 from vvb_core.formats.ratings_layout import (
@@ -84,7 +84,7 @@ def read_ratings(
     machines = {
         cell.rater
         for cell in given
-        if origin is not None and cell.row.cells[origin] not in ("", "human")
+        if origin is not None and cell.row.cells[origin].lower() not in ("", "human")
     }
     return RatingsFile(
         name=table.name,
@@ -96,7 +96,7 @@ def read_ratings(
         groups=_groups(table, given, groups, notify),
         assigned=_assigned(table, given),
         simulated=simulated is not None
-        and any(row.cells[simulated].lower() in ("true", "yes", "1") for row in table.rows),
+        and any(map(as_yes_or_no, {row.cells[simulated] for row in table.rows})),
     )
 
 

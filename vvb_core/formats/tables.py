@@ -110,8 +110,8 @@ def _header_and_rows(
 
 
 def _best_sheet(data: bytes, name: str, notify: Notify, keys: set[str]) -> list[Row]:
-    sheets = {title: list(_filled(rows)) for title, rows in read_sheets(data, name).items()}
-    sheets = {title: rows for title, rows in sheets.items() if rows}
+    read = read_sheets(data, name, notify)
+    sheets = {title: filled for title, rows in read.items() if (filled := list(_filled(rows)))}
     if not sheets:
         return []
     chosen = max(sheets, key=lambda title: _fit(sheets[title][:_TOP_ROWS], keys)[:2])
@@ -124,11 +124,12 @@ def _text_lines(path: Path, notify: Notify) -> Iterator[str]:
     for line in read_lines(path, notify):
         if "\0" in line:
             raise InputError(f"{path.name} is not a table. Save it as CSV (UTF-8) or xlsx.")
-        yield line.removesuffix("\x1a")
+        # Each of several files pasted end to end brings its byte order mark.
+        yield line.lstrip("\ufeff").removesuffix("\x1a") or "\n"
 
 
 def _delimited_rows(lines: Iterator[str], name: str, keys: set[str]) -> Iterable[Row]:
-    top = [next(lines, "").lstrip("\ufeff")]
+    top = [next(lines, "")]
     if hint := _SEPARATOR_HINT.match(top[0]):
         return _filled(_records(chain(["\n"], lines), hint[1], name, strict=True), text=True)
     size = len(top[0])
@@ -202,7 +203,7 @@ def _header_place(rows: list[Row], keys: set[str]) -> int:
 
 
 def _squared(name: str, header: Row, rows: Iterable[Row]) -> Iterator[Row]:
-    width = len(header.cells)
+    width, titles = len(header.cells), {title.casefold() for title in header.cells}
     for row in rows:
         if len(cells := row.cells) != width:
             if any(cells[width:]):
@@ -211,8 +212,21 @@ def _squared(name: str, header: Row, rows: Iterable[Row]) -> Iterator[Row]:
                     f"has names ({width}). Name every column, and quote cells that hold a comma."
                 )
             cells[:] = cells[:width] + [""] * (width - len(cells))
-        if cells != header.cells:  # Files pasted end to end repeat their header.
+        if cells[0].casefold() not in titles or not _repeats_header(name, header, row):
             yield row
+
+
+def _repeats_header(name: str, header: Row, row: Row) -> bool:
+    """As files pasted end to end do."""
+    titles, cells = (list(map(column_key, each.cells)) for each in (header, row))
+    if sorted(cells) != sorted(titles) or not any(map(str.isalpha, "".join(titles))):
+        return False
+    if cells != titles:
+        raise InputError(
+            f"{name}, line {row.line} repeats the header in another order. "
+            f"Give the rows below it the columns of line {header.line}."
+        )
+    return True
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:

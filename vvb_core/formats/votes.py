@@ -1,6 +1,7 @@
 """The release's `votes.json.gz`: for each image, methods x verifiers x orientations of 0 and 1."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from vvb_core.benchmark.dimensions import ORIENTATIONS
 from vvb_core.benchmark.methods import METHODS
 from vvb_core.benchmark.samples import ID_GRAMMAR, Sample, parse_sample_id
 from vvb_core.errors import InputError
+from vvb_core.formats.cells import column_key
 from vvb_core.formats.json_files import check_shape, parse_json
 from vvb_core.formats.release import METHOD_KEYS
 from vvb_core.formats.text import Notify, read_text
@@ -35,6 +37,9 @@ class _File(msgspec.Struct):
     endpoint_order: list[str] | None = None
     method_order: list[str] | None = None
     simulated: bool = False
+
+
+_KEYS = frozenset(_File.__struct_fields__)
 
 
 @dataclass(frozen=True)
@@ -83,11 +88,11 @@ def check_verifiers(verifiers: tuple[str, ...], origin: str) -> None:
 
 
 def _decode(text: str, name: str, notify: Notify) -> _File:
-    try:
-        return msgspec.json.decode(text, type=_File)
-    except (msgspec.DecodeError, RecursionError):
-        pass
-    # The slower reader can say on which line the fault is, and mends cut characters.
+    with suppress(msgspec.DecodeError, RecursionError):
+        others = msgspec.json.decode(text, type=dict[str, msgspec.Raw]).keys() - _KEYS
+        if set(map(column_key, others)).isdisjoint(map(column_key, _KEYS)):
+            return msgspec.json.decode(text, type=_File)
+    # The slower reader takes keys in any spelling, mends cut characters, and says where a fault is.
     document = check_shape(parse_json(text, name, notify), dict[str, Any], name)
     for row in rows if isinstance(rows := document.get("rows"), list) else ():
         if isinstance(row, dict) and "votes" in row:

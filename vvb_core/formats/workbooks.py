@@ -8,19 +8,24 @@ import zipfile
 from typing import Any
 
 from vvb_core.errors import InputError
+from vvb_core.formats.text import Notify
 from vvb_core.limits import MAX_FIELD_CHARACTERS, MAX_TABLE_CELLS, MAX_WORKBOOK_BYTES
 from vvb_core.zips import ZIP_FAULTS
 
 _ZIP_MAGIC = b"PK\x03\x04"
 _OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
 _ZERO_PADDED = re.compile("00+")
+# What a script writes, until a spreadsheet program saves it. openpyxl reads it as an empty cell.
+_FORMULA_WITHOUT_VALUE = re.compile(
+    rb'<c r="([A-Z]{1,3}\d{1,7})"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'
+)
 
 
 def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP_MAGIC, _OLD_EXCEL_MAGIC))
 
 
-def read_sheets(data: bytes, name: str) -> dict[str, list[tuple[int, list[str]]]]:
+def read_sheets(data: bytes, name: str, notify: Notify) -> dict[str, list[tuple[int, list[str]]]]:
     """Each visible sheet's rows, with their numbers. A formula gives its saved value."""
     import openpyxl
 
@@ -36,12 +41,27 @@ def read_sheets(data: bytes, name: str) -> dict[str, list[tuple[int, list[str]]]
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            return _rows(visible, name)
+            rows = _rows(visible, name)
+        if cell := _formula_without_value(data):
+            notify(
+                f"{name} has formulas with no saved value, as in cell {cell}; they were read as "
+                "empty. To work them out, open and save it in a spreadsheet program."
+            )
     except (*ZIP_FAULTS, LookupError, OSError, SyntaxError, TypeError) as error:
         raise InputError(
             f"{name} cannot be read as an xlsx workbook: it is damaged, has a password, or is "
             "of another kind, such as xls or ods. Save it as xlsx or CSV (UTF-8)."
         ) from error
+    return rows
+
+
+def _formula_without_value(data: bytes) -> str | None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        for part in archive.namelist():
+            is_sheet = part.startswith("xl/worksheets/")
+            if is_sheet and (found := _FORMULA_WITHOUT_VALUE.search(archive.read(part))):
+                return found[1].decode()
+    return None
 
 
 def _rows(sheets: list[Any], name: str) -> dict[str, list[tuple[int, list[str]]]]:

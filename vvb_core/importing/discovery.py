@@ -13,6 +13,7 @@ from vvb_core.formats.cells import column_key
 from vvb_core.formats.run_folder import RUN_FILE
 from vvb_core.formats.text import opening_text, read_bytes
 from vvb_core.progress import Progress
+from vvb_core.store.backup import CONTENTS as BACKUP_CONTENTS
 from vvb_core.store.pixels import has_image_signature
 
 _HEAD_BYTES = 1 << 16
@@ -51,6 +52,8 @@ def discover(paths: Iterable[Path], scratch: Path, progress: Progress) -> Inputs
         elif read_bytes(path, first=4) == ZIP_SIGNATURE:
             unpacked = scratch / str(number) / path.stem
             unpack(path, unpacked, progress)
+            if (unpacked / BACKUP_CONTENTS).exists():
+                raise InputError(f"{path.name} is a backup. Use `vvb restore`, with a new folder.")
             _search(unpacked, inputs)
         else:
             _recognise(path, inputs, asked_for=True)
@@ -66,7 +69,11 @@ def _is_empty(path: Path) -> bool:
 
 def _search(top: Path, inputs: Inputs) -> None:
     visited = set()
-    for folder, subfolders, names in os.walk(top, followlinks=True):
+
+    def pass_over(unopened: OSError) -> None:
+        inputs.passed_over.append(Path(unopened.filename))
+
+    for folder, subfolders, names in os.walk(top, onerror=pass_over, followlinks=True):
         if (real := Path(folder).resolve()) in visited:
             subfolders.clear()
             continue

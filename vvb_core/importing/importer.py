@@ -34,12 +34,13 @@ class ImportSummary:
         return any(change.new or change.updated for change in self.changes)
 
     def sentence(self, *, dry_run: bool) -> str:
+        if not self.changes_anything:
+            return "Nothing new: the workspace already holds all of this."
         new = [counted(each.new, each.noun) for each in self.changes if each.new]
         updated = [counted(each.updated, each.noun) for each in self.changes if each.updated]
         verbs = ("Would add", "Would update") if dry_run else ("Added", "Updated")
         parts = zip(verbs, (new, updated), strict=True)
-        said = [f"{verb} {', '.join(counts)}." for verb, counts in parts if counts]
-        return " ".join(said) or "Nothing new: the workspace already holds all of this."
+        return " ".join(f"{verb} {', '.join(counts)}." for verb, counts in parts if counts)
 
 
 def import_files(

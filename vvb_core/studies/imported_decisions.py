@@ -12,7 +12,7 @@ from sqlmodel import Session
 from vvb_core.benchmark.dimensions import ORIENTATION_BY_KEY, ORIENTATIONS, Orientation
 from vvb_core.benchmark.samples import parse_sample_id
 from vvb_core.errors import InputError, some_of
-from vvb_core.formats.cells import NO_ANSWER, column_key, label_key, name_key
+from vvb_core.formats.cells import NO, NO_ANSWER, YES, column_key, label_key, name_key
 from vvb_core.formats.ratings import read_export
 from vvb_core.formats.ratings_layout import RATER_NAMES, Columns, rating_cells
 from vvb_core.formats.tables import Table, csv_bytes
@@ -37,8 +37,8 @@ from vvb_core.wording import counted
 
 _PSEUDONYM = re.compile(r"r\d+")
 _ANSWERS = {
-    **dict.fromkeys(("yes", "y", "1", "true", "supported", "holds"), "yes"),
-    **dict.fromkeys(("no", "n", "0", "false", "not supported", "not_supported"), "no"),
+    **dict.fromkeys((*YES, "supported", "holds"), "yes"),
+    **dict.fromkeys((*NO, "not supported", "not_supported"), "no"),
     **dict.fromkeys(("unsure", "?", "can't tell", "can’t tell"), "unsure"),
 }
 
