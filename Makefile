@@ -4,13 +4,17 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
+# Without bytecode, every command and every test's process would compile vvb anew.
+COMPILE := $(BIN)/python -m compileall -q vvb_core
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint browser models
 
 demo: $(VENV)/installed
 	$(BIN)/vvb demo $(ARGS)
 
 test: $(VENV)/installed-dev browser
-	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest -n 3 --dist loadfile $(ARGS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
@@ -24,7 +28,7 @@ browser: $(VENV)/installed-dev
 
 # PyTorch is large, so the tests of local models skip until this has run.
 models: $(VENV)/installed-dev
-	$(PIP) -e '.[diffusers,encoders]'
+	$(PIP) --no-compile accelerate diffusers sentencepiece torch transformers
 
 $(VENV)/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("vvb needs Python 3.11 or newer: try make PYTHON=python3.12")'
@@ -33,8 +37,10 @@ $(VENV)/pyvenv.cfg:
 $(VENV)/installed: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
 	@echo "Installing into $(VENV), which takes about a minute ..."
 	$(PIP) -e .
+	@$(COMPILE)
 	@touch $@
 
 $(VENV)/installed-dev: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
 	$(PIP) -e '.[dev]'
+	@$(COMPILE)
 	@touch $@ $(VENV)/installed

@@ -8,12 +8,17 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.processes import run_forked
 from tests.servers import Server
 from vvb_core.demo.workspace import demo_workspace
 from vvb_core.store.workspace import Workspace
 
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("seeded")
+Server.forked = True
+# As the command does: with a thread for each core in each test process, they only get in the way.
+for library in ("OPENBLAS", "OMP"):
+    os.environ.setdefault(f"{library}_NUM_THREADS", "1")
 
 
 @pytest.fixture(scope="session")
@@ -29,16 +34,16 @@ def reference():
 def vvb(tmp_path):
     """Runs the real command in a scratch folder, where the workspace is `vvb-workspace`."""
 
-    def run(*arguments, expect=0, timeout=300):
+    def run(*arguments, expect=0, timeout=300, forked=True):
         environment = {k: v for k, v in os.environ.items() if k != "VVB_WORKSPACE"}
-        done = subprocess.run(
-            [sys.executable, "-m", "vvb_core", *map(str, arguments)],
-            cwd=tmp_path,
-            env=environment,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=timeout,
-        )
+        place = {"cwd": tmp_path, "env": environment}
+        if forked:
+            done = run_forked(arguments, timeout, **place)
+        else:
+            command = [sys.executable, "-m", "vvb_core", *map(str, arguments)]
+            done = subprocess.run(
+                command, capture_output=True, encoding="utf-8", timeout=timeout, **place
+            )
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == expect, done.stderr
         return done

@@ -10,6 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from tests.processes import Forked
+
 CHROMIUM_FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -34,10 +36,15 @@ def launch_chromium(playwright):
 class Server:
     """`Server("serve", "-w", folder)` or `Server("demo", env={"VVB_CACHE_DIR": folder})`."""
 
-    def __init__(self, *arguments, env=None, program=(sys.executable, "-m", "vvb_core"), cwd=None):
+    forked = False
+    """Whether to save the time of its imports, unless it has a program or PYTHONPATH of its own."""
+
+    def __init__(self, *arguments, env=None, program=None, cwd=None):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self._command = [*program, *map(str, arguments), "--port", str(self.port), "--no-browser"]
+        self._forks = self.forked and not program and "PYTHONPATH" not in (env or {})
+        self._program = program or (sys.executable, "-m", "vvb_core")
+        self._arguments = [*map(str, arguments), "--port", str(self.port), "--no-browser"]
         self._env = {**os.environ, **{name: str(value) for name, value in (env or {}).items()}}
         self._cwd = cwd
         self._folder = tempfile.TemporaryDirectory()
@@ -52,10 +59,13 @@ class Server:
 
     def start(self):
         """Waits for `link`: the organiser's, the presenter's, or the demo's address."""
+        place = {"env": self._env, "cwd": self._cwd}
         with self._log.open("wb") as log:
-            self.process = subprocess.Popen(
-                self._command, stdout=log, stderr=log, env=self._env, cwd=self._cwd
-            )
+            if self._forks:
+                self.process = Forked(self._arguments, stdout=self._log, stderr=self._log, **place)
+            else:
+                command = [*self._program, *self._arguments]
+                self.process = subprocess.Popen(command, stdout=log, stderr=log, **place)
         deadline = time.monotonic() + 120
         while not (found := re.search(rf"{re.escape(self.url)}/\S*(?=\s)", self.log)):
             if self.process.poll() is not None or time.monotonic() > deadline:

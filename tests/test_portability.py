@@ -28,7 +28,7 @@ def test_nothing_depends_on_the_locale_or_on_plain_paths(vvb, tmp_path, monkeypa
     write_votes(inputs / "votes.json.gz", dict.fromkeys(samples, ([HIGH], [])))
 
     def run(*arguments, workspace="工作 space's"):
-        done = vvb(*arguments, "-w", workspace)
+        done = vvb(*arguments, "-w", workspace, forked=False)
         warned = [line for line in done.stderr.splitlines() if "EncodingWarning" in line]
         assert [line for line in warned if f"{os.sep}vvb_core{os.sep}" in line] == []
         return done.stdout

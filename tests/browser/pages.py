@@ -16,8 +16,11 @@ def settle(page):
 
 def open_every_page(page, server):
     page.goto(server.link)
+    settle(page)
     for name in PAGES:
-        page.goto(f"{server.url}/{name}")
+        link = page.get_by_test_id("stSidebarNav").locator(f'a[href="{server.url}/{name}"]')
+        link.click()
+        expect(link).to_have_attribute("aria-current", "page")
         settle(page)
         expect(page.get_by_test_id("stMain").get_by_role("heading").first).to_be_visible()
         expect(page.get_by_test_id("stException")).to_have_count(0)

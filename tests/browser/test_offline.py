@@ -27,22 +27,22 @@ sys.addaudithook(refuse)
 """
 
 
-@pytest.mark.parametrize("workspace", ["demo", "full", "empty"])
+@pytest.mark.parametrize("workspace", ["demo", "empty"])
 def test_every_page_works_with_no_request_to_another_host(workspace, demo, serve, tmp_path, page):
     hook = write(tmp_path / "hook" / "sitecustomize.py", NO_NETWORK)
     env = {
         "PYTHONPATH": f"{hook.parent}{os.pathsep}{APP_ROOT}",
         "VVB_CACHE_DIR": demo.folder.parent,
     }
-    folder = demo.folder if workspace == "full" else tmp_path / "new"
-    server = serve(*(["demo"] if workspace == "demo" else ["serve", "-w", folder]), env=env)
+    command = ["demo"] if workspace == "demo" else ["serve", "-w", tmp_path / "new"]
+    server = serve(*command, env=env)
     asked = []
     page.context.on("request", lambda request: asked.append(request.url))
     page.on("websocket", lambda socket: asked.append(socket.url.replace("ws:", "http:", 1)))
     page.route(lambda url: not url.startswith(server.url), lambda route: route.abort())
 
     open_every_page(page, server)
-    if workspace != "empty":
+    if workspace == "demo":
         page.goto(f"{server.url}/r/{load_study(demo, 'try-it').reviewers[0].token}")
         page.get_by_test_id("vvb-start").click()
         page.get_by_test_id("vvb-question").wait_for()

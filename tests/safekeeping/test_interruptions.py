@@ -1,6 +1,5 @@
 """After kill -9 or a full disk, a workspace is as it was before a change or after it."""
 
-import multiprocessing
 import random
 import shutil
 import subprocess
@@ -8,6 +7,7 @@ import time
 
 import pytest
 
+from tests.processes import PROCESSES
 from tests.safekeeping.changes import CHANGES, outline, run_when_ready, write_inputs
 from vvb_core.errors import VvbError
 from vvb_core.store.backup import back_up
@@ -23,16 +23,6 @@ each_change = pytest.mark.parametrize("change", CHANGES, ids=lambda change: chan
 def inputs(tmp_path_factory):
     write_inputs(folder := tmp_path_factory.mktemp("inputs"))
     return folder
-
-
-@pytest.fixture(scope="module")
-def processes():
-    """Forked from a server that has the imports behind it, so that kills land in the work."""
-    if "forkserver" not in multiprocessing.get_all_start_methods():
-        return multiprocessing.get_context("spawn")
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["tests.safekeeping.changes", "pandas"])
-    return context
 
 
 def finish(change, folder, inputs, before, after):
@@ -51,10 +41,10 @@ def finish(change, folder, inputs, before, after):
 
 
 @each_change
-def test_a_kill_at_any_point_leaves_before_or_after(change, workspace, inputs, processes, tmp_path):
+def test_a_kill_at_any_point_leaves_before_or_after(change, workspace, inputs, tmp_path):
     def run(name, seconds):
-        folder, started = shutil.copytree(workspace.folder, tmp_path / name), processes.Event()
-        process = processes.Process(target=run_when_ready, args=(change, folder, inputs, started))
+        folder, started = shutil.copytree(workspace.folder, tmp_path / name), PROCESSES.Event()
+        process = PROCESSES.Process(target=run_when_ready, args=(change, folder, inputs, started))
         process.start()
         assert started.wait(120)
         start = time.monotonic()
