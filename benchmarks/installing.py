@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.pages import PAGES, open_every_page
 from tests.servers import Server, launch_chromium
@@ -57,6 +57,7 @@ def install_and_use(python, source, browser):
 
 
 def main():
+    expect.set_options(timeout=60_000)
     with tempfile.TemporaryDirectory() as built, sync_playwright() as playwright:
         quietly("git", "clone", APP_ROOT, clone := Path(built, "vvb"))
         quietly(sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", built, clone)

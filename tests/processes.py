@@ -21,7 +21,7 @@ _LIBRARIES = [
         "PIL.Image",
         "pyarrow.compute",
     ),
-    *("rich.table", "scipy.stats", "sqlmodel", "streamlit.web.cli", "typer", "uvicorn"),
+    *("rich.table", "scipy.special", "sqlmodel", "streamlit.web.cli", "typer", "uvicorn"),
 ]
 
 if "forkserver" in multiprocessing.get_all_start_methods():

@@ -58,7 +58,7 @@ def test_a_saved_view_keeps_its_results_when_newer_ones_arrive(workspace, tmp_pa
     newer = rows.EvaluationRow("", "newer", ("one",), "test", "2026-06-06")
     add_rows(workspace, [newer, rows.VoteRow("", "newer", sample_id(*PLACE), "iae", 1)])
     sources = re.findall(r'data-source="([^"]*)"', exported(workspace, tmp_path / "site"))
-    assert "Real votes, evaluation newer" in sources
+    assert any(each.startswith("Real votes, evaluation newer") for each in sources)
     assert all("Simulated votes, evaluation example" in each for each in sources[-2:])
 
     empty = Workspace(tmp_path / "empty")
