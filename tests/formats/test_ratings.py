@@ -157,3 +157,13 @@ def test_simulated_ratings_stay_simulated_however_a_spreadsheet_says_so(read, ma
 
 def test_a_person_is_not_taken_for_a_machine_because_of_a_capital(read):
     assert read("item,rater,label,annotator_origin\n1,a,yes,Human\n1,m,no,LLM\n").models == ["m"]
+
+
+@pytest.mark.parametrize("corner", ["item", "rater"])
+def test_a_row_of_totals_is_not_taken_for_ratings(read, corner):
+    with pytest.raises(InputError, match="line 4: 'Total' looks like a summary"):
+        read(f"{corner},a,b\nx,1,1\ny,0,1\nTotal,1,2\n")
+
+
+def test_a_column_of_means_is_not_taken_for_a_rater(read):
+    assert read("item,a,b,Mean\nx,1,1,1\ny,0,0,0\nz,0,1,0.5\n").raters == ["a", "b"]

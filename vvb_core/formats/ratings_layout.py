@@ -29,7 +29,9 @@ RATER_NAMES = (
 LABEL_NAMES = ("label", "rating", "answer", "decision", "score", "value", "choice")
 GROUP_NAMES = ("dimension", "orientation", "system", "condition")
 ASSIGNED_COLUMN = "reviewers_assigned"
+_SUMMARIES = ("total", "totals", "grandtotal", "sum", "mean", "average", "合计", "总计", "平均")
 _NEVER_LABELS = (
+    *_SUMMARIES,
     *(*ITEM_NAMES, *GROUP_NAMES, ASSIGNED_COLUMN, ORIGIN_COLUMN, "", "cluster", "simulated"),
     *("note", "notes", "comment", "comments", "remark", "remarks"),
     *("text", "prompt", "scenario", "timestamp", "date"),
@@ -81,6 +83,7 @@ def rating_cells(export: Export, columns: Columns, notify: Notify) -> Iterator[C
         return _row_for_each_rating(table, items, raters[0], labels)
     if columns.label or table.find(*LABEL_NAMES) is not None or not _unique(table, raters):
         raise _unrecognised(table, "no item column")
+    _refuse_summary_row(table, raters)
     notify(f"{table.name} was read as a row for each rater and a column for each item.")
     return (
         Cell(row, table.header[place], _name(table, row, raters, "rater"), row.cells[place])
@@ -151,6 +154,7 @@ def _row_for_each_rating(
 def _column_for_each_rater(
     table: Table, items: list[int], raters: list[int], unclaimed: list[int], notify: Notify
 ) -> Iterator[Cell]:
+    _refuse_summary_row(table, items)
     if not raters:
         raters = [place for place in unclaimed if place not in items]
         if len(raters) < 2 or (items[0] in unclaimed and not _unique(table, items)):
@@ -161,6 +165,15 @@ def _column_for_each_rater(
     for row in table.rows:
         item = _name(table, row, items, "item")
         yield from (Cell(row, item, table.header[place], row.cells[place]) for place in raters)
+
+
+def _refuse_summary_row(table: Table, names: list[int]) -> None:
+    last = table.rows[-1] if table.rows else None
+    if last and column_key(name := last.cells[names[0]]).rstrip(":") in _SUMMARIES:
+        raise InputError(
+            f"{table.where(last)}: {name!r} looks like a summary of the rows above. "
+            "Remove the row or, if it holds ratings, rename it."
+        )
 
 
 def _require_one_scale(table: Table, raters: list[int]) -> None:
