@@ -56,6 +56,8 @@ def links(
         print_json(rows)
     else:
         print("\n".join("\t".join(row.values()) for row in rows))
+        if warning := study_links.reach_warning(base):
+            note(warning)
 
 
 @app.command()

@@ -1,5 +1,7 @@
 """The links that let people in."""
 
+import ipaddress
+from contextlib import suppress
 from urllib.parse import urlencode, urlsplit
 
 from vvb_core.errors import InputError
@@ -38,6 +40,19 @@ def checked_base_url(url: str) -> str:
             "server, such as https://lab.example.org/vvb."
         )
     return url.strip().rstrip("/")
+
+
+def is_loopback(host: str) -> bool:
+    with suppress(ValueError):
+        return ipaddress.ip_address(host).is_loopback
+    return host == "localhost"
+
+
+def reach_warning(base_url: str) -> str | None:
+    """For links that would be of no use to whoever they are sent to."""
+    if not is_loopback(urlsplit(checked_base_url(base_url)).hostname or ""):
+        return None
+    return "These links work on this machine only. For others, run `vvb serve --host 0.0.0.0`."
 
 
 def last_base_url(workspace: Workspace) -> str:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from vvb_core.store.workspace import Workspace
-from vvb_core.studies.links import last_base_url, open_links, reviewer_links
+from vvb_core.studies.links import last_base_url, open_links, reach_warning, reviewer_links
 from vvb_core.studies.management import (
     ReviewerAction,
     change_reviewers,
@@ -11,6 +11,7 @@ from vvb_core.studies.management import (
     set_open_link,
 )
 from vvb_core.studies.record import StudyRecord
+from vvb_core.web.context import current
 from vvb_core.web.widgets import plain, show_table, shown_errors
 
 _ACTIONS: dict[ReviewerAction, str] = {
@@ -27,12 +28,13 @@ def show_links(workspace: Workspace, record: StudyRecord) -> None:
     base = st.text_input(
         "Address at which reviewers reach this server",
         last_base_url(workspace),
-        help="127.0.0.1 works on this machine only. For others, serve with --host 0.0.0.0.",
         width=520,
     )
     region = st.selectbox("Raters from", record.regions, width=520) if record.regions else None
     with shown_errors():
         links = reviewer_links(record, base)
+        if (warning := reach_warning(base)) and not current().is_demo:
+            st.info(warning, icon=":material/info:")
         for reviewer in (each for each in record.reviewers if each.region == region):
             who, link = st.columns([1, 5], vertical_alignment="center")
             who.markdown(f"**{reviewer.pseudonym}** {plain(reviewer.name or '')}")
