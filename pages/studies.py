@@ -28,7 +28,7 @@ elif evaluations_of(workspace):
 else:
     empty_state(
         "A study has people check an evaluation, and this workspace has none yet. "
-        "Import a run folder, or votes and their images.",
+        "Import a run folder, or votes and their images, or evaluate your own.",
         "pages/import.py",
         "Import",
     )

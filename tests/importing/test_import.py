@@ -7,6 +7,7 @@ from itertools import permutations
 import pytest
 
 from tests.made_up import HIGH, LOW, files_in, picture, write, write_lines, write_votes
+from vvb_core.analysis.status import holdings
 from vvb_core.errors import InputError
 from vvb_core.importing.importer import import_files
 from vvb_core.store.images import ImageRef
@@ -294,3 +295,15 @@ def test_a_backup_is_not_imported_but_pointed_to_restore(workspace, tmp_path):
         backup.writestr("vvb-backup.json", "{}")
     with pytest.raises(InputError, match="vvb restore"):
         import_files(workspace, [tmp_path / "backup.zip"])
+
+
+def test_the_stage_follows_what_has_been_imported(workspace, tmp_path):
+    stages = [holdings(workspace).stage]
+    for path in (
+        write_lines(tmp_path / "s.jsonl", [{"scenario_id": "tea", "scenario": "tea"}]),
+        write(tmp_path / f"{ONE}.png", picture(1)),
+        write_votes(tmp_path / "v.gz", {ONE: ([HIGH], [])}),
+    ):
+        import_files(workspace, [path])
+        stages.append(holdings(workspace).stage)
+    assert stages == ["empty", "scenarios", "samples", "evaluated"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, Literal
 
 from vvb_core.analysis.refusals import refusal_sentences
 from vvb_core.store.contents import (
@@ -15,6 +15,8 @@ from vvb_core.store.evaluations import Evaluation, list_evaluations
 from vvb_core.store.generations import Coverage, read_coverage
 from vvb_core.store.workspace import Workspace
 from vvb_core.wording import counted
+
+Stage = Literal["empty", "scenarios", "samples", "evaluated"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,15 @@ class Holdings:
             "samples": contents.samples,
             "images": contents.samples - contents.samples_without_image,
         }
+
+    @property
+    def stage(self) -> Stage:
+        """How far the work has come."""
+        if self.evaluations:
+            return "evaluated"
+        if self.contents.samples:
+            return "samples"
+        return "scenarios" if self.contents.scenarios else "empty"
 
     @property
     def missing(self) -> list[str]:

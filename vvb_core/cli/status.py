@@ -1,8 +1,15 @@
 """`vvb status`."""
 
-from vvb_core.cli.console import print_json, print_table
+from vvb_core.cli.console import note, print_json, print_table
 from vvb_core.cli.options import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
 from vvb_core.wording import counted
+
+_NEXT = {
+    "empty": "`vvb import PATH`, or `vvb scenarios starter` to benchmark a generator",
+    "scenarios": "`vvb generate`, or `vvb export prompts` to make the images elsewhere",
+    "samples": "`vvb evaluate`, or `vvb import PATH` if you have their votes",
+    "evaluated": "`vvb serve` to explore, `vvb analyze` for tables, or `vvb study create`",
+}
 
 
 def status(as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
@@ -14,6 +21,8 @@ def status(as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WOR
 
     opened = Workspace(workspace)
     held, studies = holdings(opened), all_studies(opened)
+    if not opened.folder.exists():
+        note(f"There is no workspace in {opened.folder} yet. Name another with -w DIR.")
     if as_json:
         listed = [
             {"name": s.name, "kind": s.kind, "simulated": s.simulated, "open": s.is_open}
@@ -31,3 +40,5 @@ def status(as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WOR
         print(f"Study {study.label}: {'open' if study.is_open else 'closed'}.")
     for gap in held.missing:
         print(gap)
+    if not studies:
+        note(f"Next: {_NEXT[held.stage]}.")

@@ -72,8 +72,8 @@ def find_evaluation(connection: Connection, name: str | None = None) -> Evaluati
     evaluations = list_evaluations(connection)
     if not evaluations:
         raise InputError(
-            "The workspace holds no evaluation. Import a run folder or a votes.json.gz first, "
-            "with `vvb import PATH`, or name another workspace with --workspace."
+            "The workspace holds no evaluation. Import a run folder or a votes.json.gz with "
+            "`vvb import PATH`, run `vvb evaluate`, or name another workspace with --workspace."
         )
     for evaluation in evaluations:
         if name in (None, evaluation.name):

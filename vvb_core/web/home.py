@@ -1,9 +1,11 @@
 """The parts of the home page."""
 
+from typing import NamedTuple
+
 import streamlit as st
 from markupsafe import Markup
 
-from vvb_core.analysis.status import holdings
+from vvb_core.analysis.status import Stage, holdings
 from vvb_core.store.caching import cached_by_revision
 from vvb_core.store.samples import example_images
 from vvb_core.store.workspace import Workspace
@@ -14,6 +16,38 @@ from vvb_core.web.widgets import plain, show_table
 
 _holdings = cached_by_revision(holdings)
 _IMAGE = Markup('<img src="images/{}/screen" alt="{}" />')
+_BEHIND_A_SCORE = "From any score to the pictures and reasoning behind it."
+
+
+class _Card(NamedTuple):
+    title: str
+    meaning: str
+    links: dict[str, str]
+    """By page."""
+
+
+_NEXT: dict[Stage, _Card] = {
+    "empty": _Card(
+        "Start here",
+        "Import a run or images, or benchmark a generator from the starter scenarios.",
+        {"import": "Import", "scenarios": "Scenarios"},
+    ),
+    "scenarios": _Card(
+        "Next: make images",
+        "Have a generator draw your scenarios, or import what it drew.",
+        {"generate": "Generate", "import": "Import"},
+    ),
+    "samples": _Card(
+        "Next: evaluate the images",
+        "Have models run SAE and IAE on them, or import their votes.",
+        {"evaluate": "Evaluate", "import": "Import"},
+    ),
+    "evaluated": _Card(
+        "Explore your results",
+        _BEHIND_A_SCORE,
+        {"profiles": "Profiles", "grid": "Image grid"},
+    ),
+}
 
 
 @cached_by_revision
@@ -33,8 +67,15 @@ def show_examples(workspace: Workspace) -> None:
 def show_next_steps(context: Context) -> None:
     workspace = context.workspace
     studies = [] if context.read_only else list_studies(workspace)
-    explore, validate, bring = st.columns(3, border=True)
-    with explore:
+    own, validate, published = st.columns(3, border=True)
+    if context.is_demo or context.read_only:
+        own, published = published, own
+    with own:
+        title, meaning, links = _own_work(context)
+        _step(title, meaning)
+        for page, label in links.items():
+            _link(page, label)
+    with published:
         _step("See what the paper found", "Real profiles and shifts, from its published counts.")
         _link("profiles", "Profiles", published="1")
         _link("shifts", "Shifts by language and place", published="1")
@@ -46,11 +87,15 @@ def show_next_steps(context: Context) -> None:
         if not (context.is_demo or context.read_only):
             _link("studies", "Follow a study" if studies else "Create a study")
         _link("agreement", "Agreement")
-    with bring:
-        _step("Look at the images", "From any score to the pictures and reasoning behind it.")
-        _link("grid", "Image grid")
-        if not context.read_only:
-            _link("import", "Import your own")
+
+
+def _own_work(context: Context) -> _Card:
+    if context.read_only:
+        return _Card("Look at the images", _BEHIND_A_SCORE, {"grid": "Image grid"})
+    if context.is_demo:
+        links = {"grid": "Image grid", "import": "Import your own"}
+        return _Card("Look at the images", _BEHIND_A_SCORE, links)
+    return _NEXT[_holdings(context.workspace).stage]
 
 
 def _step(title: str, meaning: str) -> None:
