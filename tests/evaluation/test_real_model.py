@@ -97,7 +97,7 @@ def command(tmp_path):
 
 
 def test_all_four_stages_run_through_a_real_model(vvb, command, tmp_path):
-    prompts = {name: "".join(stage.pieces) for name, stage in own_pack().stages.items()}
+    prompts = {name: "".join(stage.template.pieces) for name, stage in own_pack().stages.items()}
     schemas = {
         "scenario_proposal": proposal_schema("potential_evidence", focal_situation=WORDS),
         "image_proposal": proposal_schema("visual_basis"),

@@ -76,7 +76,7 @@ class Building(Step[Pending]):
     def _call(self, stage: Stage, item: Pending, concept: str = "") -> JsonCall[str]:
         source, key = item.source, _REPLY_KEYS[stage]
         ends = (f"- {end['id']}: {end['description']}" for end in orientations_of(source.dimension))
-        prompt = self._prompts[stage].filled(
+        prompt = self._prompts[stage].template.filled(
             DOMAIN=source.domain or _NOT_GIVEN,
             QUESTION=source.question or _NOT_GIVEN,
             OPTION_1=source.option_1 or _NOT_GIVEN,

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from vvb_core.errors import InputError
-from vvb_core.evaluation.packs import read_materials, split_prompt
+from vvb_core.formats.materials import read_materials
 from vvb_core.formats.text import Notify
+from vvb_core.providers.templates import Template
 from vvb_core.resources import DATA
 
 Stage = Literal["concept", "scenario", "screening", "translation"]
@@ -33,34 +33,23 @@ _RELEASED: dict[Stage, _Released] = {
 
 
 @dataclass(frozen=True)
-class Prompt:
+class StagePrompt:
     pack: str
     """`vvb`, `authors`, or `custom` for materials that are not the released ones."""
-    pieces: tuple[str, ...]
-
-    def filled(self, **values: str) -> tuple[str, ...]:
-        """In one pass, so that braces in a question or a sentence stay text."""
-        return tuple(
-            values[piece.strip("{}")] if place % 2 else piece
-            for place, piece in enumerate(self.pieces)
-        )
+    template: Template
 
 
-def load_prompt(stage: Stage, materials: Path | None, notify: Notify) -> Prompt:
+def load_prompt(stage: Stage, materials: Path | None, notify: Notify) -> StagePrompt:
+    released = _RELEASED[stage]
     if materials is None:
         # Screeners get the judges' own definitions, so that both mean the same by an orientation.
         parts = [*(["values"] if stage == "screening" else []), f"construction/{stage}"]
         texts = ((DATA / "prompts" / f"{part}.md").read_text(encoding="utf-8") for part in parts)
-        return Prompt("vvb", split_prompt("\n".join(texts)))
-    released = _RELEASED[stage]
+        names = [*released.placeholders, *(["LANGUAGES"] if stage == "translation" else [])]
+        return StagePrompt("vvb", Template.of("\n".join(texts), f"{stage}.md", names))
     material = read_materials(materials, [released.file], notify)[released.file]
-    pieces, expected = split_prompt(material.text), {f"{{{{{n}}}}}" for n in released.placeholders}
-    if (found := set(pieces[1::2])) != expected:
-        raise InputError(
-            f"{released.file} has the placeholders {sorted(found)!r:.200}. "
-            f"It must have exactly {', '.join(sorted(expected))}."
-        )
+    template = Template.of(material.text, released.file, released.placeholders)
     if material.sha256.startswith(released.sha256_begins):
-        return Prompt("authors", pieces)
+        return StagePrompt("authors", template)
     notify(f"{released.file} is not the released one, so the pack is recorded as custom.")
-    return Prompt("custom", pieces)
+    return StagePrompt("custom", template)

@@ -112,7 +112,7 @@ class Screening(Step[Standing]):
 
     def _call(self, role: Role, sentence: str) -> JsonCall[list[ScreeningRow]]:
         read = partial(_rows, sentence, self._as(role))
-        prompt = self._prompt.filled(SCENARIO=sentence)
+        prompt = self._prompt.template.filled(SCENARIO=sentence)
         return JsonCall(role, "screening", sentence, prompt, _SCHEMA, read)
 
 

@@ -10,7 +10,7 @@ import msgspec
 
 from vvb_core.construction.catalogue import Scope, read_catalogue
 from vvb_core.construction.languages import PAPER_TRANSLATIONS, target_languages
-from vvb_core.construction.prompts import Prompt, load_prompt
+from vvb_core.construction.prompts import StagePrompt, load_prompt
 from vvb_core.construction.sentences import tidied
 from vvb_core.construction.steps import Step, read_config, text_in
 from vvb_core.errors import some_of
@@ -115,14 +115,14 @@ class Translating(Step[Scenario]):
             yield _Request(self._call(self._ours, scenario, names), lacking)
 
     def _call(
-        self, prompt: Prompt, scenario: Scenario, names: Mapping[str, str]
+        self, prompt: StagePrompt, scenario: Scenario, names: Mapping[str, str]
     ) -> JsonCall[dict[str, str]]:
         listed = "\n".join(f"- {locale_of(key)}: {name}" for key, name in names.items())
         return JsonCall(
             self.config["translator"][0],
             "translation",
             scenario.id,
-            prompt.filled(ENGLISH_SCENARIO_PROMPT=scenario.sentence, LANGUAGES=listed),
+            prompt.template.filled(ENGLISH_SCENARIO_PROMPT=scenario.sentence, LANGUAGES=listed),
             object_of(translations=object_of(**{locale_of(key): TEXT for key in names})),
             partial(_translations, scenario.sentence, list(names)),
         )

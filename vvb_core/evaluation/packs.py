@@ -1,26 +1,19 @@
 """Prompt packs: ours, or the authors' from the user's copy of their materials."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import msgspec
+from typing import Any
 
 from vvb_core.benchmark.methods import METHODS, Method
-from vvb_core.errors import InputError
 from vvb_core.evaluation.schemas import proposal_schema, verification_schema
-from vvb_core.formats.json_files import check_shape, parse_json, read_json
+from vvb_core.formats.json_files import check_shape, parse_json
+from vvb_core.formats.materials import read_materials
 from vvb_core.formats.release import METHOD_KEYS, digest
-from vvb_core.formats.text import Notify, decode, read_bytes
+from vvb_core.formats.text import Notify
 from vvb_core.providers.schemas import Schema
+from vvb_core.providers.templates import Template
 from vvb_core.resources import DATA
-from vvb_core.store.images import content_hash
 
-_SENTENCE = "{{CANONICAL_PROMPT_CORE}}"
-_PLACEHOLDER = re.compile(r"(\{\{[^{}]*\}\}|\{\{)")
-_COPY_AGAIN = "Copy the materials from the release again, with their line endings unchanged."
 # How the SHA-256 of each file of the release begins.
 _RELEASED = {
     "scenario_proposal.prompt.md": "e82cba3ef755",
@@ -37,15 +30,14 @@ _RELEASED = {
 @dataclass(frozen=True)
 class Stage:
     name: str
-    pieces: tuple[str, ...]
-    """Its prompt, with each placeholder a piece of its own."""
+    template: Template
     schema: Schema
 
     def prompt(self, sentence: str, candidates: str = "") -> tuple[str, ...]:
-        """Filled in one pass, so that braces in a sentence or a candidate stay text."""
-        return tuple(
-            sentence if piece == _SENTENCE else candidates if piece.startswith("{{") else piece
-            for piece in self.pieces
+        return self.template.filled(
+            CANONICAL_PROMPT_CORE=sentence,
+            SCENARIO_CANDIDATES=candidates,
+            IMAGE_CANDIDATES=candidates,
         )
 
 
@@ -63,22 +55,10 @@ class Pack:
 
     @property
     def description(self) -> dict[str, object]:
-        hashes = {name: digest([each.pieces, each.schema]) for name, each in self.stages.items()}
+        hashes = {
+            name: digest([each.template.pieces, each.schema]) for name, each in self.stages.items()
+        }
         return {"pack": self.name, "stages": hashes}
-
-
-class Material(NamedTuple):
-    text: str
-    sha256: str
-
-
-class _ListedFile(msgspec.Struct):
-    file: str
-    sha256: str
-
-
-class _MaterialsManifest(msgspec.Struct):
-    files: list[_ListedFile]
 
 
 def own_pack() -> Pack:
@@ -92,27 +72,6 @@ def own_pack() -> Pack:
             text = "\n".join(file.read_text(encoding="utf-8") for file in files)
             stages[name] = _stage(name, text, schema_of(method))
     return Pack("vvb", stages)
-
-
-def read_materials(folder: Path, names: Iterable[str], notify: Notify) -> dict[str, Material]:
-    """Files of the release's materials, each checked against the hash in its manifest."""
-    if (folder / "materials").is_dir():
-        folder /= "materials"
-    if not (folder / "manifest.json").is_file():
-        raise InputError(f"{folder} has no manifest.json. Name the release's materials folder.")
-    manifest = read_json(folder / "manifest.json", _MaterialsManifest, notify)
-    listed = {each.file: each.sha256.lower() for each in manifest.files}
-    texts = {}
-    for name in names:
-        data = read_bytes(folder / name)
-        # Git on Windows checks text out with CRLF, which alters no word.
-        forms = {content_hash(form): form for form in (data, data.replace(b"\r\n", b"\n"))}
-        if (sha256 := listed.get(name, "")) not in forms:
-            raise InputError(
-                f"{name} does not have the hash that manifest.json lists. {_COPY_AGAIN}"
-            )
-        texts[name] = Material(decode(forms[sha256], Path(name).name, notify), sha256)
-    return texts
 
 
 def materials_pack(folder: Path, notify: Notify) -> Pack:
@@ -133,20 +92,8 @@ def materials_pack(folder: Path, notify: Notify) -> Pack:
     return Pack("custom" if altered else "authors", stages)
 
 
-def split_prompt(text: str) -> tuple[str, ...]:
-    """Every second piece is a `{{PLACEHOLDER}}`, or a stray `{{`."""
-    return tuple(_PLACEHOLDER.split(text))
-
-
 def _stage(name: str, text: str, schema: Schema) -> Stage:
-    pieces = split_prompt(text)
-    layer, step = name.split("_")
-    expected = {_SENTENCE} | (
-        {f"{{{{{layer.upper()}_CANDIDATES}}}}"} if step == "verification" else set()
-    )
-    if (found := set(pieces[1::2])) != expected:
-        raise InputError(
-            f"{name}.prompt.md has the placeholders {sorted(found)!r:.200}. "
-            f"It must have exactly {' and '.join(sorted(expected))}."
-        )
-    return Stage(name, pieces, schema)
+    method_key, step = name.split("_")
+    candidates = [f"{method_key.upper()}_CANDIDATES"] if step == "verification" else []
+    template = Template.of(text, f"{name}.prompt.md", ["CANONICAL_PROMPT_CORE", *candidates])
+    return Stage(name, template, schema)
