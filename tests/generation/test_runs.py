@@ -12,11 +12,13 @@ from PIL import Image
 from tests.benchmark.test_vocabulary import PROMPTS
 from tests.generation.studio import TWO, rewritten
 from tests.model_server import completion, error, refusal
+from vvb_core.analysis.choices import chosen_analysis
 from vvb_core.analysis.evaluated import analyze
 from vvb_core.analysis.status import holdings
 from vvb_core.benchmark.systems import System
-from vvb_core.construction.catalogue import Scope
+from vvb_core.construction.catalogue import Scope, read_catalogue
 from vvb_core.construction.choosing import draw
+from vvb_core.construction.editing import Edit, edit_scenario, withdraw
 from vvb_core.construction.generators import GROUPS
 from vvb_core.construction.starter import STARTER_FILE
 from vvb_core.errors import InputError
@@ -128,7 +130,9 @@ def test_a_refusal_is_recorded_as_missing_with_its_reason(studio, server):
     assert studio.query("SELECT count(refusal) FROM generations") == [(0,)]
 
 
-def test_scores_count_no_refused_sample_and_say_so(studio, server, tmp_path):
+def test_scores_name_the_refused_samples_they_lack_and_the_retired_ones_they_count(
+    studio, server, tmp_path
+):
     server.draw = lambda request: refusal() if request.prompt == PLAIN else None
     studio.run()
     server.intercept = lambda request: None
@@ -138,6 +142,17 @@ def test_scores_count_no_refused_sample_and_say_so(studio, server, tmp_path):
     analysis = analyze(studio.workspace, replicates=0)
     assert {each.counts.samples for each in analysis.profiles()} == {3}
     assert "mine refused 1 of 4 prompts (1 in en_us__none)" in " ".join(analysis.caveats)
+
+    def caveats():
+        return " ".join(chosen_analysis(workspace, {}).caveats)
+
+    workspace = studio.workspace
+    withdraw(workspace, "starter_mas_0001", withdrawn=True)  # It has no image.
+    assert "removed" not in caveats()
+    withdraw(workspace, TWO[0], withdrawn=True)
+    assert f"1 sample of 1 removed or replaced scenario ({TWO[0]})" in caveats()
+    edit_scenario(workspace, read_catalogue(workspace)[TWO[1]].scenario, Edit("a new sentence"))
+    assert "3 samples of 2 removed or replaced scenarios" in caveats()
 
 
 def test_a_rewriter_that_refuses_leaves_the_bare_image_and_a_reason(studio, server):

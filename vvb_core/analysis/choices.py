@@ -8,6 +8,7 @@ from vvb_core.analysis.evaluated import EvaluationAnalysis, analyze
 from vvb_core.analysis.findings import headline_contrasts
 from vvb_core.analysis.published import published_analysis
 from vvb_core.analysis.query import Parameters, Query
+from vvb_core.analysis.retired import retired_scenarios
 from vvb_core.benchmark.conditions import Condition
 from vvb_core.benchmark.contrasts import Contrast
 from vvb_core.benchmark.methods import Method
@@ -145,10 +146,13 @@ def chosen_analysis(workspace: Workspace, query: Query) -> Analysis:
     if parameters.flag("published") or not (name or evaluations_of(workspace)):
         return published_analysis()
     name = name or evaluations_of(workspace)[0].name
-    return _analyze(workspace, name)
+    return _analyze(workspace, name, retired_scenarios(workspace))
 
 
-_analyze = cached_by_revision(analyze)
+@cached_by_revision
+def _analyze(workspace: Workspace, name: str, retired: frozenset[str]) -> EvaluationAnalysis:
+    """`retired` is for the cache's key: a removal changes the caveats, but not the revision."""
+    return analyze(workspace, name)
 
 
 @cached_by_revision

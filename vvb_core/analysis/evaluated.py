@@ -8,6 +8,7 @@ from vvb_core.analysis.base import Analysis, Pool, Scores, Source
 from vvb_core.analysis.estimates import Estimates, uncertainties
 from vvb_core.analysis.refinement import Refiner
 from vvb_core.analysis.refusals import refusal_sentences
+from vvb_core.analysis.retired import retired_scenarios, retired_sentences
 from vvb_core.analysis.rows import (
     Completeness,
     Interaction,
@@ -61,6 +62,7 @@ def analyze(
         coverage = read_coverage(connection)
     analysis = EvaluationAnalysis(found, votes, systems, replicates, seed)
     analysis.caveats += refusal_sentences(coverage, analysis.systems)
+    analysis.caveats += retired_sentences(votes, retired_scenarios(workspace))
     return analysis
 
 

@@ -104,6 +104,10 @@ def successor_of(connection: Connection, scenario_id: str) -> str | None:
     return successor
 
 
+def has_versions(connection: Connection) -> bool:
+    return bool(connection.execute("FROM scenarios WHERE replaces IS NOT NULL LIMIT 1").fetchall())
+
+
 def evaluation_marks(connection: Connection) -> dict[str, bool]:
     """Whether each scenario is in the evaluation set, where anything has said so."""
     return dict(
