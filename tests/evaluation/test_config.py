@@ -70,6 +70,7 @@ def test_a_starting_config_reads_as_written_and_with_its_options_on(tmp_path, st
         ({}, {"max_tokens": "many"}, "line 9, in a: .*max_tokens"),
         ({}, {"model": "gpt\xa04"}, "invisible character"),
         ({}, {"base_url": "localhost:8000"}, "must be an http"),
+        ({}, {"base_url": "http://127.0.0.256:8000"}, "must be an http"),
         ({}, {"base_url": "http://me:sk-secret@localhost"}, "no password"),
         ({}, {"api_key_env": "sk-secret"}, "not the key itself"),
         ({}, {"extra_body": {"stream": True}}, "may not set `stream`"),
@@ -86,3 +87,33 @@ def test_only_a_server_that_is_not_local_needs_a_key(tmp_path, monkeypatch):
     assert config_with(tmp_path, base_url="http://localhost:1/v1").roles[0].api_key() is None
     with pytest.raises(InputError, match="OPENAI_API_KEY is not set"):
         config_with(tmp_path, base_url="https://models.example/v1").roles[0].api_key()
+
+
+def test_a_key_that_looks_like_a_variable_is_not_repeated(tmp_path):
+    pasted = "AIzaSyMadeUpForThisTest0123456789"
+    (role,) = config_with(tmp_path, api_key_env=pasted, base_url="https://models.example").roles
+    with pytest.raises(InputError, match="not the key itself") as raised:
+        role.api_key()
+    assert pasted not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("settings", "told"),
+    [
+        ({"base_url": "https://models.example/v1"}, True),
+        ({"base_url": "https://models.example/v1", "api_key_env": "OPENAI_API_KEY"}, False),
+        ({"base_url": "https://api.openai.com/v1/"}, False),
+    ],
+)
+def test_the_default_key_does_not_go_to_another_host_unnoticed(
+    tmp_path, monkeypatch, capsys, settings, told
+):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-made-up")
+    config_with(tmp_path, **settings)
+    assert ("OPENAI_API_KEY is sent to models.example" in capsys.readouterr().out) == told
+
+
+def test_the_openrouter_config_has_the_papers_settings(tmp_path):
+    write_starter("evaluate", "openrouter", path := tmp_path / "c.jsonc")
+    efforts = {role.name: role.settings.reasoning_effort for role in read_config(path, print).roles}
+    assert efforts == {"luna": "medium", "gemini": None, "muse": "medium"}

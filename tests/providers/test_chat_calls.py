@@ -3,9 +3,10 @@ from itertools import count
 
 import pytest
 
-from tests.model_server import completion, error
+from tests.model_server import ModelServer, completion, error
 from vvb_core.errors import InputError
 from vvb_core.loops import run_to_the_end
+from vvb_core.providers import transport
 from vvb_core.providers.calls import JsonCall, Text, TextCall
 from vvb_core.providers.schemas import TEXT, object_of
 
@@ -99,3 +100,20 @@ def test_a_role_in_the_wrong_group_is_refused(desk, document, fault):
     a = {"model": "m", "prices": {"input": 1, "output": 1}}
     with pytest.raises(InputError, match=fault):
         desk.configure(**document, models={"a": a, "b": {"model": "m", "api": "gemini"}})
+
+
+def test_a_call_to_this_machine_goes_through_no_proxy(desk, server, monkeypatch):
+    with ModelServer() as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
+        monkeypatch.setenv("no_proxy", "")
+        desk.ask(TextCall(desk.talker(), "s", "x", "Hello"))
+    assert (len(server.requests), len(proxy.requests)) == (1, 0)
+
+
+def test_a_proxy_that_cannot_be_used_is_named(desk, server, monkeypatch):
+    monkeypatch.setenv("all_proxy", f"socks://me:secret@127.0.0.1:{server.server_port}")
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setattr(transport, "is_loopback", lambda url: False, raising=False)
+    with pytest.raises(InputError, match="ALL_PROXY") as raised:
+        desk.ask(TextCall(desk.talker(), "s", "x", "Hello"))
+    assert "secret" not in str(raised.value)

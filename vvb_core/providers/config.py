@@ -1,6 +1,7 @@
 """A config: named groups of roles, and the model behind each. JSON, with comments allowed."""
 
 import difflib
+import os
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -122,6 +123,12 @@ class ConfigFile:
         settings = {"api": api, "api_key_env": KEY_VARIABLES[api]} | known
         role = Role(name, check_shape(settings, ModelSettings, f"{origin}, in {name}"))
         role.check(origin)
+        default = None if "api_key_env" in given else KEY_VARIABLES[api]
+        if default and os.environ.get(default) and role.other_host:
+            self._notify(
+                f"{origin}: {name} has no `api_key_env`, so {default} is sent to "
+                f"{role.other_host}. Name its own variable there, or null to send no key."
+            )
         return role
 
     def _check_keys(self, given: dict[str, Any], known: Collection[str]) -> None:

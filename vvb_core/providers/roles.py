@@ -3,6 +3,7 @@
 import ipaddress
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, Literal
@@ -101,9 +102,15 @@ class Role:
     def base_url(self) -> str:
         if self.settings.api == "diffusers":
             return ""
-        usual = os.environ.get("OPENAI_BASE_URL") or _OPENAI
-        given = self.settings.base_url or (_GEMINI if self.settings.api == "gemini" else usual)
+        given = self.settings.base_url or _usual_url(self.settings.api)
         return _ENDPOINT.sub("", given.strip().rstrip("/"))
+
+    @property
+    def other_host(self) -> str | None:
+        """Its host, unless that is the one to which its `api` goes by default."""
+        host = urlsplit(self.base_url).hostname
+        usual = _usual_url(self.settings.api)
+        return None if _is_plain_url(usual) and host == urlsplit(usual).hostname else host
 
     @property
     def response_format(self) -> str:
@@ -160,6 +167,11 @@ class Role:
         if key and not re.fullmatch(r"[!-~]+", key):
             raise InputError(f"{variable} holds spaces or non-ASCII characters. Set it to the key.")
         if variable and not key and not is_local(self.base_url):
+            if not variable.isupper():  # Some keys have the form of a variable's name.
+                raise InputError(
+                    f"{self.name} needs a key, but its `api_key_env` names no variable that is "
+                    "set. Write a name there, such as OPENAI_API_KEY, and not the key itself."
+                )
             raise InputError(
                 f"{self.name} needs a key, but {variable} is not set. Set it in the environment, "
                 'or write "api_key_env": null if the server takes no key.'
@@ -201,11 +213,23 @@ class Role:
             )
 
 
+def changed_setting(was: Mapping[str, object], now: Mapping[str, object]) -> str | None:
+    """The first in which two descriptions differ."""
+    changed = (key for key in (*now, *was) if was.get(key) != now.get(key))
+    return next((key.removesuffix("_sha256") for key in changed), None)
+
+
+def _usual_url(api: Api) -> str:
+    return _GEMINI if api == "gemini" else os.environ.get("OPENAI_BASE_URL", "").strip() or _OPENAI
+
+
 def _is_plain_url(url: str) -> bool:
+    import httpx  # Not at the top: every job imports this module, and most call no model.
+
     try:
         parts = urlsplit(url)
-        reachable = bool(parts.hostname) and parts.port != 0
-    except ValueError:
+        reachable = bool(parts.hostname and httpx.URL(url).host) and parts.port != 0
+    except (ValueError, httpx.InvalidURL):
         return False
     plain = url.isprintable() and not re.search(r"[\s?#]", url) and "@" not in parts.netloc
     return reachable and plain and parts.scheme in ("http", "https")
@@ -217,3 +241,12 @@ def is_local(url: str) -> bool:
         return not ipaddress.ip_address(host).is_global
     except ValueError:
         return "." not in host or host.endswith((".localhost", ".local", ".internal"))
+
+
+def is_loopback(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host.rpartition(".")[2] == "localhost"
+    return address.is_loopback or address.is_unspecified

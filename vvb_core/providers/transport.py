@@ -8,9 +8,10 @@ from typing import Any
 
 import httpx
 
+from vvb_core.errors import InputError
 from vvb_core.formats.text import without_broken_characters
 from vvb_core.providers.failures import CallError, http_failure
-from vvb_core.providers.roles import Role, is_local
+from vvb_core.providers.roles import Role, is_local, is_loopback
 from vvb_core.version import __version__
 
 MOST_REPLY_BYTES = 100_000_000
@@ -78,13 +79,24 @@ class Transport:
             for client in clients:
                 await client.aclose()
 
+    def _new_client(self, url: str) -> httpx.AsyncClient:
+        try:
+            # A proxy cannot reach this machine's servers, but would be shown the key.
+            return httpx.AsyncClient(verify=self._tls, trust_env=not is_loopback(url))
+        except (ValueError, ImportError, httpx.InvalidURL) as error:
+            raise InputError(
+                "The proxy settings cannot be used. Check ALL_PROXY, HTTPS_PROXY, HTTP_PROXY and "
+                "NO_PROXY. A proxy's address begins with http://, or with socks5:// once the "
+                "package socksio is installed."
+            ) from error
+
     async def _send(
         self, role: Role, request: httpx.Request, place: str
     ) -> tuple[httpx.Response, bytes]:
         request.headers.update({"User-Agent": f"vvb/{__version__}", "Accept-Encoding": "gzip"})
-        idle, seconds = self._idle[role.base_url], role.settings.timeout_seconds
+        idle, seconds = self._idle[place], role.settings.timeout_seconds
         request.extensions["timeout"] = httpx.Timeout(None, connect=_SECONDS_TO_CONNECT).as_dict()
-        client = idle.pop() if idle else httpx.AsyncClient(verify=self._tls)
+        client = idle.pop() if idle else self._new_client(str(request.url))
         try:
             # For the whole call: httpx's own limit starts again with every byte that arrives.
             async with asyncio.timeout(seconds):
