@@ -1,4 +1,5 @@
 import base64
+import time
 
 import pytest
 from PIL import Image
@@ -6,7 +7,7 @@ from PIL import Image
 from tests.image_requests import gemini_reply, png
 from tests.model_server import ModelServer, Response, error, refusal
 from vvb_core.errors import InputError
-from vvb_core.providers import transport
+from vvb_core.providers import caller, transport
 from vvb_core.providers.calls import ImageCall
 from vvb_core.providers.failures import CallError
 
@@ -194,3 +195,17 @@ def test_an_image_whose_file_is_lost_is_drawn_again_once(desk, server):
     server.draw = lambda request: BLUE
     assert [desk.file(*desk.ask(call)) for _ in range(2)] == [BLUE, BLUE]
     assert len(server.image_requests) == 2
+
+
+def test_a_cap_does_not_rush_the_attempts_at_a_paid_link(desk, server, monkeypatch):
+    monkeypatch.setattr(caller, "FIRST_BACKOFF_SECONDS", 0.3)
+    asked = []
+
+    def busy_at_first(path):
+        asked.append(time.monotonic())
+        return error(503, "Later") if len(asked) == 1 else None
+
+    server.links_to, server.download = server, busy_at_first
+    role = desk.painter()
+    desk.ask(*(ImageCall(role, "s", "x", "A cat", repeat=n) for n in range(2)), max_calls=1)
+    assert asked[1] - asked[0] >= 0.15

@@ -257,7 +257,7 @@ class Caller:
                     self._inbox.discard(call.key)
                 if failure.cause not in PASSING or failed >= self._attempts:
                     raise CallError("download", failure.message) from failure
-                await self._scheduler.rest(call.role, _backoff(failed, failure))
+                await asyncio.sleep(_backoff(failed, failure))  # In full, even after a stop.
 
     async def _record(
         self,
