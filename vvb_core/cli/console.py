@@ -1,6 +1,7 @@
 """What commands share: results on standard output, everything else on standard error."""
 
 import json
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,9 +15,11 @@ if TYPE_CHECKING:
 EXIT_INCOMPLETE = 1
 EXIT_BAD_INPUT = 2
 
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+
 
 def note(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    print(_inert(message), file=sys.stderr, flush=True)
 
 
 def print_json(result: object) -> None:
@@ -32,7 +35,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     for column in table.columns:
         column.overflow = "fold"
     for row in rows:
-        table.add_row(*map(str, row))
+        table.add_row(*map(_inert, row))
     # Users' text must not be read as markup, and a pipe has no width to wrap at.
     width = None if sys.stdout.isatty() else 10_000
     Console(markup=False, emoji=False, highlight=False, width=width).print(table)
@@ -76,6 +79,11 @@ def progress_bar() -> Iterator[Progress]:
         yield lambda step, done, total: bar.update(
             task, description=step, completed=done, total=total
         )
+
+
+def _inert(text: object) -> str:
+    """A terminal would obey the control characters in a model's or a file's text."""
+    return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", str(text))
 
 
 def _log_progress(step: str, done: int, total: int) -> None:
