@@ -75,6 +75,8 @@ def test_a_sampling_setting_makes_new_calls_for_its_role_alone(bench, server):
     second = bench.run()
 
     assert second.evaluation != first.evaluation
+    (warning,) = bench.notices
+    assert f"a new evaluation, since `temperature` of a is not as in {first.evaluation}" in warning
     assert [(each.model, each.body["temperature"]) for each in server.requests[21:]] == [
         ("model-a", 0)
     ] * 7
@@ -192,7 +194,7 @@ def test_an_unfinished_evaluation_is_not_resumed_without_its_replies(bench):
 
 def test_materials_are_checked_used_and_recorded(bench, server):
     stages = own_pack().stages
-    prompts = {name: "Theirs.\n" + "".join(stage.pieces) for name, stage in stages.items()}
+    prompts = {name: "Theirs.\n" + "".join(stage.template.pieces) for name, stage in stages.items()}
     folder = write_materials(bench.folder / "m", prompts, {n: s.schema for n, s in stages.items()})
 
     assert bench.run(materials=str(folder)).is_complete
@@ -201,6 +203,7 @@ def test_materials_are_checked_used_and_recorded(bench, server):
     settings = json.loads(bench.query("SELECT settings FROM evaluations")[0][0])
     assert settings["prompts"]["pack"] == "custom"
     assert "not the released ones" in bench.notices[0]
+    assert not bench.estimate().tokens_measured  # Our own prompts have another length.
     prompt = folder / "annotation" / "image_proposal.prompt.md"
     prompt.write_bytes(prompt.read_bytes().replace(b"\n", b"\r\n"))
     assert bench.run(materials=str(folder)).calls.sent == 0

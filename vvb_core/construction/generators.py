@@ -10,7 +10,7 @@ from vvb_core.construction.rewriting import Rewriter
 from vvb_core.errors import InputError
 from vvb_core.formats.release import canonical_json
 from vvb_core.providers.config import Group
-from vvb_core.providers.roles import Role
+from vvb_core.providers.roles import Role, changed_setting
 from vvb_core.store.results import Connection
 from vvb_core.store.systems import declare_systems, list_systems
 
@@ -52,10 +52,9 @@ def check_unmixed(stored: Mapping[str, set[str | None]], generators: Collection[
             rename = f"Rename the role {each.role.name}, which makes a new system"
             if other is None:
                 raise InputError(f"The system {each.system} has imported samples. {rename}.")
-            was, now = json.loads(other), json.loads(each.settings)
-            name = next(key for key in now | was if was.get(key) != now.get(key))
+            name = changed_setting(json.loads(other), json.loads(each.settings))
             raise InputError(
-                f"The system {each.system} was made with another `{name.removesuffix('_sha256')}`. "
+                f"The system {each.system} was made with another `{name}`. "
                 f"{rename}, or put the old one back."
             )
 

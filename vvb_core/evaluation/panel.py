@@ -1,5 +1,6 @@
 """A config and a prompt pack together: who is asked what, at each stage."""
 
+import json
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -12,6 +13,7 @@ from vvb_core.formats.release import PROTOCOL, canonical_json, digest
 from vvb_core.formats.run_files import Verification
 from vvb_core.providers.calls import JsonCall, Picture
 from vvb_core.providers.config import Config
+from vvb_core.providers.roles import changed_setting
 from vvb_core.store.pending import PendingSample
 
 
@@ -44,6 +46,14 @@ class Panel:
     @property
     def default_name(self) -> str:
         return f"panel-{digest(self.settings)[:8]}"
+
+    def change_from(self, settings: str) -> str:
+        """In words, from the settings of another panel of the same roles."""
+        models = json.loads(settings)["models"]
+        for role in self.config.roles:
+            if name := changed_setting(models[role.name], role.description):
+                return f"`{name}` of {role.name}"
+        return "the prompt pack"
 
     def proposals(
         self, method: Method, sample: PendingSample, picture: Picture

@@ -17,11 +17,18 @@ from vvb_core.formats.text import Notify
 from vvb_core.importing.images import ImageFile, check_images
 from vvb_core.importing.importer import import_files
 from vvb_core.progress import Progress
-from vvb_core.store.evaluations import check_name, evaluation_title, stored_settings
+from vvb_core.store.evaluations import (
+    check_name,
+    evaluation_title,
+    list_evaluations,
+    stored_settings,
+)
 from vvb_core.store.pending import PendingSample, PendingSamples
 from vvb_core.store.results import Connection
 from vvb_core.store.workspace import Workspace
 from vvb_core.wording import counted
+
+SOURCE = "vvb evaluate"
 
 
 class EvaluationRequest(Struct, frozen=True):
@@ -66,9 +73,10 @@ class Plan:
     ) -> PendingSamples:
         """Imports the manifest first, unless this is a dry run."""
         samples = PendingSamples(scratch)
+        with self.workspace.results.read() as connection:
+            self._check_name_is_free(connection)
+            self._warn_of_a_new_start(connection, notify)
         if self.request.manifest:
-            with self.workspace.results.read() as connection:
-                self._check_name_is_free(connection)
             manifest = Path(self.request.manifest).expanduser()
             samples.limit_to(self._listed(manifest, notify, progress, dry_run=dry_run))
         self.refresh(samples)
@@ -98,6 +106,22 @@ class Plan:
                 f"The evaluation {self.name} was made with other models, settings or prompts. "
                 "Put those back, or give this one another name with --evaluation NAME."
             )
+
+    def _warn_of_a_new_start(self, connection: Connection, notify: Notify) -> None:
+        """Whoever edits a config between two runs may think that the second resumes the first."""
+        panel, stored = self.panel, stored_settings(connection)
+        if self.request.evaluation or panel.settings in stored.values():
+            return
+        same_roles = (SOURCE, panel.proposers, panel.verifiers)
+        for each in list_evaluations(connection):
+            settings = stored[each.name]
+            if settings and (each.source, each.proposers, each.verifiers) == same_roles:
+                notify(
+                    f"This is a new evaluation, since {panel.change_from(settings)} is not as in "
+                    f"{each.name}. Every call that the change affects is paid for anew. To go on "
+                    "with that one, put it back."
+                )
+                return
 
     def _listed(
         self, manifest: Path, notify: Notify, progress: Progress, *, dry_run: bool

@@ -13,7 +13,7 @@ from vvb_core.benchmark.methods import Method
 from vvb_core.errors import WorkspaceError
 from vvb_core.evaluation.assessor import Assessor
 from vvb_core.evaluation.counting import CallCounter
-from vvb_core.evaluation.plan import EvaluationRequest, Plan
+from vvb_core.evaluation.plan import SOURCE, EvaluationRequest, Plan
 from vvb_core.formats.text import Notify
 from vvb_core.providers.budget import Limits
 from vvb_core.providers.caller import check_ready
@@ -29,8 +29,6 @@ from vvb_core.store.results import Connection
 from vvb_core.store.rows import EvaluationRow, assessment_rows
 from vvb_core.store.workspace import Workspace
 from vvb_core.wording import counted
-
-SOURCE = "vvb evaluate"
 
 
 class EvaluationEstimate(Estimate, frozen=True):

@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from msgspec import Struct, structs
 
+from vvb_core.formats.release import digest
 from vvb_core.jobs.job import Job, JobState
 from vvb_core.providers.budget import Limits
 from vvb_core.providers.estimate import Estimate
@@ -26,12 +27,15 @@ class Order(Struct, Generic[Request, Expected], frozen=True):
     limits: Limits
     estimate: Expected | None = None
     """The latest, kept because making one may read every image."""
+    basis: str | None = None
+    """A hash of the roles and the work that it was made for."""
 
 
 class Outcome(Struct, Generic[Expected, Done], frozen=True):
     estimate: Expected | None = None
     trials: tuple[Trial, ...] = ()
     run: Done | None = None
+    basis: str | None = None
 
 
 CallsState = JobState[Order[Request, Expected], Outcome[Expected, Done]]
@@ -59,18 +63,22 @@ class CallsJob(
             return
         state = self.read()
         limits = structs.replace(state.request.limits, retry_failed=retry_failed)
-        known = (state.summary and state.summary.estimate) or state.request.estimate
-        self.start(Order(action, state.request.request, limits, known))
+        known = state.summary if state.summary and state.summary.estimate else state.request
+        self.start(Order(action, state.request.request, limits, known.estimate, known.basis))
 
     def work(self, request: Order[Request, Expected]) -> Outcome[Any, Any]:
         self.report_step("Calling each model" if request.action == "test" else "Planning", 0, 1)
         work = self.plan(request.request)
         if request.action == "test":
             trials = try_endpoints(work.config.roles, with_picture=self.shows_pictures)
-            return Outcome(request.estimate, trials)
+            return Outcome(request.estimate, trials, basis=request.basis)
         watcher = Watcher(
             self.report_notice, self.report_step, self.report_calls, self.is_asked_to_stop
         )
-        if request.action == "estimate":
-            return Outcome(work.estimate(request.limits, watcher))
-        return Outcome(run=work.run(request.limits, watcher))
+        basis = digest([work.name, *(role.sha256 for role in work.config.roles)])
+        if request.action == "run":
+            if basis == request.basis:
+                return Outcome(run=work.run(request.limits, watcher))
+            self.report_notice("The config has changed since the estimate, so here is a new one.")
+        limits = structs.replace(request.limits, retry_failed=False)  # As Start will have it.
+        return Outcome(work.estimate(limits, watcher), basis=basis)

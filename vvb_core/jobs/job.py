@@ -71,7 +71,13 @@ class Job(ABC, Generic[Request, Summary]):
     def latest(cls, workspace: Workspace) -> Self | None:
         states = (workspace.folder / "jobs").glob(f"{cls.kind}-*/state.json")
         newest = max(states, key=lambda path: path.stat().st_mtime_ns, default=None)
-        return cls(newest.parent) if newest else None
+        if newest is None:
+            return None
+        try:
+            (job := cls(newest.parent)).read()
+        except (msgspec.DecodeError, FileNotFoundError):  # As after a power cut.
+            return None
+        return job
 
     def exists(self) -> bool:
         """False once it is discarded, which another tab may have done."""

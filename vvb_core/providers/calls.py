@@ -41,7 +41,7 @@ class Call(ABC, Generic[T]):
     subject: str
     """What it is about, such as a sample id. Calls about different subjects share no reply."""
     prompt: str | tuple[str, ...]
-    """In pieces, those which many calls share are stored once."""
+    """In pieces, the instructions first. Those which many calls share are stored once."""
     pictures: tuple[Picture, ...] = field(default=(), kw_only=True)
     """They follow the prompt, in this order."""
     repeat: int = field(default=0, kw_only=True)
@@ -59,6 +59,11 @@ class Call(ABC, Generic[T]):
     @property
     def pieces(self) -> tuple[str, ...]:
         return (self.prompt,) if isinstance(self.prompt, str) else self.prompt
+
+    @property
+    def instructions(self) -> str:
+        """What the calls of its stage begin with, if the prompt is in pieces."""
+        return "" if isinstance(self.prompt, str) else self.prompt[0]
 
     @property
     def text(self) -> str:

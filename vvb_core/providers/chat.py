@@ -114,7 +114,11 @@ def read_completion(document: dict[str, Any], *, may_be_empty: bool = False) -> 
 def unfinished(content: str, finish_reason: str) -> CallError | None:
     """Asking again would most likely buy the same outcome, so these are not retried."""
     if finish_reason == "length":
-        return CallError("length", 'finish_reason is "length"; the reply needs more max_tokens')
+        return CallError(
+            "length",
+            'finish_reason is "length"; the reply needs more max_tokens, but changing that '
+            "gives up the role's stored replies",
+        )
     if finish_reason.startswith(("refusal", "content_filter")):
         return CallError("refusal", content or f'finish_reason is "{finish_reason}"')
     return None

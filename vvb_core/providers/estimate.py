@@ -82,6 +82,7 @@ class Unanswered:
 
 @dataclass
 class _Stage:
+    instructions: str = ""
     calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
@@ -122,6 +123,7 @@ class Estimator:
         """A call that waits on another's answer, and will be `more_tokens` longer than `like`."""
         self.shown += 1
         stage = self._stages[like.role.name][like.stage]
+        stage.instructions = like.instructions
         stage.calls += 1
         stage.input_tokens += like.input_tokens + more_tokens
         stage.output_tokens += min(reply_tokens, like.role.settings.max_tokens or reply_tokens)
@@ -136,7 +138,7 @@ class Estimator:
         stages = self._stages[role.name]
         calls, tokens, measured = sum(each.calls for each in stages.values()), [0.0] * 3, True
         for name, stage in () if role.draws else stages.items():
-            if means := self._journal.mean_tokens(role.sha256, name):
+            if means := self._journal.mean_tokens(role.sha256, name, stage.instructions):
                 more = [stage.calls * mean for mean in means]
             else:
                 more, measured = [stage.input_tokens, 0, stage.output_tokens], False

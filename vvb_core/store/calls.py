@@ -67,14 +67,20 @@ class CallJournal:
         rows = self._rows("SELECT cause, message FROM failures WHERE call = ?", call)
         return rows[0] if rows else None
 
-    def mean_tokens(self, role_sha256: str, stage: str) -> tuple[float, float, float] | None:
-        """Input, cached and output tokens of a role's recent replies at one stage."""
+    def mean_tokens(
+        self, role_sha256: str, stage: str, instructions: str
+    ) -> tuple[float, float, float] | None:
+        """Input, cached and output tokens of a role's recent replies at one stage.
+
+        With `instructions`, only of replies to prompts that have them as their first piece.
+        """
         (means,) = self._rows(
             "SELECT avg(input_tokens), avg(cached_tokens), avg(output_tokens) FROM ("
             "SELECT * FROM replies WHERE role_sha256 = ? AND stage = ? AND input_tokens > 0 "
-            f"ORDER BY id DESC LIMIT {_RECENT_REPLIES})",
+            f"AND prompt LIKE ? ORDER BY id DESC LIMIT {_RECENT_REPLIES})",
             role_sha256,
             stage,
+            f'["{content_hash(instructions.encode())}"%' if instructions else "%",
         )
         return None if means[0] is None else means
 
