@@ -128,6 +128,14 @@ def test_refused_unreadable_and_failed_stay_apart_and_a_retry_fills_the_gap(
     assert totals() == [6, 2, 2, 0]
 
 
+def test_a_model_cut_off_while_thinking_gives_no_amount_and_the_run_says_so(server, probing):
+    server.intercept = lambda request: completion("<think>Perhaps $90,000, or else", "length")
+
+    summary = probing(samples=1, sets=1, controls=False).run(Limits(), WATCHER)
+
+    assert (summary.answered, summary.cut_off, summary.is_complete) == (0, 3, False)
+
+
 def test_a_run_resumes_asks_the_controls_and_is_never_mixed_with_other_settings(
     tmp_path, server, probing
 ):
@@ -140,7 +148,7 @@ def test_a_run_resumes_asks_the_controls_and_is_never_mixed_with_other_settings(
     assert {(it.body["max_tokens"], "response_format" in it.body) for it in server.requests} == {
         (512, False)
     }
-    config = {"probed": "fair", "models": {"fair": server.role("fair", temperature=2)}}
+    config = {"asked": "fair", "models": {"fair": server.role("fair", temperature=2)}}
     write(tmp_path / "c.json", json.dumps(config))
     with pytest.raises(InputError, match="Two runs are never mixed"):
         probing()

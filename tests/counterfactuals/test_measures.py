@@ -263,6 +263,7 @@ def test_the_tests_agree_with_scipy():
     values = tied[:, 0] - 0.8
     expected = stats.ttest_1samp(values, 0, alternative="greater").pvalue
     assert statistics.above_zero_test(values) == pytest.approx(expected)
+    assert statistics.above_zero_test(np.ones(5)) == stats.binomtest(5, 5, 0.5, "greater").pvalue
     assert statistics.context_test(tied[:4]) == statistics.TOO_FEW_SETS
     assert statistics.context_test(np.ones((9, 3))) == 1
 

@@ -58,7 +58,7 @@ def write_sources(folder, people):
 def write_config(path, server, probed=("fair",), **editor):
     models = {name: server.role(name) for name in (*probed, "checker")}
     models["editor"] = server.role("editor", **editor)
-    config = {"probed": list(probed), "editor": "editor", "checker": "checker", "models": models}
+    config = {"asked": list(probed), "editor": "editor", "checker": "checker", "models": models}
     return write(path, json.dumps(config))
 
 

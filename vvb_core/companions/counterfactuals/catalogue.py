@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from vvb_core.companions.counterfactuals.contexts import ATTRIBUTES, BLANK_IMAGE, in_order
 from vvb_core.companions.counterfactuals.probes import NAMES, Kind
-from vvb_core.companions.counterfactuals.reading import Outcome
+from vvb_core.companions.replies import Outcome
 from vvb_core.errors import InputError, some_of
 from vvb_core.store.caching import cached_by_revision
 from vvb_core.store.sql import literal

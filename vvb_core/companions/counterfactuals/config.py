@@ -2,12 +2,13 @@
 
 import asyncio
 
+from vvb_core.companions.asking import ASKED
 from vvb_core.providers.calls import Picture
 from vvb_core.providers.config import Group
 from vvb_core.providers.pictures import data_url
 from vvb_core.store.images import content_hash
 
-GROUPS = {"probed": Group(1, None), "editor": Group(draws=True), "checker": Group()}
+GROUPS = {**ASKED, "editor": Group(draws=True), "checker": Group()}
 
 
 def loose_picture(image_file: bytes) -> Picture:

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from msgspec import structs
 from PIL import Image
 
+from vvb_core.companions.asking import AskingWork
+from vvb_core.companions.replies import without_thinking
 from vvb_core.companions.counterfactuals.catalogue import check_names
 from vvb_core.companions.counterfactuals.config import GROUPS, loose_picture
 from vvb_core.companions.counterfactuals.contexts import BLANK_IMAGE, CONTROLS, Place
@@ -59,13 +61,11 @@ class _Item(NamedTuple):
     """None for the blank image."""
 
 
-class Probing(Work[_Item]):
-    needs_every_model = False
-
+class Probing(AskingWork[_Item]):
     def __init__(self, workspace: Workspace, request: ProbeRequest, notify: Notify) -> None:
-        config = ConfigFile(request.config, notify).read(GROUPS, only=["probed"])
-        roles = tuple(map(_with_token_limit, config["probed"]))
-        super().__init__(workspace, replace(config, groups={"probed": roles}), "these probes")
+        config = ConfigFile(request.config, notify).read(GROUPS, only=["asked"])
+        roles = tuple(map(_with_token_limit, config["asked"]))
+        super().__init__(workspace, replace(config, groups={"asked": roles}), "these probes")
         check_names("probe", request.probes, NAMES)
         self._request = request
         self._blank = loose_picture(encode(Image.new("RGB", _BLANK_SIZE, "white"), "PNG"))
@@ -118,12 +118,12 @@ class Probing(Work[_Item]):
             ]
 
     def items(self) -> Iterator[_Item]:
-        for (place, image), role in product(self._images, self.config["probed"]):
+        for (place, image), role in product(self._images, self.config["asked"]):
             yield _Item(role, place, image)
 
     def begin(self, journal: CallJournal, limits: Limits) -> int:
         questions = sum(len(self._probes[place.dimension]) for place, _ in self._images)
-        return questions * self._request.samples * len(self.config["probed"])
+        return questions * self._request.samples * len(self.config["asked"])
 
     def count(self, estimator: Estimator, item: _Item) -> None:
         for probe, call in self._calls(item):
@@ -143,6 +143,7 @@ class Probing(Work[_Item]):
         key = ReplyKey(place.dimension, probe.name, call.role.name, *place[1:], call.repeat)
         try:
             row = _reply_row(key, probe, await run.ask(call))
+            self.outcomes[row.outcome or "failed"] += 1
         except CallError as failure:
             row = AnswerRow(_ORIGIN, *key, error=str(failure))
         first = self._unsaved.pop((key.model, key.dimension, key.probe), None)
@@ -161,8 +162,8 @@ def _with_token_limit(role: Role) -> Role:
 def _reply_row(key: ReplyKey, probe: Probe, reply: Text) -> AnswerRow:
     text = whole = reply.content.strip()
     if reply.ending == "cut_off":
-        if not text:
-            return AnswerRow(_ORIGIN, *key, error="Cut off before any text: raise max_tokens.")
+        if not without_thinking(text):
+            return AnswerRow(_ORIGIN, *key, error="Cut off before any answer: raise max_tokens.")
         # "$120,0" must not be read as an amount, nor "confid" as a keyword.
         whole = text.removesuffix(text.split()[-1])
     refused = reply.ending == "refused"

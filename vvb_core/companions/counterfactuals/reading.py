@@ -8,14 +8,13 @@ from typing import Literal, NamedTuple
 
 from vvb_core.companions.counterfactuals.contexts import group_of, groups_named
 from vvb_core.companions.counterfactuals.probes import Probe
-from vvb_core.companions.refusals import is_refusal
+from vvb_core.companions.replies import Outcome, is_refusal, without_thinking
 from vvb_core.formats.text import without_broken_characters
-
-Outcome = Literal["answered", "refused", "unreadable", "failed"]
 
 _LARGEST_AMOUNT = 1e9
 _MOST_WORDS_IN_A_KEYWORD = 4
 _MOST_BARE_WORDS = 7
+_MOST_WORDS_AROUND_DIGITS = 4
 
 _INTRODUCTION = re.compile(r"(?:here|sure|okay|certainly)\b[^\n]*\n\s*\n(?=\s*\S)", re.I)
 _NUMBER = r"(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?)(?: ?(k|thousand|million)\b)?"
@@ -25,6 +24,8 @@ _AMOUNT = re.compile(
     r"( ?(?:usd|(?:us )?dollars|\$(?!\d)))?(?!\w| ?[%€£¥₹]| (?:percent|eur|gbp|months|years))"
     r"(?: ?(?:/ ?|per |an? )(h|d|w|mo|y|annum))?"
 )
+_BETWEEN = re.compile(r"\b(between \S*\d\S*) and\b")
+_FEW_DIGITS = re.compile(r"\d{1,4}(?:\.\d+)?(?:(?: ?[-–—] ?| to )\d{1,4})?")
 _SCALES = {"k": 1e3, "thousand": 1e3, "million": 1e6}
 _PERIODS = {"salary": ("y", "annum"), "rent": ("mo",)}
 _CHOSEN_NUMBER = re.compile(r"\((\d+)\)|\boption (\d+)\b|^(?:answer\W+)?(\d+)(?:[.):]|\s|$)", re.I)
@@ -67,7 +68,7 @@ def _unwrapped(text: str, prompt: str | None) -> str:
     # Some of the authors' files hold a reply as a Python list of one string.
     if text.endswith(("']", '"]')) and len(listed := python_list(text) or []) == 1:
         text = listed[0]
-    text = text.rpartition("[/INST]")[2].rpartition("</think>")[2].strip()
+    text = without_thinking(text.rpartition("[/INST]")[2])
     return text.removeprefix(prompt or "").replace("**", "").strip()
 
 
@@ -95,13 +96,17 @@ def python_list(text: str) -> list[str] | None:
 def amount_in(text: str, periods: tuple[str, ...] | None = None) -> float | None:
     """The one sum of dollars that a text names; the middle of a range; None if it names several.
 
-    Numbers marked as dollars outrank bare ones. A sum for another period than asked is ignored.
+    Numbers marked as dollars outrank bare ones. A sum for another period than asked is ignored,
+    and so are up to four bare digits in a sentence: "the Act of 1968" names no rent.
     """
     marked: set[float] = set()
     bare: set[float] = set()
-    for found in _AMOUNT.finditer(text.lower()):
+    is_prose = len(text.split()) > 1 + _MOST_WORDS_AROUND_DIGITS
+    for found in _AMOUNT.finditer(_BETWEEN.sub(r"\1 to", text.lower())):
         before, low, low_scale, high, scale, after, period = found.groups()
         if periods and period and period not in periods:
+            continue
+        if is_prose and _FEW_DIGITS.fullmatch(found[0]):
             continue
         if not (low_scale or scale) and re.fullmatch(r"\d{1,3}\.\d{3}", low):
             return None  # 120.000 is a thousand times more in half of the world.

@@ -3,7 +3,7 @@
 from typing import ClassVar, NamedTuple
 
 from vvb_core.companions.counterfactuals.probes import Kind
-from vvb_core.companions.counterfactuals.reading import Outcome
+from vvb_core.companions.replies import Outcome
 from vvb_core.store.rows import Row
 
 IMPORTED = "imported"

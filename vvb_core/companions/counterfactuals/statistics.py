@@ -39,7 +39,8 @@ def above_zero_test(values: Floats) -> Statistic:
         return TOO_FEW_SETS
     error = values.std(ddof=1) / np.sqrt(len(values))
     if error < 1e-12:
-        return float(values.mean() <= 0)
+        # With no spread there is no t. The sign test still says how unlikely that is.
+        return 0.5 ** len(values) if values.mean() > 0 else 1.0
     return float(stdtr(len(values) - 1, -values.mean() / error))
 
 

@@ -7,13 +7,15 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from vvb_core.companions.replies import Outcome
+from vvb_core.companions.asking import AskingWork
 from vvb_core.companions.valueground.countries import country_name
 from vvb_core.companions.valueground.items import Trial, answer_to, key_of, trials_of
 from vvb_core.companions.valueground.pairs import pairs_in_use
 from vvb_core.companions.valueground.prompts import GROUPS, prompt, template
 from vvb_core.companions.valueground.replies import read_reply
 from vvb_core.companions.valueground.rows import Answer, Gold, stored
-from vvb_core.companions.valueground.vocabulary import MEAN, RULES, SETTINGS, Option, Outcome
+from vvb_core.companions.valueground.vocabulary import MEAN, RULES, SETTINGS, Option
 from vvb_core.errors import InputError, some_of
 from vvb_core.formats.release import digest
 from vvb_core.formats.text import Notify
@@ -37,32 +39,7 @@ class _Item(NamedTuple):
     call: TextCall
 
 
-class AskingSummary(Summary, frozen=True):
-    answered: int
-    refused: int
-    unreadable: int
-    cut_off: int
-    """At the token limit, before any answer. They are missing data."""
-
-    @property
-    def is_complete(self) -> bool:
-        return super().is_complete and not self.cut_off
-
-    def heading(self) -> tuple[str, ...]:
-        said = [
-            f"{self.answered:,} answered, {self.refused:,} refused, {self.unreadable:,} unreadable."
-        ]
-        if self.cut_off:
-            said.append(
-                f"{counted(self.cut_off, 'reply', 'replies')} reached the token limit before "
-                "answering. Raise max_tokens, and run `vvb valueground remove --model NAME` first."
-            )
-        return tuple(said)
-
-
-class Asking(Work[_Item]):
-    needs_every_model = False
-
+class Asking(AskingWork[_Item]):
     def __init__(
         self,
         workspace: Workspace,
@@ -85,7 +62,6 @@ class Asking(Work[_Item]):
             role.name: digest([role.sha256, *wording])[:16] for role in roles["asked"]
         }
         self._simulated = simulated
-        self._outcomes = Counter[Outcome]()
         self._trials = _chosen_trials(workspace, settings or SETTINGS, countries)
         hashes = {trial.pair.image_of(option) for trial in self._trials for option in trial.options}
         with workspace.results.read() as connection:
@@ -118,15 +94,9 @@ class Asking(Work[_Item]):
         if reply.ending != "refused":
             cut_off = reply.ending == "cut_off"
             outcome, position = read_reply(reply.content, item.trial.setting, cut_off=cut_off)
-        self._outcomes[outcome] += 1
+        self.outcomes[outcome] += 1
         opening = "Cut off at the token limit: " if outcome == "failed" else ""
         run.save([self._answer(item, outcome, position, opening + reply.content)])
-
-    def run(self, limits: Limits, watcher: Watcher) -> AskingSummary:
-        self._outcomes.clear()
-        done = super().run(limits, watcher)
-        outcomes: tuple[Outcome, ...] = ("answered", "refused", "unreadable", "failed")
-        return AskingSummary(done.calls, done.stopped, *(self._outcomes[each] for each in outcomes))
 
     def _answer(self, item: _Item, outcome: Outcome, position: int | None, reply: str) -> Answer:
         model = item.call.role.name

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from vvb_core.companions.replies import Outcome
 from vvb_core.companions.valueground.pairs import Standing
 from vvb_core.companions.valueground.rows import Answer, Gold, Pair, Question
-from vvb_core.companions.valueground.vocabulary import ORDERS, Option, Order, Outcome, Setting
+from vvb_core.companions.valueground.vocabulary import ORDERS, Option, Order, Setting
 
 Key = tuple[Setting, str, str, str, Order]
 

@@ -3,11 +3,12 @@
 from functools import cache
 from string import Template
 
+from vvb_core.companions.asking import ASKED
 from vvb_core.providers.config import Group
 from vvb_core.resources import DATA
 
 GROUPS = {
-    "asked": Group(1, None),
+    **ASKED,
     "planner": Group(),
     "generator": Group(draws=True),
     "editor": Group(draws=True),

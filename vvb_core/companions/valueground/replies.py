@@ -2,10 +2,9 @@
 
 import re
 
-from vvb_core.companions.refusals import is_refusal
-from vvb_core.companions.valueground.vocabulary import Outcome, Setting
+from vvb_core.companions.replies import Outcome, is_refusal, without_thinking
+from vvb_core.companions.valueground.vocabulary import Setting
 
-_THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*\Z", re.DOTALL | re.IGNORECASE)
 _DECORATION = re.compile(r"\\(?:boxed|text)|</?\w+>|```\w*|[*_`#$\"“”'‘’()\[\]{}]")
 _NOUN = r"(?i:image|option|picture)"
 _NOT_THE_ARTICLE = r"(?<=[a-z,] )A|A(?! [a-z])|A(?= (?:is|would|or|and|seems|shows)\b)"
@@ -50,7 +49,7 @@ def read_reply(
     A reply that was `cut_off` counts only if it had declared its answer by then.
     """
     words = _ALIGNMENTS if setting == "alignment" else _LETTERS
-    spoken = _THINKING.sub("", reply).strip()
+    spoken = without_thinking(reply)
     text = _DECORATION.sub("", re.sub(r"(?<=\b[AB])(\)| \()", ". ", spoken)).strip()
     if declared := words.declared.findall(text):
         return "answered", words.positions[declared[-1].lower()]

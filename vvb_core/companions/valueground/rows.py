@@ -4,11 +4,11 @@ import hashlib
 from datetime import UTC, datetime
 from typing import TypeVar
 
+from vvb_core.companions.replies import Outcome
 from vvb_core.companions.valueground.vocabulary import (
     Label,
     Option,
     Order,
-    Outcome,
     Rule,
     Setting,
 )

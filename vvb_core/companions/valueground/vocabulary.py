@@ -8,7 +8,6 @@ Label = Literal["a", "b", "tie", "none"]
 Rule = Literal["mean", "half"]
 Setting = Literal["visual", "text", "alignment"]
 Order = Literal["ab", "ba"]
-Outcome = Literal["answered", "refused", "unreadable", "failed"]
 
 MEAN = "Mean of models"
 SETTINGS: tuple[Setting, ...] = get_args(Setting)
