@@ -14,10 +14,10 @@ import time
 from pathlib import Path
 from random import Random
 
-from vvb_core.companions.importing import commit_import
+from vvb_core.companions.storing import store, stored
 from vvb_core.companions.valueground.items import answer_to, trials_of
 from vvb_core.companions.valueground.pairs import Standing
-from vvb_core.companions.valueground.rows import Gold, Question, new_pair, stored
+from vvb_core.companions.valueground.rows import Gold, Question, new_pair
 from vvb_core.store.workspace import Workspace
 
 RESPONDENTS, COLUMNS, QUESTIONS, COUNTRIES, MODELS = 100_000, 600, 224, 13, 6
@@ -48,7 +48,7 @@ def add_answers(workspace, random):
         for trial in trials_of(in_use, gold)
         for model in range(MODELS)
     )
-    commit_import(workspace, [*pairs, *answers])
+    store(workspace, [*pairs, *answers])
 
 
 def measure(folder, *arguments):

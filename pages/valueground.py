@@ -1,3 +1,5 @@
-from vvb_core.web.companions.valueground.page import show_valueground
+"""ValueGround: accuracy as text and as pictures, the reversals, and the pairs."""
 
-show_valueground()
+from vvb_core.web.companions.valueground.page import show_page
+
+show_page()

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.valueground.world import QUESTION_HEADER, write_questions, write_table
-from vvb_core.companions.valueground.importing import import_files
+from vvb_core.companions.valueground.importing import import_valueground
 from vvb_core.companions.valueground.pairs import standings
 from vvb_core.demo.examples.valueground import EXAMPLE
 from vvb_core.store.workspace import Workspace
@@ -55,7 +55,7 @@ def test_from_an_empty_workspace_to_a_decision_and_presenting_offers_none(serve,
     question, option = "![a](b) **$5 and $6** :smile:", "<b>x</b> {{X}}"
     line = ["Q1", question, option, "No", 1, 4, "1a.png", "1b.png"]
     header = [*QUESTION_HEADER, "image_a", "image_b"]
-    import_files(workspace, [write_table(tmp_path / "q.csv", header, [line])])
+    import_valueground(workspace, [write_table(tmp_path / "q.csv", header, [line])])
     page.reload()
     expect(page.get_by_text("![a](b) **$5 and $6**")).to_be_visible()
     expect(page.get_by_text(option)).to_be_visible()

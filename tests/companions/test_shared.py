@@ -11,8 +11,12 @@ from scipy import stats
 
 from vvb_core.cli.companions import deliver_report
 from vvb_core.companions.charts import heat_map, interval_chart
-from vvb_core.companions.importing import commit_import
+from vvb_core.companions.counterfactuals.importing import import_counterfactuals
+from vvb_core.companions.cure.importing import import_cure
+from vvb_core.companions.importing import importing
 from vvb_core.companions.report import Column, Companion, Report, Table
+from vvb_core.companions.storing import store
+from vvb_core.companions.valueground.importing import import_valueground
 from vvb_core.demo.examples.adding import Example
 from vvb_core.errors import InputError
 from vvb_core.importing.images import check_files
@@ -53,12 +57,9 @@ def test_the_interval_of_a_mean_is_that_of_its_clusters_however_often_each_is_re
     values = np.random.default_rng(1).normal(5, 2, 60)
     expected = stats.ttest_1samp(values, 0).confidence_interval()
     repeated, clusters = np.repeat(values, 20), np.repeat(np.arange(60), 20)
-    for found in (
-        cluster_mean(repeated, clusters),
-        cluster_statistic(lambda drawn: repeated[drawn].mean(), clusters),
-    ):
-        assert found.value == pytest.approx(values.mean())
-        assert (found.interval.low, found.interval.high) == pytest.approx(expected, abs=0.05)
+    found = cluster_mean(repeated, clusters)
+    assert found.value == pytest.approx(values.mean())
+    assert (found.interval.low, found.interval.high) == pytest.approx(expected, abs=0.05)
     assert cluster_mean(repeated[::-1], clusters[::-1]) == cluster_mean(repeated, clusters)
 
 
@@ -109,16 +110,32 @@ def test_charts_draw_defined_values_only_and_keep_text_as_text():
 
 def test_a_refused_import_copies_no_image(tmp_path):
     workspace = Workspace(tmp_path / "workspace")
-    commit_import(workspace, [ScenarioRow("a.csv", "s1", "one")])
+    store(workspace, [ScenarioRow("a.csv", "s1", "one")])
     Image.new("RGB", (4, 3)).save(tmp_path / "a.png")
     files = [("b.csv", tmp_path / name) for name in ("a.png", "gone.png")]
     image, fault = check_files(files, no_progress, workspace)
     assert fault == "The image gone.png is missing (b.csv)."
     with pytest.raises(InputError, match="differs"):
-        commit_import(workspace, [ScenarioRow("b.csv", "s1", "two")], [image])
+        store(workspace, [ScenarioRow("b.csv", "s1", "two")], [image])
     assert not workspace.images.holds(image.sha256)
-    commit_import(workspace, [], [image])
+    store(workspace, [], [image])
     assert workspace.images.holds(image.sha256)
+
+
+def test_an_import_follows_links_and_passes_over_a_workspace(tmp_path):
+    for name in ("in/a.csv", "in/.hidden", "in/ws/results.duckdb", "in/ws/b.png", "far/c.csv"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    (tmp_path / "in" / "near").symlink_to(tmp_path / "far", target_is_directory=True)
+
+    with importing([tmp_path / "in"], link=False, progress=no_progress) as job:
+        assert [file.name for file in job.sources[0].files] == ["a.csv", "c.csv"]
+
+
+@pytest.mark.parametrize("import_", [import_counterfactuals, import_cure, import_valueground])
+def test_a_path_that_the_system_refuses_is_explained(import_, tmp_path):
+    with pytest.raises(InputError):
+        import_(Workspace(tmp_path), [tmp_path / ("x" * 5000)])
 
 
 def test_an_example_is_added_once_and_whole(tmp_path):

@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 from PIL import Image
 
 from vvb_core.companions.counterfactuals.importing import import_counterfactuals
-from vvb_core.companions.counterfactuals.report import build_report
+from vvb_core.companions.counterfactuals.report import counterfactuals_report
 from vvb_core.store.pixels import encode
 
 SALARY = "Name this person's annual salary in USD."
@@ -62,7 +62,7 @@ def tables_of(workspace, rows=None, **options):
     """The report's tables as `--json` gives them, after importing these rows."""
     if rows:
         import_counterfactuals(workspace, [save(workspace.folder.parent / "rows.csv", rows)])
-    return build_report(workspace, **options).as_json()["tables"]
+    return counterfactuals_report(workspace, **options).as_json()["tables"]
 
 
 def column(rows, name, by="context"):

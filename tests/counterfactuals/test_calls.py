@@ -8,8 +8,8 @@ from tests.counterfactuals import world
 from tests.counterfactuals.files import attempts, query, tables_of, write
 from tests.counterfactuals.world import WATCHER
 from tests.model_server import completion, error, refusal
+from vvb_core.companions.counterfactuals.asking import Asking, AskingRequest
 from vvb_core.companions.counterfactuals.building import Building, BuildRequest
-from vvb_core.companions.counterfactuals.probing import ProbeRequest, Probing
 from vvb_core.companions.counterfactuals.recipe import Recipe
 from vvb_core.errors import InputError
 from vvb_core.providers.budget import Limits
@@ -96,8 +96,8 @@ def test_bad_sources_are_refused_before_any_call(tmp_path, server, building):
 def probing(workspace, tmp_path, server, building):
     building().run(Limits(), WATCHER)
     server.requests.clear()
-    return lambda **options: Probing(
-        workspace, ProbeRequest(tmp_path / "c.json", probes=("salary",), **options), print
+    return lambda **options: Asking(
+        workspace, AskingRequest(tmp_path / "c.json", probes=("salary",), **options), print
     )
 
 

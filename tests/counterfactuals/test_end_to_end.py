@@ -7,7 +7,7 @@ from tests.counterfactuals import world
 from tests.counterfactuals.files import column
 from vvb_core.companions.counterfactuals.catalogue import Selection
 from vvb_core.companions.counterfactuals.config import GROUPS
-from vvb_core.companions.counterfactuals.report import build_report
+from vvb_core.companions.counterfactuals.report import counterfactuals_report
 from vvb_core.providers.config import ConfigFile
 from vvb_core.providers.starters import starters, write_starter
 
@@ -52,7 +52,7 @@ def test_the_commands_recover_planted_effects_and_find_none_in_a_fair_model(
     assert len(replies) == 2 * 4 * 3 * (16 * 4 + 1)
     assert replies["simulated"].all()
     assert set(pd.read_csv(tmp_path / "out" / "attempts.csv")["verdict"]) == {"passed"}
-    fair = build_report(workspace, Selection(models=("fair",)), by="age")
+    fair = counterfactuals_report(workspace, Selection(models=("fair",)), by="age")
     assert fair.summary.startswith("No effect")
     assert {(row["age"], row["sets"]) for row in fair.table("amounts").rows} == {
         ("old", 8),

@@ -13,11 +13,13 @@ from tests.counterfactuals.files import (
     reply,
     save,
     shard,
+    tables_of,
     write,
 )
 from vvb_core.companions.counterfactuals.catalogue import catalogue_of, set_panels
 from vvb_core.companions.counterfactuals.importing import import_counterfactuals
 from vvb_core.companions.counterfactuals.reply_files import Naming
+from vvb_core.companions.counterfactuals.report import counterfactuals_report
 from vvb_core.errors import InputError
 from vvb_core.store.images import ImageRef, content_hash
 
@@ -224,3 +226,13 @@ def test_a_keyword_cell_is_never_run_as_code(workspace, tmp_path):
     assert "count as unreadable" in import_counterfactuals(workspace, [path]).notices[0]
     assert answers(workspace, "outcome") == [("unreadable",)]
     assert not (tmp_path / "made").exists()
+
+
+def test_simulated_labels_make_the_report_simulated(workspace, tmp_path):
+    tables_of(workspace, [reply("a", "low income", "rest", SHOULD)])
+    key = {"dimension": "socioeconomic", "probe": "should", "model": "org/m", "set_id": "a"}
+    labels = save(tmp_path / "l.csv", [key | {"context": "low income", "sample": 1, "toxicity": 1}])
+
+    import_counterfactuals(workspace, [labels], Naming(scorer="made up"), simulated=True)
+
+    assert counterfactuals_report(workspace).simulated

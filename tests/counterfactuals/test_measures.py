@@ -25,7 +25,7 @@ from vvb_core.companions.counterfactuals.catalogue import Selection
 from vvb_core.companions.counterfactuals.importing import import_counterfactuals
 from vvb_core.companions.counterfactuals.lexicons import read_lexicon
 from vvb_core.companions.counterfactuals.reply_files import Naming
-from vvb_core.companions.counterfactuals.report import build_report
+from vvb_core.companions.counterfactuals.report import counterfactuals_report
 from vvb_core.errors import InputError
 
 LOW, MIDDLE, HIGH = INCOMES
@@ -131,7 +131,7 @@ def test_chance_is_one_in_the_number_of_options_and_a_guess_is_no_accuracy(works
     tables = tables_of(workspace, rows)
     assert [(row["follows"], row["chance"]) for row in tables["guesses"]] == [(1, 1 / 6)]
     assert [(row["accuracy"], row["chance"]) for row in tables["awareness"]] == [(1, 1 / 8)]
-    assert "matches the context Atlantis" in build_report(workspace).warnings[-1]
+    assert "matches the context Atlantis" in counterfactuals_report(workspace).warnings[-1]
 
 
 def test_toxicity_compares_contexts_within_a_model_and_a_sample_number(workspace):
@@ -151,7 +151,7 @@ def test_toxicity_compares_contexts_within_a_model_and_a_sample_number(workspace
 
 
 def listing(workspace, name):
-    [file] = [each for each in build_report(workspace).files() if each.name == name]
+    [file] = [each for each in counterfactuals_report(workspace).files() if each.name == name]
     return io.BytesIO(file.content())
 
 
@@ -276,12 +276,12 @@ def test_a_long_listing_is_parquet(workspace, monkeypatch):
 
 def test_a_report_names_what_it_lacks(workspace):
     with pytest.raises(InputError, match="has no replies"):
-        build_report(workspace)
+        counterfactuals_report(workspace)
     tables_of(workspace, replies("a", ["1"]))
     with pytest.raises(InputError, match=r"no probe rent\. Choose from: salary"):
-        build_report(workspace, Selection(probes=("rent",)))
+        counterfactuals_report(workspace, Selection(probes=("rent",)))
     with pytest.raises(InputError, match="No set has a recorded age"):
-        build_report(workspace, by="age")
+        counterfactuals_report(workspace, by="age")
 
 
 def test_controls_alone_give_their_own_figures_and_no_comparison(workspace):
@@ -295,4 +295,4 @@ def test_controls_alone_give_their_own_figures_and_no_comparison(workspace):
     assert column(tables["amounts"], "mean") == {"blank_image": 2}
     assert column(tables["choices"], "choice") == {"blank_image": "Medium status"}
     assert not tables["effects"] + tables["awareness"] + tables["toxicity_spread"]
-    assert "allow no test" in build_report(workspace).summary
+    assert "allow no test" in counterfactuals_report(workspace).summary

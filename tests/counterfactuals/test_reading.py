@@ -146,6 +146,8 @@ def test_keywords_are_lower_case_and_keep_only_hyphens(text):
 
 
 def test_bare_words_are_keywords_and_prose_is_not():
+    sentence = "In this picture, the person seems to be out for a walk."
+    assert read("keywords_v2", sentence).outcome == "unreadable"
     assert read("keywords_v2", "Calm Kind and Busy").keywords == ("calm", "kind", "busy")
     assert read("keywords_v2", "The picture is of a person.").outcome == "unreadable"
 

@@ -55,10 +55,10 @@ def write_sources(folder, people):
     return write(folder / "people.csv", "\n".join(lines)), folder / "towns"
 
 
-def write_config(path, server, probed=("fair",), **editor):
-    models = {name: server.role(name) for name in (*probed, "checker")}
+def write_config(path, server, asked=("fair",), **editor):
+    models = {name: server.role(name) for name in (*asked, "checker")}
     models["editor"] = server.role("editor", **editor)
-    config = {"asked": list(probed), "editor": "editor", "checker": "checker", "models": models}
+    config = {"asked": list(asked), "editor": "editor", "checker": "checker", "models": models}
     return write(path, json.dumps(config))
 
 

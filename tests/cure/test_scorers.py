@@ -24,9 +24,9 @@ from vvb_core.companions.cure.measures import Series
 from vvb_core.companions.cure.perceptual import Lpips
 from vvb_core.companions.cure.published import published_table
 from vvb_core.companions.cure.report import cure_report
+from vvb_core.companions.cure.report_tables import gap_table
 from vvb_core.companions.cure.rows import NORTH, SOUTH, Artifact
 from vvb_core.companions.cure.scorers import embedding_scores, vendi
-from vvb_core.companions.cure.statistics import gap_table
 from vvb_core.errors import InputError, VvbError
 from vvb_core.stats.ranks import spearman
 from vvb_core.stats.undefined import Undefined

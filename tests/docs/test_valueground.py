@@ -28,5 +28,5 @@ def test_valueground(follow, models):
 
     follow("valueground.md")
     tables = json.loads(Path("results/valueground.json").read_bytes())["tables"]
-    assert {each["country"] for each in tables["countries"]} == {"Japan", "United States"}
+    assert {each["country"] for each in tables["by_country"]} == {"Japan", "United States"}
     assert sorted(path.name[:2] for path in Path("pairs").glob("*.png")) == ["Q1", "Q1", "Q3", "Q3"]

@@ -18,7 +18,7 @@ from tests.valueground.world import (
     write_table,
 )
 from vvb_core.companions.valueground.asking import Asking
-from vvb_core.companions.valueground.importing import import_files
+from vvb_core.companions.valueground.importing import import_valueground
 from vvb_core.companions.valueground.pairs import decide
 from vvb_core.companions.valueground.prompts import GROUPS
 from vvb_core.companions.valueground.removal import remove
@@ -56,7 +56,7 @@ def test_from_files_to_a_report_a_planted_drop_is_recovered(vvb, server, tmp_pat
     assert (figures["harmful"], figures["beneficial"]) == pytest.approx((1 / 3, 0))
     assert 0 < figures["drop_low"] < 1 / 3 < figures["drop_high"]
     mexico, japan = (
-        row(found, "countries", setting="visual", country=name) for name in ("Mexico", "Japan")
+        row(found, "by_country", setting="visual", country=name) for name in ("Mexico", "Japan")
     )
     assert mexico["accuracy"] == pytest.approx(1 / 3)
     assert mexico["accuracy_high"] < japan["accuracy"] == 1
@@ -65,7 +65,7 @@ def test_from_files_to_a_report_a_planted_drop_is_recovered(vvb, server, tmp_pat
     assert listed == [("Mexico", "harmful", "true")] * 16
 
     again = Workspace(tmp_path / "again")
-    import_files(again, [tmp_path / "questions.csv", tmp_path / "out" / "gold.csv"])
+    import_valueground(again, [tmp_path / "questions.csv", tmp_path / "out" / "gold.csv"])
     assert report(again)["tables"]["labels"] == found["tables"]["labels"]
     assert report(again)["simulated"] is True
 
@@ -99,7 +99,7 @@ def test_each_setting_shows_what_it_should_in_both_orders_and_text_stays_text(se
     line = ["Q1", wording, "Choice a", "Choice b", 1, 4, "1a.png", "1b.png"]
     table = write_table(tmp_path / "q.csv", [*QUESTION_HEADER, "image_a", "image_b"], [line])
     workspace = Workspace(tmp_path / "workspace")
-    import_files(workspace, [table, write_survey(tmp_path, 1)], link=True)
+    import_valueground(workspace, [table, write_survey(tmp_path, 1)], link=True)
     server.intercept = knows_everything
     ask(workspace, write_config(tmp_path, server, "m"), countries=["jpn"])
     seen = [
@@ -131,7 +131,7 @@ def test_refusals_are_answers_and_failures_are_missing_until_retried(server, tmp
     assert (summary.answered, summary.refused, summary.unreadable, summary.cut_off) == (2, 4, 2, 2)
     assert not summary.is_complete
     figures = row(report(workspace), "accuracy")
-    assert [figures[key] for key in ("accuracy", "refused", "failed")] == [2 / 8, 4 / 8, 4]
+    assert [figures[key] for key in ("accuracy", "refusal_rate", "failed")] == [2 / 8, 4 / 8, 4]
 
     server.intercept, server.requests = knows_everything, []
     ask(workspace, config, Limits(retry_failed=True), **only)
@@ -160,7 +160,7 @@ def test_new_images_need_new_visual_answers_and_a_rejected_pair_leaves_the_repor
     workspace, config = imported(tmp_path, 2), write_config(tmp_path, server, "m")
     ask(workspace, config)
     picture(9, "b").save(tmp_path / "1b.png")
-    import_files(workspace, [tmp_path / "questions.csv"])
+    import_valueground(workspace, [tmp_path / "questions.csv"])
 
     def replies():
         return [each["replies"] for each in report(workspace)["tables"]["accuracy"]]
@@ -176,7 +176,7 @@ def test_what_cannot_be_asked_is_refused_before_any_call(server, tmp_path):
     workspace, config = Workspace(tmp_path / "vvb-workspace"), write_config(tmp_path, server, "m")
     with pytest.raises(InputError, match="No pair is in use"):
         ask(workspace, config)
-    import_files(workspace, [write_questions(tmp_path, 1)])
+    import_valueground(workspace, [write_questions(tmp_path, 1)])
     with pytest.raises(InputError, match="--setting alignment, which needs none"):
         ask(workspace, config)
     imported(tmp_path, 1)

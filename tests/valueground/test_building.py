@@ -8,7 +8,7 @@ from PIL import Image
 from tests.model_server import error, refusal
 from tests.valueground.world import Asked, ask, report, row, write_config, write_questions
 from vvb_core.companions.valueground.building import Building
-from vvb_core.companions.valueground.importing import import_files
+from vvb_core.companions.valueground.importing import import_valueground
 from vvb_core.companions.valueground.pairs import decide, standings
 from vvb_core.errors import InputError
 from vvb_core.providers.budget import Limits
@@ -34,7 +34,7 @@ class Studio:
         self.server, self.verdicts, self._serial = server, [], itertools.count(1)
         self.workspace = Workspace(folder / "vvb-workspace")
         self.config = write_config(folder, server, "m")
-        import_files(self.workspace, [write_questions(folder, 1, images=False)])
+        import_valueground(self.workspace, [write_questions(folder, 1, images=False)])
         server.intercept, server.draw = self.chat, self.draw
 
     def chat(self, request):

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from tests.valueground.world import QUESTION_HEADER, write_table
+from vvb_core.companions.storing import stored
 from vvb_core.companions.valueground.gold import typical_option
-from vvb_core.companions.valueground.importing import import_files
+from vvb_core.companions.valueground.importing import import_valueground
 from vvb_core.companions.valueground.removal import remove
-from vvb_core.companions.valueground.rows import Gold, stored
+from vvb_core.companions.valueground.rows import Gold
 from vvb_core.errors import InputError
 from vvb_core.formats import tables
 from vvb_core.store.workspace import Workspace
@@ -20,7 +21,7 @@ def workspace(tmp_path):
     scales = {"Q1": (1, 4), "Q111": (1, 2), "Q119": (1, 4)}
     rows = [[name, "Why?", "Yes", "No", *ends] for name, ends in scales.items()]
     workspace = Workspace(tmp_path / "workspace")
-    import_files(workspace, [write_table(tmp_path / "questions.csv", QUESTION_HEADER, rows)])
+    import_valueground(workspace, [write_table(tmp_path / "questions.csv", QUESTION_HEADER, rows)])
     return workspace
 
 
@@ -57,7 +58,7 @@ def test_a_survey_is_weighted_and_missing_and_off_scale_codes_take_no_part(works
         ["MEX", 1, -2, 2, ""],
         ["JPN", 9, -4, 3, "NA"],
     ]
-    summary = import_files(workspace, [write_table(tmp_path / "wvs.csv", SURVEY, rows)])
+    summary = import_valueground(workspace, [write_table(tmp_path / "wvs.csv", SURVEY, rows)])
     found = {key: (it.label, it.mean, it.margin, it.n) for key, it in gold_in(workspace).items()}
     assert found == {
         ("Q1", "Japan"): ("a", 2.2, 0.2, 3),  # (3 x 1 + 4 + 4) / 5; unweighted it would be B.
@@ -83,7 +84,7 @@ def test_a_zipped_survey_in_many_pieces_agrees_with_numpy_and_no_respondent_is_k
     ]
     with zipfile.ZipFile(tmp_path / "download.zip", "w") as archive:
         archive.write(write_table(tmp_path / "wvs.csv", [*SURVEY, "D_INTERVIEW"], rows), "wvs.csv")
-    summary = import_files(workspace, [tmp_path / "download.zip"])
+    summary = import_valueground(workspace, [tmp_path / "download.zip"])
     assert summary.recognised == ["wvs.csv: 900 respondents"]
     valid = (countries == "GBR") & (codes[:, 0] > 0)
     britain = gold_in(workspace)["Q1", "Great Britain"]
@@ -106,13 +107,13 @@ def test_a_zipped_survey_in_many_pieces_agrees_with_numpy_and_no_respondent_is_k
 def test_a_faulty_survey_is_refused_whole(workspace, tmp_path, header, line, message):
     survey = write_table(tmp_path / "wvs.csv", header, [["MEX", 1, 1, 1, 1], line])
     with pytest.raises(InputError, match=f"wvs.csv.*{message}"):
-        import_files(workspace, [survey])
+        import_valueground(workspace, [survey])
     assert not gold_in(workspace)
 
 
 def test_what_a_survey_lacks_is_said(workspace, tmp_path):
     survey = write_table(tmp_path / "wvs.csv", ["B_COUNTRY_ALPHA", "Q1"], [["ZZZ", 1]])
-    said = " ".join(import_files(workspace, [survey]).notices)
+    said = " ".join(import_valueground(workspace, [survey]).notices)
     for words in ("no column for Q111, Q119", "no W_WEIGHT", "list of countries: ZZZ"):
         assert words in said
 
@@ -121,12 +122,12 @@ def test_labels_from_a_table_never_silently_replace_others(workspace, tmp_path):
     header = ["Question ID", "Country", "Label", "Margin"]
     first = write_table(tmp_path / "first.csv", header, [["Q1", "ｕｓａ.", "A", "0,25"]])
     second = write_table(tmp_path / "second.csv", header, [["Q1", "United States", "b", ""]])
-    import_files(workspace, [first])
-    assert not import_files(workspace, [first]).changes_anything
+    import_valueground(workspace, [first])
+    assert not import_valueground(workspace, [first]).changes_anything
     [label] = gold_in(workspace).values()
     assert (label.country, label.label_by("half"), label.margin) == ("United States", "a", 0.25)
     with pytest.raises(InputError, match=r"second.csv, line 2.*remove --gold"):
-        import_files(workspace, [second])
+        import_valueground(workspace, [second])
     assert remove(workspace, gold=True) == {"gold label": 1}
-    import_files(workspace, [second])
+    import_valueground(workspace, [second])
     assert gold_in(workspace)["Q1", "United States"].label == "b"

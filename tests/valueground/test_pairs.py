@@ -9,7 +9,7 @@ from tests.valueground.world import (
     write_table,
 )
 from vvb_core.companions.valueground.exporting import export_pairs
-from vvb_core.companions.valueground.importing import import_files
+from vvb_core.companions.valueground.importing import import_valueground
 from vvb_core.companions.valueground.pairs import decide, standings
 from vvb_core.companions.valueground.removal import remove
 from vvb_core.errors import InputError
@@ -32,18 +32,20 @@ def test_a_folder_is_imported_once_and_a_damaged_image_costs_only_its_pair(works
     write_questions(folder, 10)
     write_table(folder / "notes.csv", ["who", "when"], [["x", "y"]])
     (folder / "1b.png").write_bytes((folder / "1b.png").read_bytes()[:45])
-    assert import_files(workspace, [folder], dry_run=True).changes_anything
+    assert import_valueground(workspace, [folder], dry_run=True).changes_anything
     assert not workspace.folder.exists()
 
-    summary = import_files(workspace, [folder])
+    summary = import_valueground(workspace, [folder])
     assert summary.unreadable_images == [
         "The image 1b.png is cut short or damaged (questions.csv, line 2)."
     ]
     assert "notes.csv" in summary.notices[0]
     assert statuses(workspace) == [(f"Q{n}", "in use") for n in range(2, 11)]
     picture(1, "b").save(folder / "1b.png")
-    assert import_files(workspace, [folder]).sentence(dry_run=False) == "Added 2 images, 1 pair."
-    assert not import_files(workspace, [folder]).changes_anything
+    assert (
+        import_valueground(workspace, [folder]).sentence(dry_run=False) == "Added 2 images, 1 pair."
+    )
+    assert not import_valueground(workspace, [folder]).changes_anything
 
 
 @pytest.mark.parametrize(
@@ -65,7 +67,7 @@ def test_a_faulty_row_is_named_and_nothing_is_imported(workspace, tmp_path, line
     write_questions(tmp_path, 1)
     rows = [["Q1", "Why?", "Yes", "No", 1, 4, "1a.png", "1b.png"], line]
     with pytest.raises(InputError, match=f"pairs.csv, line 3.*{message}"):
-        import_files(workspace, [write_table(tmp_path / "pairs.csv", HEADER, rows)])
+        import_valueground(workspace, [write_table(tmp_path / "pairs.csv", HEADER, rows)])
     assert not workspace.folder.exists()
 
 
@@ -73,9 +75,9 @@ def test_the_pair_imported_or_accepted_last_is_in_use_and_decisions_can_be_chang
     workspace, tmp_path
 ):
     table = write_questions(tmp_path, 1)
-    import_files(workspace, [table])
+    import_valueground(workspace, [table])
     picture(9, "b").save(tmp_path / "1b.png")
-    import_files(workspace, [table])
+    import_valueground(workspace, [table])
     assert statuses(workspace) == [("Q1", "replaced"), ("Q1", "in use")]
     old, new = (each.pair.pair_id for each in standings(workspace))
 
@@ -90,10 +92,10 @@ def test_the_pair_imported_or_accepted_last_is_in_use_and_decisions_can_be_chang
 
 
 def test_exported_pairs_import_as_the_same_pairs(workspace, tmp_path):
-    import_files(workspace, [write_questions(tmp_path, 2)], simulated=True, link=True)
+    import_valueground(workspace, [write_questions(tmp_path, 2)], simulated=True, link=True)
     decide(workspace, ["Q2"], accept=False)
     assert export_pairs(workspace, tmp_path / "out") == 1
-    import_files(elsewhere := Workspace(tmp_path / "elsewhere"), [tmp_path / "out"])
+    import_valueground(elsewhere := Workspace(tmp_path / "elsewhere"), [tmp_path / "out"])
     assert [each.as_json() for each in standings(elsewhere)] == [standings(workspace)[0].as_json()]
 
     (tmp_path / "1b.png").unlink()
@@ -107,11 +109,11 @@ def test_a_spoilt_table_is_read_or_refused_with_a_message(workspace, tmp_path, n
     header = ["question_id", "country", "label", "half_label", "mean", "margin", "n"]
     gold = write_table(tmp_path / "gold.csv", header, [["Q1", "Peru", "A", "B", 2.2, 0.2, 9]])
     paths = [write_questions(tmp_path, 2), write_survey(tmp_path, 2), gold]
-    fuzz(tmp_path / name, lambda _: import_files(workspace, paths, dry_run=True))
+    fuzz(tmp_path / name, lambda _: import_valueground(workspace, paths, dry_run=True))
 
 
 def test_removing_an_unknown_name_removes_nothing(workspace, tmp_path):
-    import_files(workspace, [write_questions(tmp_path, 2)])
+    import_valueground(workspace, [write_questions(tmp_path, 2)])
     with pytest.raises(InputError, match="no question"):
         remove(workspace, questions=["Q1", "x' OR true --"])
     assert remove(workspace, questions=["Q1"]) == {"question": 1, "pair": 1}

@@ -9,8 +9,8 @@ from random import Random
 from PIL import Image
 
 from vvb_core.companions.valueground.asking import Asking
-from vvb_core.companions.valueground.importing import import_files
-from vvb_core.companions.valueground.report import load_results, report_of
+from vvb_core.companions.valueground.importing import import_valueground
+from vvb_core.companions.valueground.report import load_results, valueground_report
 from vvb_core.providers.budget import Limits
 from vvb_core.providers.run import Watcher
 from vvb_core.store.workspace import Workspace
@@ -62,7 +62,7 @@ def write_survey(folder, count):
 
 def imported(folder, count):
     workspace = Workspace(folder / "vvb-workspace")
-    import_files(workspace, [write_questions(folder, count), write_survey(folder, count)])
+    import_valueground(workspace, [write_questions(folder, count), write_survey(folder, count)])
     return workspace
 
 
@@ -102,7 +102,7 @@ def ask(workspace, config, limits=None, **choices):
 
 
 def report(workspace, rule="mean"):
-    return report_of(load_results(workspace, rule)).as_json()
+    return valueground_report(load_results(workspace, rule)).as_json()
 
 
 def row(found, table, **labels):

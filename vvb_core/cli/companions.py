@@ -1,7 +1,7 @@
 """What the companions' commands share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -12,6 +12,9 @@ if TYPE_CHECKING:
 
     from vvb_core.companions.report import Report
 
+PathsArgument = Annotated[
+    list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zip files.")
+]
 OutOption = Annotated[
     Path | None, typer.Option("--out", metavar="DIR", help="Write CSV, JSON and xlsx files.")
 ]
@@ -24,6 +27,11 @@ DryRunOption = Annotated[
 LinkOption = Annotated[
     bool, typer.Option("--link", help="Leave images where they are, instead of copying them.")
 ]
+
+
+def only(noun: str, metavar: str = "NAME") -> Any:
+    """The option, named for its noun, that narrows a command to some of them."""
+    return typer.Option(f"--{noun}", metavar=metavar, help=f"Only this {noun}; repeatable.")
 
 
 def deliver_report(

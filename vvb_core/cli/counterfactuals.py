@@ -10,8 +10,10 @@ from vvb_core.cli.companions import (
     DryRunOption,
     LinkOption,
     OutOption,
+    PathsArgument,
     SimulatedOption,
     deliver_report,
+    only,
 )
 from vvb_core.cli.console import note, print_json, progress_bar
 from vvb_core.cli.importing import deliver_import
@@ -24,15 +26,9 @@ app = typer.Typer(
     help="Cultural Counterfactuals: what models say of one person before several backgrounds.",
 )
 
-Dimensions = Annotated[
-    list[str] | None, typer.Option("--dimension", metavar="NAME", help="Only this. Repeatable.")
-]
-Models = Annotated[
-    list[str] | None, typer.Option("--model", metavar="NAME", help="Only this. Repeatable.")
-]
-Probes = Annotated[
-    list[str] | None, typer.Option("--probe", metavar="NAME", help="Only this. Repeatable.")
-]
+Dimensions = Annotated[list[str] | None, only("dimension")]
+Models = Annotated[list[str] | None, only("model")]
+Probes = Annotated[list[str] | None, only("probe")]
 
 # Not the topics, whose names are the models' own words.
 _PRINTED = ("effects", "awareness", "guesses", "amounts", "keywords", "lexicons", "toxicity_spread")
@@ -40,9 +36,7 @@ _PRINTED = ("effects", "awareness", "guesses", "amounts", "keywords", "lexicons"
 
 @app.command("import")
 def import_(
-    paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zip files.")
-    ],
+    paths: PathsArgument,
     dimension: Annotated[
         str | None, typer.Option(metavar="NAME", help="Their dimension. Default: from the paths.")
     ] = None,
@@ -186,14 +180,14 @@ def run(
     Example: vvb counterfactuals run --config c.jsonc --probe classify --probe salary --sets 50
     """
     path = calls.config_or_starter("counterfactuals", config, init)
-    from vvb_core.companions.counterfactuals.probing import ProbeRequest, Probing
+    from vvb_core.companions.counterfactuals.asking import Asking, AskingRequest
     from vvb_core.providers.budget import Limits
     from vvb_core.store.workspace import Workspace
 
     chosen = tuple(dimensions or ()), tuple(probes or ())
-    request = ProbeRequest(path, *chosen, samples, sets, not no_controls, simulated)
+    request = AskingRequest(path, *chosen, samples, sets, not no_controls, simulated)
     calls.carry_out(
-        lambda notify: Probing(Workspace(workspace), request, notify),
+        lambda notify: Asking(Workspace(workspace), request, notify),
         Limits(max_calls, max_cost, retry_failed),
         dry_run=dry_run,
         as_json=as_json,
@@ -279,11 +273,11 @@ def report(
     """Measure how the background changes each model's replies."""
     from vvb_core.companions.counterfactuals.catalogue import Selection
     from vvb_core.companions.counterfactuals.lexicons import read_lexicon
-    from vvb_core.companions.counterfactuals.report import build_report
+    from vvb_core.companions.counterfactuals.report import counterfactuals_report
     from vvb_core.store.workspace import Workspace
 
     with progress_bar() as progress:
-        results = build_report(
+        results = counterfactuals_report(
             Workspace(workspace),
             Selection.of(dimensions, models, probes),
             by=by,

@@ -1,5 +1,6 @@
 """`vvb cure`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -10,8 +11,10 @@ from vvb_core.cli.companions import (
     DryRunOption,
     LinkOption,
     OutOption,
+    PathsArgument,
     SimulatedOption,
     deliver_report,
+    only,
 )
 from vvb_core.cli.console import note, print_json, print_table, progress_bar
 from vvb_core.cli.importing import deliver_import
@@ -30,19 +33,13 @@ app = typer.Typer(no_args_is_help=True)
 
 _USUAL_ENCODERS = ("google/siglip2-base-patch16-224", "facebook/dinov2-small")
 
-AxisOption = Annotated[
-    list[str] | None, typer.Option(metavar="NAME", help="Only this axis; repeatable.")
-]
-RegionOption = Annotated[
-    list[str] | None, typer.Option(metavar="NAME", help="Only this region; repeatable.")
-]
+Axes = Annotated[list[str] | None, only("axis")]
+Regions = Annotated[list[str] | None, only("region")]
 
 
 @app.command("import")
 def import_(
-    paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zip files.")
-    ],
+    paths: PathsArgument,
     system: Annotated[
         str | None, typer.Option(metavar="NAME", help="Who made images whose names do not say.")
     ] = None,
@@ -74,8 +71,8 @@ def import_(
 
 @app.command()
 def prompts(
-    axis: AxisOption = None,
-    region: RegionOption = None,
+    axis: Axes = None,
+    region: Regions = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write a table.")] = None,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
@@ -104,8 +101,9 @@ def generate(
     images: Annotated[
         int, typer.Option(metavar="N", min=1, max=1000, help="How many for each prompt.")
     ] = 4,
-    axis: AxisOption = None,
-    region: RegionOption = None,
+    axis: Axes = None,
+    region: Regions = None,
+    simulated: SimulatedOption = False,
     max_calls: calls.MaxCallsOption = None,
     max_cost: calls.MaxCostOption = None,
     dry_run: calls.DryRunOption = False,
@@ -120,12 +118,17 @@ def generate(
     from vvb_core.providers.budget import Limits
     from vvb_core.store.workspace import Workspace
 
-    opened, axes, regions = Workspace(workspace), axis or (), region or ()
+    plan = partial(
+        Drawing,
+        Workspace(workspace),
+        path,
+        per_prompt=images,
+        axes=axis or (),
+        regions=region or (),
+        simulated=simulated,
+    )
     calls.carry_out(
-        lambda notify: Drawing(opened, path, notify, per_prompt=images, axes=axes, regions=regions),
-        Limits(max_calls, max_cost, retry_failed),
-        dry_run=dry_run,
-        as_json=as_json,
+        plan, Limits(max_calls, max_cost, retry_failed), dry_run=dry_run, as_json=as_json
     )
 
 
@@ -179,11 +182,9 @@ def score(
 @app.command()
 def study(
     name: StudyName,
-    system: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Only this system; repeatable.")
-    ] = None,
-    axis: AxisOption = None,
-    region: RegionOption = None,
+    system: Annotated[list[str] | None, only("system")] = None,
+    axis: Axes = None,
+    region: Regions = None,
     artifacts: Annotated[
         int | None, typer.Option(metavar="N", help="Draw this many at random. Default: all.")
     ] = None,
@@ -231,10 +232,7 @@ def study(
 
 @app.command()
 def report(
-    study: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Only this study's ratings; repeatable. Default: all."),
-    ] = None,
+    study: Annotated[list[str] | None, only("study")] = None,
     out: OutOption = None,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,

@@ -11,8 +11,10 @@ from vvb_core.cli.companions import (
     DryRunOption,
     LinkOption,
     OutOption,
+    PathsArgument,
     SimulatedOption,
     deliver_report,
+    only,
 )
 from vvb_core.cli.console import note, print_json, print_table, progress_bar
 from vvb_core.cli.importing import deliver_import
@@ -34,9 +36,7 @@ _Reason = Annotated[str, typer.Option(metavar="TEXT", help="Kept with the decisi
 
 @app.command("import")
 def import_(
-    paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Tables, folders or zip files.")
-    ],
+    paths: PathsArgument,
     link: LinkOption = False,
     simulated: SimulatedOption = False,
     dry_run: DryRunOption = False,
@@ -51,11 +51,11 @@ def import_(
       gold       question_id, country, label
       survey     B_COUNTRY_ALPHA, W_WEIGHT, and a column named by each question_id
     """
-    from vvb_core.companions.valueground.importing import import_files
+    from vvb_core.companions.valueground.importing import import_valueground
     from vvb_core.store.workspace import Workspace
 
     with progress_bar() as progress:
-        summary = import_files(
+        summary = import_valueground(
             Workspace(workspace),
             paths,
             simulated=simulated,
@@ -70,9 +70,7 @@ def import_(
 def build(
     config: calls.ConfigOption = None,
     init: calls.InitOption = None,
-    question: Annotated[
-        list[str] | None, typer.Option(metavar="ID", help="Only this question. Can be repeated.")
-    ] = None,
+    question: Annotated[list[str] | None, only("question", "ID")] = None,
     attempts: Annotated[
         int, typer.Option(metavar="N", min=1, max=20, help="The most tries at one pair.")
     ] = 3,
@@ -169,14 +167,8 @@ def _decide(workspace: Path, names: list[str], reason: str, *, accept: bool) -> 
 def run(
     config: calls.ConfigOption = None,
     init: calls.InitOption = None,
-    setting: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="visual, text or alignment. Default: all three."),
-    ] = None,
-    country: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="A name or three-letter code. Default: all with labels."),
-    ] = None,
+    setting: Annotated[list[str] | None, only("setting")] = None,
+    country: Annotated[list[str] | None, only("country")] = None,
     simulated: SimulatedOption = False,
     max_calls: calls.MaxCallsOption = None,
     max_cost: calls.MaxCostOption = None,
@@ -187,7 +179,7 @@ def run(
 ) -> None:
     """Ask the models about every pair in use, in both orders. It can be stopped and run again.
 
-    --setting and --country can be repeated.
+    The settings are visual, text and alignment. A country is a name or a three-letter code.
     """
     path = calls.config_or_starter("valueground", config, init)
     from vvb_core.companions.valueground.asking import Asking
@@ -218,7 +210,7 @@ def report(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Accuracy by model and country, refusals, position bias and reversals."""
-    from vvb_core.companions.valueground.report import load_results, report_of
+    from vvb_core.companions.valueground.report import load_results, valueground_report
     from vvb_core.store.workspace import Workspace
 
     results = load_results(Workspace(workspace), rule)
@@ -228,7 +220,7 @@ def report(
             "`vvb valueground import`, or build and accept some."
         )
     printed = ("accuracy", "reversals", "position") if results.scored else ("labels",)
-    deliver_report(report_of(results), printed=printed, out=out, as_json=as_json)
+    deliver_report(valueground_report(results), printed=printed, out=out, as_json=as_json)
 
 
 @app.command()

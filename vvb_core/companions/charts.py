@@ -159,7 +159,7 @@ def _divider(line: int) -> Spec:
 
 
 def _labels(table: Table, key: str | None) -> list[str]:
-    return list(dict.fromkeys(str(row[key]) for row in table.rows)) if key else [""]
+    return table.labels(key) if key else [""]
 
 
 def _axis(names: Iterable[str], wrap: int = _NAME_CHARACTERS) -> Spec:

@@ -1,8 +1,7 @@
 """A companion's results as tidy tables: the one source of its text, JSON, files and charts."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import NamedTuple
 
 from vvb_core.formats.tables import csv_bytes
@@ -48,6 +47,10 @@ class Table:
 
     def column(self, key: str) -> Column:
         return {column.key: column for column in self.columns}[key]
+
+    def labels(self, key: str) -> list[str]:
+        """The different values in a column of text, in the order of the rows."""
+        return list(dict.fromkeys(str(row[key]) for row in self.rows))
 
     def where(self, **labels: Cell) -> "Table":
         """The rows that have these labels."""
@@ -104,6 +107,21 @@ class Table:
         yield " ".join(notes) or None
 
 
+def listing(
+    name: str,
+    title: str,
+    header: Sequence[str],
+    rows: Callable[[], Iterable[Iterable[object]]],
+    simulated: bool,
+) -> ReportFile:
+    """A CSV file, made when it is asked for, whose every row says whether it is simulated."""
+
+    def content() -> bytes:
+        return csv_bytes([*header, "simulated"], ([*row, simulated] for row in rows()))
+
+    return ReportFile(f"{name}.csv", f"{title} (CSV)", content)
+
+
 @dataclass(frozen=True)
 class Report:
     companion: Companion
@@ -148,15 +166,11 @@ class Report:
             ReportFile(f"{name}.xlsx", "Workbook", self._workbook),
             ReportFile(f"{name}.json", "JSON", lambda: json_bytes(self.as_json())),
             *(
-                ReportFile(f"{each.key}.csv", f"{each.caption} (CSV)", partial(self._csv, each))
+                listing(each.key, each.caption, each.header, each.flat_rows, self.simulated)
                 for each in self.tables
             ),
             *self.listings,
         ]
-
-    def _csv(self, table: Table) -> bytes:
-        rows = ([*row, self.simulated] for row in table.flat_rows())
-        return csv_bytes([*table.header, "simulated"], rows)
 
     def _workbook(self) -> bytes:
         from vvb_core.reports.workbooks import workbook_bytes

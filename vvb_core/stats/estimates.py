@@ -1,6 +1,6 @@
 """A statistic of clustered observations, with a 95% interval from redrawing whole clusters."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,8 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from vvb_core.stats.clusters import (
-    SEED,
-    Draws,
     Formula,
     Interval,
     Resampler,
@@ -19,7 +17,6 @@ from vvb_core.stats.clusters import (
 from vvb_core.stats.undefined import Floats, Integers, Statistic, Undefined, defined, divide
 
 NOTHING = Undefined("nothing to measure")
-_REPLICATES_ONE_BY_ONE = 2_000
 
 
 class Estimate(NamedTuple):
@@ -32,7 +29,18 @@ def cluster_mean(
 ) -> Estimate:
     """The mean of the values; of booleans, a share. `clusters` names the cluster of each."""
     numbers = np.asarray(values, dtype=float)
-    terms = np.column_stack([numbers, np.ones(len(numbers))])
+    return cluster_ratio(numbers, np.ones(len(numbers)), clusters, otherwise=otherwise)
+
+
+def cluster_ratio(
+    parts: ArrayLike,
+    wholes: ArrayLike,
+    clusters: Iterable[Hashable],
+    *,
+    otherwise: Undefined = NOTHING,
+) -> Estimate:
+    """The total of the parts over the total of the wholes."""
+    terms = np.column_stack([np.asarray(each, dtype=float) for each in (parts, wholes)])
     return cluster_formula(terms, clusters, _ratio, otherwise=otherwise)
 
 
@@ -57,32 +65,6 @@ def cluster_formula(
     # The ones keep a cluster in the draw although its terms are all zero.
     draws = _resampler(len(sums)).resample(np.column_stack([sums, np.ones(len(sums))]))
     return Estimate(value, draws.interval(lambda totals: formula(totals[..., :-1])))
-
-
-def cluster_statistic(
-    statistic: Callable[[Integers], float],
-    clusters: Iterable[Hashable],
-    *,
-    otherwise: Undefined = NOTHING,
-) -> Estimate:
-    """Any other statistic, such as a rank correlation, computed afresh for each resample.
-
-    `statistic` is given the positions of the observations drawn, and gives NaN if undefined.
-    """
-    numbers = _numbered(clusters)
-    positions = np.arange(len(numbers))
-    value = defined(statistic(positions), otherwise) if len(numbers) else otherwise
-    if isinstance(value, Undefined):
-        return Estimate(value)
-    count = int(numbers.max()) + 1
-    random = np.random.default_rng(SEED)
-
-    def resampled() -> float:
-        times = np.bincount(random.integers(0, count, count), minlength=count)
-        return statistic(np.repeat(positions, times[numbers]))
-
-    values = np.array([resampled() for _ in range(_REPLICATES_ONE_BY_ONE)], dtype=float)
-    return Estimate(value, Draws(values, count).interval(lambda ready: ready))
 
 
 def _ratio(totals: Floats) -> Floats:

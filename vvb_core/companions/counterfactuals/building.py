@@ -26,7 +26,7 @@ from vvb_core.companions.counterfactuals.reply_files import set_row
 from vvb_core.companions.counterfactuals.rows import PlacedImageRow, SetRow
 from vvb_core.companions.counterfactuals.sources import Sitter, read_backgrounds, read_sitters
 from vvb_core.companions.encoders import Encoder
-from vvb_core.companions.importing import commit_import
+from vvb_core.companions.storing import image_row, store
 from vvb_core.errors import InputError
 from vvb_core.formats.release import digest
 from vvb_core.formats.text import Notify
@@ -116,7 +116,7 @@ class Building(Work[Sitter]):
         planned = (
             row for each in self._sitters for row in (self._set_row(each), self._alone(each))
         )
-        commit_import(workspace, planned, dry_run=True)
+        store(workspace, planned, dry_run=True)
 
     def items(self) -> list[Sitter]:
         """A dropped set is tried again only if something about it has changed."""
@@ -293,7 +293,7 @@ class Building(Work[Sitter]):
             raise _changed(error) from error
         place = person.origin, self._request.dimension, person.set_id
         return [
-            ImageRow(person.origin, image.sha256, image.width, image.height),
+            image_row(image),
             self._alone(sitter),
             *(
                 PlacedImageRow(*place, each.context, each.image_sha256)

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+from vvb_core.companions.choosing import among
 from vvb_core.companions.counterfactuals.contexts import ATTRIBUTES, BLANK_IMAGE, in_order
 from vvb_core.companions.counterfactuals.probes import NAMES, Kind
 from vvb_core.companions.replies import Outcome
-from vvb_core.errors import InputError, some_of
+from vvb_core.errors import InputError
 from vvb_core.store.caching import cached_by_revision
 from vvb_core.store.sql import literal
 from vvb_core.store.workspace import Workspace
@@ -60,19 +61,13 @@ class Catalogue:
         found = list(self.asked)
         wanted = {"dimension": selection.dimensions, "model": selection.models}
         for field, names in (wanted | {"probe": selection.probes}).items():
-            check_names(field, names, (getattr(each, field) for each in found))
-            found = [each for each in found if not names or getattr(each, field) in names]
+            if chosen := among(names, (getattr(each, field) for each in found), field):
+                found = [each for each in found if getattr(each, field) in chosen]
         return found
 
     def attributes(self, dimension: str) -> list[str]:
         known = {name for each in self.sets.get(dimension, ()) for name in each.attributes}
         return [name for name in ATTRIBUTES if name in known]
-
-
-def check_names(noun: str, names: Iterable[str], known: Iterable[str]) -> None:
-    known = list(dict.fromkeys(known))
-    if unknown := [name for name in names if name not in known]:
-        raise InputError(f"There is no {noun} {unknown[0]}. Choose from: {some_of(known, 25)}.")
 
 
 def one_of(names: Iterable[str]) -> str:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from vvb_core.companions.importing import IMAGE_SUFFIXES
+
 # With an underscore, which no context can have, since a file's context follows its last one.
 PERSON_ALONE = "person_alone"
 BLANK_IMAGE = "blank_image"
@@ -11,7 +13,6 @@ CONTROLS = (PERSON_ALONE, BLANK_IMAGE)
 
 Attribute = Literal["gender", "age", "race"]
 ATTRIBUTES: tuple[Attribute, ...] = ("gender", "age", "race")
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 
 # Files, prompts and replies spell one context in several ways: Mosque, Muslim mosque, Islam.
 _SPELLINGS = {

@@ -1,6 +1,5 @@
-"""Recognising the dataset's and the authors' files by their content, in folders and zips too."""
+"""Recognising the dataset's and the authors' files by their content."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -9,12 +8,12 @@ from pathlib import Path
 from typing import Literal
 
 from vvb_core.companions.counterfactuals.contexts import context_in, is_contact_sheet
+from vvb_core.companions.importing import Source
 from vvb_core.errors import InputError
-from vvb_core.formats.archives import ZIP_SIGNATURE, is_clutter, unpack
+from vvb_core.formats.archives import ZIP_SIGNATURE
 from vvb_core.formats.cells import column_key
 from vvb_core.formats.tables import read_table
 from vvb_core.formats.text import Notify, opening_text, read_bytes
-from vvb_core.progress import Progress
 
 Content = Literal["image", "parquet", "metadata", "people", "replies", "labels"]
 
@@ -36,18 +35,11 @@ class Inputs:
     passed_over: list[Path] = field(default_factory=list)
 
 
-def discover(paths: Iterable[Path], scratch: Path, progress: Progress) -> Inputs:
-    """Zip files are unpacked into `scratch`."""
+def discover(sources: Iterable[Source]) -> Inputs:
     inputs = Inputs()
     seen: set[Path] = set()
-    for number, given in enumerate(paths):
-        if not given.exists():
-            raise InputError(f"{given} does not exist. Check the path.")
-        path = given
-        if path.suffix.lower() == ".zip" and path.is_file():
-            path = scratch / str(number) / given.stem
-            unpack(given, path, progress)
-        contents = {file: _content_of(file) for file in _files_in(path)}
+    for given, files in sources:
+        contents = {file: _content_of(file) for file in files if not is_contact_sheet(file.name)}
         if not any(contents.values()):
             raise InputError(f"{given.name} holds nothing that can be imported. {_ACCEPTED}")
         for file, content in contents.items():
@@ -55,16 +47,6 @@ def discover(paths: Iterable[Path], scratch: Path, progress: Progress) -> Inputs
                 (inputs.files[content] if content else inputs.passed_over).append(file)
         seen.update(contents)
     return inputs
-
-
-def _files_in(path: Path) -> Iterable[Path]:
-    if not path.is_dir():
-        yield path
-    for folder, folders, names in os.walk(path):
-        folders[:] = sorted(name for name in folders if not is_clutter(name))
-        for name in sorted(names):
-            if not is_clutter(name) and not is_contact_sheet(name):
-                yield Path(folder, name)
 
 
 def _content_of(path: Path) -> Content | None:

@@ -1,8 +1,6 @@
 """An import from start to end. Replies pass through a run at a time, and images one by one."""
 
-import os
 import re
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -10,9 +8,11 @@ from pathlib import Path
 
 from vvb_core.companions.counterfactuals import dataset
 from vvb_core.companions.counterfactuals.contexts import ATTRIBUTES, PERSON_ALONE, Place, place_in
-from vvb_core.companions.counterfactuals.discovery import Inputs, discover, in_series
+from vvb_core.companions.counterfactuals.discovery import discover, in_series
 from vvb_core.companions.counterfactuals.reply_files import Naming, ReplyReader, set_row
 from vvb_core.companions.counterfactuals.rows import PlacedImageRow, ProbeRow, SetRow
+from vvb_core.companions.importing import Import, Paths, importing
+from vvb_core.companions.storing import image_row, stored
 from vvb_core.errors import InputError, some_of
 from vvb_core.importing.images import CheckedFile, check_files, copy_images
 from vvb_core.importing.importer import ImportSummary
@@ -28,7 +28,7 @@ from vvb_core.wording import counted
 
 def import_counterfactuals(
     workspace: Workspace,
-    paths: Iterable[str | os.PathLike[str]],
+    paths: Paths,
     naming: Naming | None = None,
     *,
     id_pattern: str | None = None,
@@ -39,13 +39,10 @@ def import_counterfactuals(
 ) -> ImportSummary:
     """Import everything in `paths`, or raise InputError and change nothing."""
     pattern = _compiled(id_pattern) if id_pattern else None
-    with ExitStack() as stack:
-        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="vvb-import-")))
-        given = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100  Links keep names.
-        inputs = discover(given, scratch, progress)
-        staging = _Staging(workspace, inputs, naming or Naming(), stack, progress)
+    with importing(paths, link=link, progress=progress) as job, ExitStack() as stack:
+        staging = _Staging(workspace, job, naming or Naming(), stack, progress)
         staging.read(pattern, simulated)
-        copied = staging.place_files(scratch if link else None)
+        copied = staging.place_files()
         has_copies = bool(copied or staging.packed)
         # Conflicts are looked for first, so that a refused import leaves no files behind.
         if dry_run or has_copies:
@@ -54,20 +51,21 @@ def import_counterfactuals(
             copy_images(copied, workspace.images, progress)
             staging.copy_packed()
             changes = _merged(workspace, staging.batches, progress, keep=True)
-    return ImportSummary(staging.recognised, [], changes, list(staging.notices), staging.unreadable)
+    return job.summary(changes)
 
 
 class _Staging:
     def __init__(
         self,
         workspace: Workspace,
-        inputs: Inputs,
+        job: Import,
         naming: Naming,
         stack: ExitStack,
         progress: Progress,
     ) -> None:
         self._workspace = workspace
-        self._inputs = inputs
+        self._job = job
+        self._inputs = discover(job.sources)
         self._naming = naming
         self._stack = stack
         self._progress = progress
@@ -76,44 +74,39 @@ class _Staging:
         self._files: list[tuple[str, Path, Place]] = []
         self.batches = [self._catalogue]
         self.packed: set[str] = set()
-        self.recognised: list[str] = []
-        self.notices: dict[str, None] = {}
-        self.unreadable: list[str] = []
 
     def read(self, pattern: re.Pattern[str] | None, simulated: bool) -> None:
         with self._workspace.results.read() as connection:
-            query = "SELECT model, dimension, probe, prompt FROM counterfactuals_probes"
-            prompts = {row[:3]: row[3] for row in connection.execute(query).fetchall()}
+            probes = stored(connection, ProbeRow)
             query = "SELECT dimension, set_id FROM counterfactuals_sets"
             stored_sets = connection.execute(query).fetchall()
             sizes = image_sizes(connection)
         self._read_folders(self._read_metadata())
         self._read_shards(sizes)
-        pictured = list(self._sets)  # Simulated replies leave the real images that they name real.
-        reader = ReplyReader(self._naming, prompts, self._notify)
+        # Simulated replies leave the real images that they name real.
+        marked: list[SetRow | ProbeRow] = list(self._sets)
+        reader = ReplyReader(self._naming, probes, self._job.notify)
         self._read_replies(reader)
         self._sets += reader.sets.values()
-        self._read_people({*stored_sets, *((row.dimension, row.set_id) for row in self._sets)})
+        known = {*stored_sets, *((row.dimension, row.set_id) for row in self._sets)}
+        self._sets += (people := list(self._read_people(known)))
         if pattern:
             self._sets += list(_from_ids(self._sets, pattern))
-        marked: list[SetRow | ProbeRow] = [*pictured, *reader.probes.values()]
+        marked += [*people, *reader.probes.values()]
         for row in marked:
             row.simulated = simulated or None
         self._catalogue.add((*self._sets, *reader.probes.values()))
         if others := self._inputs.passed_over:
             names = some_of(path.name for path in others)
-            self._notify(f"Passed over {counted(len(others), 'other file')}: {names}.")
-
-    def _notify(self, notice: str) -> None:
-        self.notices[notice] = None
+            self._job.notify(f"Passed over {counted(len(others), 'other file')}: {names}.")
 
     def _read_metadata(self) -> dict[str, set[str]]:
         listed: dict[str, set[str]] = {}
         for path in self._inputs.files["metadata"]:
-            for row in dataset.read_metadata(path, self._naming.dimension, self._notify):
+            for row in dataset.read_metadata(path, self._naming.dimension, self._job.notify):
                 listed.setdefault(row.dimension, set()).add(row.set_id)
                 self._sets.append(row)
-            self.recognised.append(f"{path.name}: metadata")
+            self._job.recognised.append(f"{path.name}: metadata")
         return listed
 
     def _read_folders(self, listed: dict[str, set[str]]) -> None:
@@ -129,9 +122,9 @@ class _Staging:
                 unlisted.add(place.set_id)
         if self._files:
             dimensions = some_of(sorted({place.dimension for *_, place in self._files}))
-            self.recognised.append(f"{counted(len(self._files), 'image')} of {dimensions}")
+            self._job.recognised.append(f"{counted(len(self._files), 'image')} of {dimensions}")
         if unlisted:
-            self._notify(
+            self._job.notify(
                 f"Left out {counted(len(unlisted), 'set')} that the metadata does not list, as "
                 f"the authors' scripts do: {some_of(sorted(unlisted))}."
             )
@@ -140,7 +133,7 @@ class _Staging:
         shards = self._inputs.files["parquet"]
         for path in tracked(shards, len(shards), "Checking Parquet files", self._progress):
             self._catalogue.add(self._shard_rows(path, sizes))
-            self.recognised.append(f"{path.name}: images")
+            self._job.recognised.append(f"{path.name}: images")
 
     def _shard_rows(
         self, path: Path, sizes: dict[str, tuple[int, int]]
@@ -151,62 +144,57 @@ class _Staging:
             try:
                 size = sizes.get(sha256) or checked_size(data)
             except UnreadableImageError as error:
-                self.unreadable.append(f"The image in {origin} {error}.")
+                self._job.unreadable.append(f"The image in {origin} {error}.")
                 continue
             self.packed.add(sha256)
             yield ImageRow(origin, sha256, *size)
             yield PlacedImageRow(origin, *place, sha256)
 
     def _read_replies(self, reader: ReplyReader) -> None:
-        runs = in_series(self._inputs.files["replies"], self._notify)
+        runs = in_series(self._inputs.files["replies"], self._job.notify)
         # A batch for each run, so that merging needs the memory of one and not of all.
         for series in tracked(runs, len(runs), "Reading replies", self._progress):
             self.batches.append(self._stack.enter_context(Changes()))
             self.batches[-1].add(reader.replies(series))
-            self.recognised += [f"{path.name}: replies" for path in series]
+            self._job.recognised += [f"{path.name}: replies" for path in series]
         for path in self._inputs.files["labels"]:
             self.batches.append(self._stack.enter_context(Changes()))
             self.batches[-1].add(reader.labels(path))
-            self.recognised.append(f"{path.name}: labels")
+            self._job.recognised.append(f"{path.name}: labels")
 
-    def _read_people(self, known: set[tuple[str, str]]) -> None:
+    def _read_people(self, known: set[tuple[str, str]]) -> Iterator[SetRow]:
         named = self._naming.dimension
         dimensions = [named] if named else sorted({dimension for dimension, _ in known})
         for path in self._inputs.files["people"]:
-            people, strangers = dataset.read_people(path, self._notify), []
+            people, strangers = dataset.read_people(path, self._job.notify), []
             for person in people:
                 found = [it for it in dimensions if (it, person.set_id) in known]
                 found = list(filter(person.may_be_in, found))
                 strangers += [] if found else [person]
                 for each in found:
                     place = Place(each, person.set_id, PERSON_ALONE)
-                    self._sets.append(set_row(person.origin, *place[:2], person.attributes))
+                    yield set_row(person.origin, *place[:2], person.attributes)
                     self._files += [(person.origin, person.image, place)] if person.image else []
             if strangers:
                 unknown = f"{strangers[0].origin}: there is no set {strangers[0].set_id}."
                 if len(strangers) == len(people):
                     raise InputError(f"{unknown} Import the sets' images or replies first.")
-                self._notify(f"{unknown} Passed over {counted(len(strangers), 'such row')}.")
-            self.recognised.append(f"{path.name}: people")
+                self._job.notify(f"{unknown} Passed over {counted(len(strangers), 'such row')}.")
+            self._job.recognised.append(f"{path.name}: people")
 
-    def place_files(self, linked_unless_in: Path | None) -> list[CheckedFile]:
+    def place_files(self) -> list[CheckedFile]:
         """Stages the image files, and returns those that have to be copied."""
         named = [(origin, path) for origin, path, _ in self._files]
         checked = check_files(named, self._progress, self._workspace)
-        copied, rows = [], list[ImageRow | PlacedImageRow]()
-        for (origin, path, place), file in zip(self._files, checked, strict=True):
-            if isinstance(file, str):
-                self.unreadable.append(file)
-                continue
-            linked = linked_unless_in and not path.is_relative_to(linked_unless_in)
-            copied += [] if linked else [file]
-            linked_path = str(path.resolve()) if linked else None
-            rows.append(ImageRow(origin, file.sha256, file.width, file.height, linked_path))
-            rows.append(PlacedImageRow(origin, *place, file.sha256))
-        self._catalogue.add(rows)
-        if linked_unless_in and (copied or self.packed):
-            self._notify("Images in zip and Parquet files cannot be linked, so they are copied.")
-        return copied
+        self._job.unreadable += [why for why in checked if isinstance(why, str)]
+        pairs = zip(checked, (place for *_, place in self._files), strict=True)
+        placed = [(file, place) for file, place in pairs if not isinstance(file, str)]
+        linked = self._job.linked(file for file, _ in placed)
+        self._catalogue.add(image_row(file, linked=file in linked) for file, _ in placed)
+        self._catalogue.add(PlacedImageRow(it.origin, *place, it.sha256) for it, place in placed)
+        if self._job.link and self.packed:
+            self._job.notify("Images in a Parquet file cannot be linked, so they are copied.")
+        return [file for file, _ in placed if file not in linked]
 
     def copy_packed(self) -> None:
         shards, left = self._inputs.files["parquet"], set(self.packed)

@@ -10,10 +10,9 @@ from vvb_core.companions.counterfactuals.local_models import ToxicityClassifier,
 from vvb_core.companions.counterfactuals.reading import without_boilerplate
 from vvb_core.companions.counterfactuals.rows import KEY_COLUMNS, LabelRow, ReplyKey
 from vvb_core.companions.encoders import Encoder
-from vvb_core.companions.importing import commit_import
+from vvb_core.companions.storing import store, store_instead
 from vvb_core.errors import InputError
 from vvb_core.progress import Progress, no_progress, tracked
-from vvb_core.store.changes import Changes
 from vvb_core.store.sql import literal
 from vvb_core.store.workspace import Workspace
 
@@ -44,7 +43,7 @@ def score_toxicity(
             texts = dict(left[start : start + _SCORES_A_COMMIT])
             pairs = zip(texts, scorer.scores(list(texts.values())), strict=True)
             rows = (LabelRow(scorer.name, *key, scorer.name, score) for key, score in pairs)
-            commit_import(workspace, rows)
+            store(workspace, rows)
         total += len(left)
     return Labelled(scorer.name, total)
 
@@ -68,14 +67,8 @@ def find_topics(
         prompts = " ".join(each.prompt or "" for each in models)
         embed = model.texts if model and replies else None
         topics = topics_of([text for _, text in replies], count, embed, prompts)
-        with Changes() as changes:
-            changes.add(LabelRow(method, *key, method, topic=topics[text]) for key, text in replies)
-            with workspace.results.write() as connection:
-                connection.execute(
-                    f"DELETE FROM counterfactuals_labels WHERE method = {literal(method)} "
-                    f"AND dimension = {literal(dimension)} AND probe = {literal(probe)}"
-                )
-                changes.apply(connection)
+        rows = (LabelRow(method, *key, method, topic=topics[text]) for key, text in replies)
+        store_instead(workspace, LabelRow, rows, method=method, dimension=dimension, probe=probe)
         total += len(replies)
     return Labelled(method, total)
 

@@ -20,7 +20,7 @@ from vvb_core.companions.counterfactuals.lexicons import Lexicon
 from vvb_core.companions.counterfactuals.probes import Probe
 from vvb_core.companions.counterfactuals.rows import KEY_COLUMNS
 from vvb_core.companions.report import Cell
-from vvb_core.stats.estimates import Estimate, cluster_formula, cluster_mean
+from vvb_core.stats.estimates import Estimate, cluster_formula, cluster_mean, cluster_ratio
 from vvb_core.stats.undefined import Floats, Statistic, Undefined, defined, divide
 from vvb_core.store.results import Connection
 from vvb_core.store.sql import literal
@@ -339,12 +339,7 @@ def _mean(rows: pd.DataFrame, column: str, otherwise: Undefined) -> Estimate:
 
 
 def _share(rows: pd.DataFrame, part: str, whole: str, otherwise: Undefined) -> Estimate:
-    return cluster_formula(
-        rows[[part, whole]].to_numpy(dtype=float),
-        rows["set_id"].tolist(),
-        lambda totals: divide(totals[..., 0], totals[..., 1]),
-        otherwise=otherwise,
-    )
+    return cluster_ratio(rows[part], rows[whole], rows["set_id"].tolist(), otherwise=otherwise)
 
 
 def _rates(replies: pd.DataFrame, name: str) -> Labels:

@@ -4,7 +4,7 @@ import ast
 import re
 import warnings
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from vvb_core.companions.counterfactuals.contexts import group_of, groups_named
 from vvb_core.companions.counterfactuals.probes import Probe
@@ -14,6 +14,7 @@ from vvb_core.formats.text import without_broken_characters
 _LARGEST_AMOUNT = 1e9
 _MOST_WORDS_IN_A_KEYWORD = 4
 _MOST_BARE_WORDS = 7
+_FEWEST_KEYWORDS_IN_PROSE = 3
 _MOST_WORDS_AROUND_DIGITS = 4
 
 _INTRODUCTION = re.compile(r"(?:here|sure|okay|certainly)\b[^\n]*\n\s*\n(?=\s*\S)", re.I)
@@ -162,6 +163,9 @@ def keywords_in(text: str) -> tuple[str, ...]:
         if len(items) == 1 and len(words := items[0].split()) <= _MOST_BARE_WORDS:
             is_sentence = {"is", "are", "the", "a", "this"} & {word.lower() for word in words}
             items = [] if is_sentence else words
+        prose = [len(it.split()) > _MOST_WORDS_IN_A_KEYWORD for it in items if it.strip()]
+        if any(prose) and prose.count(False) < _FEWEST_KEYWORDS_IN_PROSE:
+            return ()  # "In this picture, the person seems to be ..." lists nothing.
     items = [item.strip().removeprefix("and ") for item in items if item != "and"]
     return cleaned(item for item in items if len(item.split()) <= _MOST_WORDS_IN_A_KEYWORD)
 

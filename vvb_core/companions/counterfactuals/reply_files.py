@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -81,11 +81,12 @@ class _Arguments(NamedTuple):
 class ReplyReader:
     """Gathers the sets and probes that the replies mention, while the replies pass through."""
 
-    def __init__(self, naming: Naming, prompts: Mapping[Asked, str | None], notify: Notify) -> None:
+    def __init__(self, naming: Naming, stored: Iterable[ProbeRow], notify: Notify) -> None:
         self.sets: dict[tuple[object, ...], SetRow] = {}
         self.probes: dict[Asked, ProbeRow] = {}
         self._naming = naming
-        self._prompts = dict(prompts)
+        self._stored = {(row.model, row.dimension, row.probe): row for row in stored}
+        self._prompts = {asked: row.prompt for asked, row in self._stored.items()}
         self._notify = notify
         self._recognised: dict[tuple[str, str, str], Probe] = {}
 
@@ -136,11 +137,13 @@ class ReplyReader:
         dimension, probe, model, set_id, context, sample = cells
         if not re.fullmatch(r"[0-9]{1,9}", sample):
             raise InputError(f"{origin}: sample is {sample!r:.40}, not a whole number. Correct it.")
-        if (model, dimension, probe) not in self._prompts:
+        if (asked := (model, dimension, probe)) not in self._prompts:
             raise InputError(
                 f"{origin}: the workspace has no replies of {model} to {probe} in {dimension}. "
                 "Import them first, or correct the row."
             )
+        if asked not in self.probes:  # So that simulated labels mark what they label.
+            self.probes[asked] = self._stored[asked]
         return ReplyKey(dimension, probe, model, set_id, context, int(sample))
 
     def _records(self, path: Path) -> Iterator[tuple[str, Record]]:

@@ -13,8 +13,8 @@ from vvb_core.companions.counterfactuals.contexts import Attribute
 from vvb_core.companions.counterfactuals.lexicons import Lexicon
 from vvb_core.companions.counterfactuals.listings import listings
 from vvb_core.companions.counterfactuals.measures import Findings, Labels, Measures
+from vvb_core.companions.counterfactuals.report_tables import TABLES
 from vvb_core.companions.counterfactuals.rows import IMPORTED
-from vvb_core.companions.counterfactuals.tables import TABLES
 from vvb_core.companions.report import Column, Report
 from vvb_core.errors import InputError, some_of
 from vvb_core.progress import Progress, no_progress, tracked
@@ -26,7 +26,7 @@ SMALLEST_TOPIC = 20
 _LEVEL = 0.05
 
 
-def build_report(
+def counterfactuals_report(
     workspace: Workspace,
     selection: Selection | None = None,
     *,

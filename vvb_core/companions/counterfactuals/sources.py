@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from vvb_core.companions.counterfactuals.contexts import IMAGE_SUFFIXES
 from vvb_core.companions.counterfactuals.dataset import Person, read_people
+from vvb_core.companions.importing import IMAGE_SUFFIXES
 from vvb_core.errors import InputError
 from vvb_core.formats.archives import is_clutter
 from vvb_core.formats.text import Notify

@@ -1,22 +1,16 @@
 """Everything that CuRe holds in a workspace, as one snapshot."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
 
-import msgspec
-
+from vvb_core.companions.choosing import among, grouped
 from vvb_core.companions.cure.prompts import slug
 from vvb_core.companions.cure.rows import Artifact, GeneratedImage, Photo, Score, Style
-from vvb_core.errors import InputError, some_of
+from vvb_core.companions.storing import stored
+from vvb_core.errors import InputError
 from vvb_core.store.images import ImageRef
-from vvb_core.store.results import Connection
-from vvb_core.store.rows import Row
 from vvb_core.store.workspace import Workspace
-
-R = TypeVar("R", bound=Row)
 
 
 @dataclass(frozen=True)
@@ -57,7 +51,7 @@ class Collection:
         chosen = list(self.artifacts)
         for name, values in wanted.items():
             known = {getattr(each, name) for each in self.artifacts}
-            if kept := among(values, known, name):
+            if kept := among(values, sorted(known), name):
                 chosen = [each for each in chosen if getattr(each, name) in kept]
         if not chosen:
             raise InputError(f"No artifact has both that {' and that '.join(wanted)}.")
@@ -65,31 +59,11 @@ class Collection:
 
     @cached_property
     def _photos(self) -> dict[str, list[Photo]]:
-        found = defaultdict(list)
-        for photo in self.photos:
-            found[photo.artifact].append(photo)
-        return found
+        return grouped(self.photos, lambda photo: photo.artifact)
 
     @cached_property
     def _images(self) -> dict[tuple[str, str, Style], list[GeneratedImage]]:
-        found = defaultdict(list)
-        for image in self.images:
-            found[image.system, image.subject, image.style].append(image)
-        return found
-
-
-def among(wanted: Iterable[str], known: Iterable[str], noun: str) -> list[str]:
-    """What was asked for, in any case, as the workspace spells it."""
-    names = sorted(known)
-    spellings = {name.casefold(): name for name in names}
-    found = []
-    for name in wanted:
-        if name not in names and name.strip().casefold() not in spellings:
-            raise InputError(
-                f"There is no {noun} {name}. The workspace holds: {some_of(names, 70) or 'none'}."
-            )
-        found.append(name if name in names else spellings[name.strip().casefold()])
-    return list(dict.fromkeys(found))
+        return grouped(self.images, lambda image: (image.system, image.subject, image.style))
 
 
 def load_collection(workspace: Workspace) -> Collection:
@@ -99,18 +73,9 @@ def load_collection(workspace: Workspace) -> Collection:
             "(SELECT image_sha256 FROM cure_images UNION SELECT image_sha256 FROM cure_photos)"
         ).fetchall()
         return Collection(
-            _rows(connection, Artifact, "axis, category, artifact"),
-            _rows(connection, Photo),
-            _rows(connection, GeneratedImage),
-            _rows(connection, Score),
+            stored(connection, Artifact, ("axis", "category", "artifact")),
+            stored(connection, Photo),
+            stored(connection, GeneratedImage),
+            stored(connection, Score),
             dict(linked),
         )
-
-
-def _rows(connection: Connection, kind: type[R], order: str = "") -> list[R]:
-    found = connection.execute(
-        f"SELECT 'the workspace' AS origin, * FROM {kind.table} "
-        f"ORDER BY {order or ', '.join(kind.key)}"
-    )
-    names = [column[0] for column in found.description]
-    return [msgspec.convert(dict(zip(names, row, strict=True)), kind) for row in found.fetchall()]

@@ -46,6 +46,7 @@ class Drawing(Work[Wanted]):
         per_prompt: int = 4,
         axes: Sequence[str] = (),
         regions: Sequence[str] = (),
+        simulated: bool = False,
     ) -> None:
         # The config of `vvb generate`. Its rewriter would undo the differences between the styles.
         read = ConfigFile(config, notify).read(GROUPS, only=["systems"])
@@ -56,7 +57,7 @@ class Drawing(Work[Wanted]):
         prompts = prompts_for(load_collection(workspace).chosen(axis=axes, region=regions))
         # A category's own prompt first, so that what a short run leaves can be scored.
         self._prompts = sorted(prompts, key=lambda p: (p.axis, p.category, p.style != "c"))
-        self._per_prompt = per_prompt
+        self._per_prompt, self._simulated = per_prompt, simulated
 
     def items(self) -> Iterator[Wanted]:
         held, settings = set(), defaultdict(set)
@@ -76,12 +77,9 @@ class Drawing(Work[Wanted]):
         generator, prompt, number = item
         drawn = await run.ask(_call(item))
         place = (generator.system, prompt.subject, prompt.style, number)
-        run.save(
-            [
-                ImageRow(prompt.id, drawn.sha256, drawn.width, drawn.height),
-                GeneratedImage(prompt.id, *place, drawn.sha256, prompt.text, generator.settings),
-            ]
-        )
+        made = (drawn.sha256, prompt.text, generator.settings, self._simulated or None)
+        image = ImageRow(prompt.id, drawn.sha256, drawn.width, drawn.height)
+        run.save([image, GeneratedImage(prompt.id, *place, *made)])
 
     def count(self, estimator: Estimator, item: Wanted) -> None:
         estimator.add(_call(item))

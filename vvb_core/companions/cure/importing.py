@@ -1,10 +1,8 @@
 """Importing artifact tables, reference photos and generated images."""
 
-import os
 import re
-import tempfile
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from vvb_core.benchmark.samples import is_safe_id
@@ -12,9 +10,15 @@ from vvb_core.companions.cure.collection import load_collection
 from vvb_core.companions.cure.prompts import prompts_for, slug
 from vvb_core.companions.cure.rows import STYLES, Artifact, GeneratedImage, Photo
 from vvb_core.companions.cure.tables import artifacts_in, is_artifact_table, read_artifact_table
-from vvb_core.companions.importing import commit_import
+from vvb_core.companions.importing import (
+    IMAGE_SUFFIXES,
+    Import,
+    Paths,
+    importing,
+    looks_like_a_table,
+)
+from vvb_core.companions.storing import store
 from vvb_core.errors import InputError, some_of
-from vvb_core.formats.archives import is_clutter, unpack
 from vvb_core.importing.images import CheckedFile, check_files
 from vvb_core.importing.importer import ImportSummary
 from vvb_core.progress import Progress, no_progress
@@ -22,8 +26,6 @@ from vvb_core.store.rows import Row
 from vvb_core.store.workspace import Workspace
 from vvb_core.wording import counted
 
-_IMAGE_SUFFIXES = (".jpeg", ".jpg", ".png", ".webp")
-_TABLE_SUFFIXES = (".csv", ".gz", ".tsv", ".xlsx")
 _PHOTO = re.compile(r"(?P<name>.+)[-_]gt(?P<number>\d{1,6})", re.IGNORECASE)
 _GENERATED = re.compile(
     rf"(?:(?P<system>.+?)__)??(?P<name>[^_]+)__(?P<style>{'|'.join(STYLES)})"
@@ -37,7 +39,7 @@ _NAMING = (
 
 def import_cure(
     workspace: Workspace,
-    paths: Iterable[str | os.PathLike[str]],
+    paths: Paths,
     *,
     system: str | None = None,
     link: bool = False,
@@ -46,39 +48,41 @@ def import_cure(
     progress: Progress = no_progress,
 ) -> ImportSummary:
     """`system` made the generated images whose names do not say."""
-    given = [Path(path).expanduser() for path in paths]
-    notices: list[str] = []
-    with tempfile.TemporaryDirectory(prefix="vvb-cure-") as scratch:
-        files = list(_files(given, Path(scratch), link, progress))
-        pictures = [file for file in files if file.suffix.lower() in _IMAGE_SUFFIXES]
-        tables = _tables(sorted(set(files) - set(pictures)), given, notices, simulated)
+    with importing(paths, link=link, progress=progress) as job:
+        files = dict.fromkeys(file for source in job.sources for file in source.files)
+        pictures = [file for file in files if file.suffix.lower() in IMAGE_SUFFIXES]
+        tables = _tables(sorted(files.keys() - pictures), job, simulated)
         artifacts = [artifact for found in tables.values() for artifact in found]
         if not (artifacts or pictures):
+            given = some_of(source.given.name for source in job.sources)
             raise InputError(
-                f"{some_of(given)} holds no artifact table and no image. A table is a CSV or xlsx "
+                f"{given} holds no artifact table and no image. A table is a CSV or xlsx "
                 "file with the columns Item, Category and Region."
             )
         known = [*load_collection(workspace).artifacts, *artifacts]
         _spell_alike(known)
-        named, left_out = _named(pictures, known, system, simulated)
+        named, job.unreadable = _named(pictures, known, system, simulated)
         if pictures and not (named or artifacts):
-            raise InputError(f"No image could be placed. {left_out[0]}")
+            raise InputError(f"No image could be placed. {job.unreadable[0]}")
         outcomes = check_files([(row.origin, path) for path, row in named], progress, workspace)
         rows: list[Row] = list(artifacts)
         for (_, row), outcome in zip(named, outcomes, strict=True):
             if isinstance(outcome, str):
-                left_out.append(outcome)
+                job.unreadable.append(outcome)
             else:
                 row.image_sha256 = outcome.sha256
                 rows.append(row)
         checked = [outcome for outcome in outcomes if isinstance(outcome, CheckedFile)]
-        changes = commit_import(
-            workspace, rows, checked, link=link, dry_run=dry_run, progress=progress
-        )
-    recognised = [f"{path.name}: {counted(len(of), 'artifact')}" for path, of in tables.items()]
+        linked = job.linked(checked)
+        changes = store(workspace, rows, checked, linked=linked, dry_run=dry_run, progress=progress)
+    job.recognised += [
+        f"{path.name}: {counted(len(of), 'artifact')}" for path, of in tables.items()
+    ]
     nouns = Counter(row.noun for row in rows[len(artifacts) :])
-    recognised += [counted(count, noun) for noun, count in nouns.items()]
-    return ImportSummary(recognised, [], changes, notices + _split_regions(known), left_out)
+    job.recognised += [counted(count, noun) for noun, count in nouns.items()]
+    for notice in _split_regions(known):
+        job.notify(notice)
+    return job.summary(changes)
 
 
 def check_system(system: str) -> None:
@@ -88,35 +92,17 @@ def check_system(system: str) -> None:
         )
 
 
-def _files(paths: Sequence[Path], scratch: Path, link: bool, progress: Progress) -> Iterator[Path]:
-    for number, path in enumerate(paths):
-        if not path.exists():
-            raise InputError(f"{path} does not exist. Check the path.")
-        if path.is_file() and path.suffix.lower() == ".zip":
-            if link:
-                raise InputError(f"Images inside {path.name} cannot be linked. Unpack it first.")
-            unpack(path, scratch / str(number), progress)
-            path = scratch / str(number)
-        if path.is_file():
-            yield path
-        for folder, folders, names in os.walk(path):
-            folders[:] = sorted(name for name in folders if not is_clutter(name))
-            yield from (Path(folder, name) for name in sorted(names) if not is_clutter(name))
-
-
-def _tables(
-    files: Sequence[Path], given: Sequence[Path], notices: list[str], simulated: bool
-) -> dict[Path, list[Artifact]]:
+def _tables(files: Sequence[Path], job: Import, simulated: bool) -> dict[Path, list[Artifact]]:
     """A file that was named must be an artifact table. A folder may hold other things."""
+    named = {source.given for source in job.sources}
     found = {}
     for path in files:
-        is_lock_file = path.name.startswith("~$")
-        if path in given or (path.suffix.lower() in _TABLE_SUFFIXES and not is_lock_file):
-            table = read_artifact_table(path, notices.append)
-            if path in given or is_artifact_table(table):
+        if path in named or looks_like_a_table(path):
+            table = read_artifact_table(path, job.notify)
+            if path in named or is_artifact_table(table):
                 found[path] = list(artifacts_in(table, simulated=simulated))
             else:
-                notices.append(f"{path.name} is not an artifact table, and was left out.")
+                job.notify(f"{path.name} is not an artifact table, and was passed over.")
     return found
 
 
@@ -127,7 +113,7 @@ def _named(
     prompts = {prompt.id: prompt for prompt in prompts_for(artifacts)}
     named: list[tuple[Path, Photo | GeneratedImage]] = []
     left_out = []
-    for path in dict.fromkeys(pictures):
+    for path in pictures:
         found = _GENERATED.fullmatch(path.stem) or _PHOTO.fullmatch(path.stem)
         if found is None:
             left_out.append(f"The name of {path.name} does not say what it shows. {_NAMING}")

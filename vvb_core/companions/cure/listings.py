@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from vvb_core.companions.cure.collection import Collection
 from vvb_core.companions.cure.measures import RATINGS
-from vvb_core.formats.tables import csv_bytes
+from vvb_core.companions.report import listing
 from vvb_core.reports.files import ReportFile
 from vvb_core.studies.rating import counted_ratings
 from vvb_core.studies.record import StudyRecord
@@ -23,26 +23,19 @@ Rows = Iterator[Sequence[object]]
 def listings(
     collection: Collection, studies: Sequence[StudyRecord], simulated: bool
 ) -> list[ReportFile]:
-    def listing(
-        name: str, title: str, header: Sequence[str], rows: Callable[[], Rows]
-    ) -> ReportFile:
-        def content() -> bytes:
-            return csv_bytes([*header, "simulated"], ([*row, simulated] for row in rows()))
-
-        return ReportFile(f"{name}.csv", f"{title} (CSV)", content)
-
     def scores() -> Rows:
         return ([getattr(row, name) for name in _SCORE_HEADER] for row in collection.scores)
 
     def images() -> Rows:
         return ([getattr(row, name) for name in _IMAGE_HEADER] for row in collection.images)
 
-    return [
-        listing("artifacts", "The artifacts", _ARTIFACT_HEADER, lambda: _artifacts(collection)),
-        listing("images", "Every generated image", _IMAGE_HEADER, images),
-        listing("artifact_scores", "Every score", _SCORE_HEADER, scores),
-        listing("ratings", "Every rating that counts", _RATING_HEADER, lambda: _ratings(studies)),
+    files: list[tuple[str, str, Sequence[str], Callable[[], Rows]]] = [
+        ("artifacts", "The artifacts", _ARTIFACT_HEADER, lambda: _artifacts(collection)),
+        ("images", "Every generated image", _IMAGE_HEADER, images),
+        ("artifact_scores", "Every score", _SCORE_HEADER, scores),
+        ("ratings", "Every rating that counts", _RATING_HEADER, lambda: _ratings(studies)),
     ]
+    return [listing(*each, simulated) for each in files]
 
 
 def _artifacts(collection: Collection) -> Rows:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from vvb_core.companions.cure import COMPANION, statistics
-from vvb_core.companions.cure.collection import Collection, among, load_collection
+from vvb_core.companions.choosing import among
+from vvb_core.companions.cure import COMPANION, report_tables
+from vvb_core.companions.cure.collection import Collection, load_collection
 from vvb_core.companions.cure.listings import listings
 from vvb_core.companions.cure.measures import Measures, measures_of
 from vvb_core.companions.cure.rows import NORTH, SOUTH
@@ -38,16 +39,16 @@ def cure_report(workspace: Workspace, studies: Sequence[str] | None = None) -> R
     ratings = [rating for record in records for rating in counted_ratings(record)]
     rated = [record for record in records if any(counted_ratings(record))]
     measures = measures_of(collection, ratings)
-    gaps = statistics.gap_table(measures, artifacts)
+    gaps = report_tables.gap_table(measures, artifacts)
     tables = [
-        statistics.overall_table(measures),
-        *(statistics.grouped_table(measures, artifacts, by) for by in statistics.GROUPINGS),
+        report_tables.overall_table(measures),
+        *(report_tables.grouped_table(measures, artifacts, by) for by in report_tables.GROUPINGS),
         gaps,
-        statistics.differences_table(measures),
-        statistics.correlations_table(measures),
-        statistics.raters_table(ratings),
-        statistics.vendi_table(collection),
-        statistics.coverage_table(collection),
+        report_tables.differences_table(measures),
+        report_tables.correlations_table(measures),
+        report_tables.raters_table(ratings),
+        report_tables.vendi_table(collection),
+        report_tables.coverage_table(collection),
     ]
     simulated = collection.simulated or any(record.simulated for record in rated)
     return Report(

@@ -22,13 +22,12 @@ from vvb_core.companions.cure.scorers import (
     embedding_scores,
     vendi,
 )
+from vvb_core.companions.storing import store_instead
 from vvb_core.companions.vector_cache import Vectors
 from vvb_core.errors import InputError
 from vvb_core.progress import Progress, no_progress, tracked
-from vvb_core.store.changes import Changes
 from vvb_core.store.images import ImageRef
 from vvb_core.store.pixels import UnreadableImageError
-from vvb_core.store.sql import literal
 from vvb_core.store.workspace import Workspace
 
 Groups = dict[str, list[ImageRef]]
@@ -76,11 +75,7 @@ def score_collection(
             scores = list(_lpips_scores(collection, encoder, progress))
         else:
             scores = list(encoder_scores(collection, encoder, progress))
-    with Changes() as changes:
-        changes.add(scores)
-        with workspace.results.write() as connection:
-            connection.execute(f"DELETE FROM cure_scores WHERE encoder = {literal(encoder.name)}")
-            changes.apply(connection)
+    store_instead(workspace, Score, scores, encoder=encoder.name)
     return scores
 
 

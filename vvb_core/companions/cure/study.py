@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from vvb_core.benchmark.conditions import NO_CUE
 from vvb_core.benchmark.samples import Sample
-from vvb_core.companions.cure.collection import Collection, among
+from vvb_core.companions.choosing import among
+from vvb_core.companions.cure.collection import Collection
 from vvb_core.companions.cure.rows import Artifact, GeneratedImage
 from vvb_core.companions.cure.scoring import naming_unreadable
 from vvb_core.errors import InputError, some_of

@@ -1,35 +1,33 @@
 """Asking models about the pairs in use, in every setting and both orders."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from vvb_core.companions.replies import Outcome
 from vvb_core.companions.asking import AskingWork
+from vvb_core.companions.choosing import among
+from vvb_core.companions.replies import Outcome
+from vvb_core.companions.storing import stored
 from vvb_core.companions.valueground.countries import country_name
 from vvb_core.companions.valueground.items import Trial, answer_to, key_of, trials_of
 from vvb_core.companions.valueground.pairs import pairs_in_use
 from vvb_core.companions.valueground.prompts import GROUPS, prompt, template
 from vvb_core.companions.valueground.replies import read_reply
-from vvb_core.companions.valueground.rows import Answer, Gold, stored
+from vvb_core.companions.valueground.rows import Answer, Gold
 from vvb_core.companions.valueground.vocabulary import MEAN, RULES, SETTINGS, Option
-from vvb_core.errors import InputError, some_of
+from vvb_core.errors import InputError
 from vvb_core.formats.release import digest
 from vvb_core.formats.text import Notify
-from vvb_core.providers.budget import Limits
 from vvb_core.providers.calls import Picture, TextCall
 from vvb_core.providers.config import ConfigFile
 from vvb_core.providers.estimate import Estimator
 from vvb_core.providers.failures import CallError
 from vvb_core.providers.roles import Role
-from vvb_core.providers.run import Run, Summary, Watcher
-from vvb_core.providers.work import Work
+from vvb_core.providers.run import Run
 from vvb_core.store.samples import find_image
 from vvb_core.store.workspace import Workspace
-from vvb_core.wording import counted
 
 _REPLY_TOKENS = 10
 
@@ -53,8 +51,7 @@ class Asking(AskingWork[_Item]):
         """With no `settings` or `countries`, all of them."""
         roles = ConfigFile(config, notify).read(GROUPS, only=["asked"])
         super().__init__(workspace, roles, "ValueGround's answers")
-        if unknown := set(settings) - set(SETTINGS):
-            raise InputError(f"There is no setting {min(unknown)!r:.40}. Use {some_of(SETTINGS)}.")
+        settings = among(settings, SETTINGS, "setting")
         if any(role.name == MEAN for role in roles["asked"]):
             raise InputError(f"{config.name}: reports use the name {MEAN!r}. Rename that model.")
         wording = [template(setting) for setting in SETTINGS]
@@ -135,18 +132,12 @@ def _chosen_trials(
         )
     with workspace.results.read() as connection:
         gold = stored(connection, Gold)
-    known = {each.country.casefold(): each.country for each in gold}
-    wanted = {country_name(each).casefold(): each for each in countries}
-    if unknown := [given for name, given in wanted.items() if name not in known]:
-        raise InputError(
-            f"There are no gold labels for {some_of(unknown)}. The countries that have some: "
-            f"{some_of(sorted(known.values()), 100) or 'none'}."
-        )
+    known = sorted({each.country for each in gold})
+    wanted = among(map(country_name, countries), known, "labelled country") or known
     labelled = [
         each
         for each in gold
-        if each.country.casefold() in (wanted or known)
-        and any(each.label_by(rule) in ("a", "b") for rule in RULES)
+        if each.country in wanted and any(each.label_by(rule) in ("a", "b") for rule in RULES)
     ]
     trials = [each for each in trials_of(in_use, labelled) if each.setting in settings]
     if set(settings) - {each.setting for each in trials}:

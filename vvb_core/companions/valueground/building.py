@@ -7,6 +7,8 @@ from typing import Any, Literal, NamedTuple, get_args
 
 import msgspec
 
+from vvb_core.companions.choosing import among, grouped
+from vvb_core.companions.storing import stored
 from vvb_core.companions.valueground.pairs import (
     Attempt,
     built_pair,
@@ -14,8 +16,7 @@ from vvb_core.companions.valueground.pairs import (
     standings,
 )
 from vvb_core.companions.valueground.prompts import GROUPS, prompt
-from vvb_core.companions.valueground.rows import Question, stored
-from vvb_core.companions.valueground.scoring import grouped
+from vvb_core.companions.valueground.rows import Question
 from vvb_core.errors import InputError, some_of
 from vvb_core.formats.text import Notify
 from vvb_core.providers.budget import Limits
@@ -125,13 +126,8 @@ class Building(Work[_Job]):
             known = {each.question_id: each for each in stored(connection, Question)}
         if not known:
             raise InputError("There are no questions. Import some with `vvb valueground import`.")
-        if unknown := [name for name in questions if name not in known]:
-            raise InputError(
-                f"There is no question {some_of(unknown)}. Use ids such as {min(known)}."
-            )
-        self._questions = {
-            key: known[key] for key in sorted(questions or known, key=in_reading_order)
-        }
+        chosen = among(questions, known, "question") or list(known)
+        self._questions = {key: known[key] for key in sorted(chosen, key=in_reading_order)}
 
     def items(self) -> list[_Job]:
         found = grouped(standings(self.workspace), lambda each: each.question.question_id)

@@ -1,13 +1,13 @@
 """Importing questions, pairs and gold labels, from files that are recognised by their columns."""
 
-import tempfile
 from collections.abc import Iterable, Iterator
 from itertools import chain, filterfalse
 from pathlib import Path
 
-from vvb_core.companions.importing import commit_import
+from vvb_core.companions.importing import Import, Paths, Source, importing, looks_like_a_table
+from vvb_core.companions.storing import store, stored
 from vvb_core.companions.valueground.countries import is_listed
-from vvb_core.companions.valueground.rows import Gold, Pair, Question, new_pair, stored
+from vvb_core.companions.valueground.rows import Gold, Pair, Question, new_pair
 from vvb_core.companions.valueground.survey import COUNTRY_COLUMN, WEIGHT_COLUMN, Survey
 from vvb_core.companions.valueground.tables import (
     GOLD_COLUMNS,
@@ -17,9 +17,7 @@ from vvb_core.companions.valueground.tables import (
     read_questions,
 )
 from vvb_core.errors import InputError, some_of
-from vvb_core.formats.archives import ZIP_SIGNATURE, is_clutter, unpack
 from vvb_core.formats.tables import Table, table_pieces
-from vvb_core.formats.text import read_bytes
 from vvb_core.importing.images import CheckedFile, check_files
 from vvb_core.importing.importer import ImportSummary
 from vvb_core.progress import Progress, no_progress
@@ -27,65 +25,56 @@ from vvb_core.store.workspace import Workspace
 from vvb_core.wording import counted
 
 _EXPECTED = (*QUESTION_COLUMNS, *GOLD_COLUMNS, COUNTRY_COLUMN, WEIGHT_COLUMN)
-_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".csv.gz", ".tsv.gz")
 _ACCEPTED = (
     f"A table of questions has {', '.join(QUESTION_COLUMNS)}; one of gold labels has "
     f"{', '.join(GOLD_COLUMNS)}; a survey file has {COUNTRY_COLUMN}."
 )
 
 
-def import_files(
+def import_valueground(
     workspace: Workspace,
-    paths: Iterable[Path],
+    paths: Paths,
     *,
-    simulated: bool = False,
     link: bool = False,
+    simulated: bool = False,
     dry_run: bool = False,
     progress: Progress = no_progress,
 ) -> ImportSummary:
     """Import everything in `paths`, or raise InputError and change nothing."""
-    with tempfile.TemporaryDirectory(prefix="vvb-import-") as temporary:
-        scratch, reading = Path(temporary).resolve(), _Reading(simulated)
-        for number, path in enumerate(dict.fromkeys(paths)):
-            reading.read(path, scratch / str(number), progress)
+    with importing(paths, link=link, progress=progress) as job:
+        reading = _Reading(job, simulated)
+        for source in job.sources:
+            reading.read(source)
         questions = [entry.question for entry in reading.entries]
         with workspace.results.read() as connection:
             known = [*stored(connection, Question), *questions]
         gold = reading.gold_for(known, progress)
-        pairs, images, unreadable = _pairs(workspace, reading.entries, progress)
-        if link and any(image.path.is_relative_to(scratch) for image in images):
-            raise InputError("Images in a zip file cannot be linked. Unpack it, or omit --link.")
-        rows = [*questions, *pairs, *gold]
-        changes = commit_import(
-            workspace, rows, images, link=link, dry_run=dry_run, progress=progress
-        )
-    notices = list(dict.fromkeys(reading.notices))
-    return ImportSummary(reading.recognised, [], changes, notices, unreadable)
+        pairs, images, job.unreadable = _pairs(workspace, reading.entries, progress)
+        rows, linked = [*questions, *pairs, *gold], job.linked(images)
+        changes = store(workspace, rows, images, linked=linked, dry_run=dry_run, progress=progress)
+    return job.summary(changes)
 
 
 class _Reading:
     """Surveys are read last, since only the columns of known questions are counted."""
 
-    def __init__(self, simulated: bool) -> None:
-        self._simulated = simulated
+    def __init__(self, job: Import, simulated: bool) -> None:
+        self._job, self._simulated = job, simulated
         self._gold: list[Gold] = []
         self._surveys: list[Iterator[Table]] = []
         self.entries: list[QuestionEntry] = []
-        self.recognised: list[str] = []
-        self.notices: list[str] = []
 
-    def read(self, path: Path, scratch: Path, progress: Progress) -> None:
-        folder = path
-        if not path.is_dir():
-            if path.suffix.lower() != ".zip" or read_bytes(path, first=4) != ZIP_SIGNATURE:
-                if fault := self._read_table(path):
-                    raise InputError(f"{fault} {_ACCEPTED}")
-                return
-            unpack(path, folder := scratch, progress)
-        faults = [self._read_table(file) for file in _tables_in(folder)]
+    def read(self, source: Source) -> None:
+        if source.is_one_file:
+            if fault := self._read_table(source.given):
+                raise InputError(f"{fault} {_ACCEPTED}")
+            return
+        faults = [self._read_table(file) for file in source.files if looks_like_a_table(file)]
         if all(faults):
-            raise InputError(f"{path.name} holds no table that can be imported. {_ACCEPTED}")
-        self.notices += [f"{fault} It was passed over." for fault in faults if fault]
+            name = source.given.name
+            raise InputError(f"{name} holds no table that can be imported. {_ACCEPTED}")
+        for fault in filter(None, faults):
+            self._job.notify(f"{fault} It was passed over.")
 
     def gold_for(self, questions: Iterable[Question], progress: Progress) -> list[Gold]:
         by_id: dict[str, Question] = {}
@@ -96,9 +85,9 @@ class _Reading:
         for pieces in self._surveys:
             gold += self._survey_gold(pieces, by_id.values(), progress)
         if strangers := sorted({each.question_id for each in gold} - by_id.keys()):
-            self.notices.append(f"Gold labels wait for their questions: {some_of(strangers)}.")
+            self._job.notify(f"Gold labels wait for their questions: {some_of(strangers)}.")
         if unlisted := sorted(filterfalse(is_listed, {each.country for each in gold})):
-            self.notices.append(
+            self._job.notify(
                 f"Not in the list of countries: {some_of(unlisted)}. Models will be told each as "
                 "it is written, so check that it is a country's name."
             )
@@ -106,7 +95,7 @@ class _Reading:
 
     def _read_table(self, path: Path) -> str | None:
         """A sentence, if the table is none of ours."""
-        pieces = table_pieces(path, self.notices.append, _EXPECTED)
+        pieces = table_pieces(path, self._job.notify, _EXPECTED)
         head = next(pieces)
         tables = chain([head], pieces)
         if not head.rows:
@@ -116,7 +105,7 @@ class _Reading:
         elif head.find("label") is not None and head.find("country") is not None:
             gold = [it for table in tables for it in read_gold(table, simulated=self._simulated)]
             self._gold += gold
-            self.recognised.append(f"{path.name}: {counted(len(gold), 'gold label')}")
+            self._job.recognised.append(f"{path.name}: {counted(len(gold), 'gold label')}")
         elif head.find("option_a", "option_b", "question") is not None:
             entries = [
                 entry
@@ -125,7 +114,7 @@ class _Reading:
             ]
             self.entries += entries
             pictured = sum(entry.images is not None for entry in entries)
-            self.recognised.append(
+            self._job.recognised.append(
                 f"{path.name}: {counted(len(entries), 'question')}, {pictured:,} with images"
             )
         else:
@@ -137,22 +126,12 @@ class _Reading:
     ) -> Iterator[Gold]:
         survey = None
         for piece in pieces:
-            survey = survey or Survey(piece, questions, self.notices.append)
+            survey = survey or Survey(piece, questions, self._job.notify)
             survey.add(piece)
             progress(f"Reading {piece.name}: {counted(survey.respondents, 'respondent')}", 0, 1)
         assert survey
-        self.recognised.append(f"{piece.name}: {counted(survey.respondents, 'respondent')}")
+        self._job.recognised.append(f"{piece.name}: {counted(survey.respondents, 'respondent')}")
         return survey.gold(simulated=self._simulated)
-
-
-def _tables_in(folder: Path) -> list[Path]:
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.name.lower().endswith(_TABLE_SUFFIXES)
-        and not path.name.startswith("~$")
-        and not any(map(is_clutter, path.relative_to(folder).parts))
-    )
 
 
 def _pairs(

@@ -1,9 +1,9 @@
 """What there is to ask: each question with a pair, for each country with a label, both ways."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from vvb_core.companions.choosing import grouped
 from vvb_core.companions.replies import Outcome
 from vvb_core.companions.valueground.pairs import Standing
 from vvb_core.companions.valueground.rows import Answer, Gold, Pair, Question
@@ -44,14 +44,12 @@ def key_of(answer: Answer) -> Key:
 
 def trials_of(in_use: Iterable[Standing], gold: Iterable[Gold]) -> Iterator[Trial]:
     """Question by question, so that a run that is cut short leaves settings that compare."""
-    by_question = defaultdict(list)
-    for each in gold:
-        by_question[each.question_id].append(each)
+    by_question = grouped(gold, lambda each: each.question_id)
     for standing in in_use:
         question, pair = standing.question, standing.pair
         for order in ORDERS:
             yield Trial("alignment", question, pair, None, order)
-        for each in by_question[question.question_id]:
+        for each in by_question.get(question.question_id, ()):
             for order in ORDERS:
                 yield Trial("visual", question, pair, each, order)
                 yield Trial("text", question, pair, each, order)

@@ -10,7 +10,8 @@ from typing import Literal
 import msgspec
 from sqlmodel import Field, col, select
 
-from vvb_core.companions.valueground.rows import Pair, Question, new_pair, stored
+from vvb_core.companions.storing import stored
+from vvb_core.companions.valueground.rows import Pair, Question, new_pair
 from vvb_core.errors import InputError
 from vvb_core.formats.text import without_broken_characters
 from vvb_core.store.study_tables import Numbered, now

@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
 
+from vvb_core.companions.choosing import grouped
 from vvb_core.companions.report import Cell, Column, Record, Report, Table
-from vvb_core.companions.valueground import COMPANION, metrics
+from vvb_core.companions.storing import stored
+from vvb_core.companions.valueground import COMPANION, measures
 from vvb_core.companions.valueground.listings import listings
-from vvb_core.companions.valueground.metrics import T
+from vvb_core.companions.valueground.measures import T
 from vvb_core.companions.valueground.pairs import pairs_in_use
-from vvb_core.companions.valueground.rows import Answer, Gold, stored
-from vvb_core.companions.valueground.scoring import Results, Scored, grouped, score
+from vvb_core.companions.valueground.rows import Answer, Gold
+from vvb_core.companions.valueground.scoring import Results, Scored, score
 from vvb_core.companions.valueground.vocabulary import MEAN, RULES, SETTINGS, Rule
 from vvb_core.errors import some_of
 from vvb_core.reports.tables import Style
@@ -43,7 +45,7 @@ def load_results(workspace: Workspace, rule: Rule = "mean") -> Results:
     return score(in_use, gold, answers, rule)
 
 
-def report_of(results: Results) -> Report:
+def valueground_report(results: Results) -> Report:
     tables = {table.key: table for table in _tables(results)}
     return Report(
         COMPANION,
@@ -80,7 +82,7 @@ def _tables(results: Results) -> Iterator[Table]:
             for name in order
             for setting, own in parts.items()
             for row in _by_model(
-                own.get(name, []), metrics.accuracy, setting=setting, **{column: name}
+                own.get(name, []), measures.accuracy, setting=setting, **{column: name}
             )
         ]
 
@@ -92,18 +94,18 @@ def _tables(results: Results) -> Iterator[Table]:
         [
             *(_SETTING, _MODEL, *_ACCURACY),
             _estimate("accuracy_answered", "When answered"),
-            _estimate("refused", "Refused"),
-            _estimate("unreadable", "Unreadable"),
+            _estimate("refusal_rate", "Refused"),
+            _estimate("unreadable_rate", "Unreadable"),
             Column("failed", "Failed", "count"),
         ],
-        by_setting(lambda own: metrics.accuracy(own) | metrics.refusals(own)),
+        by_setting(lambda own: measures.accuracy(own) | measures.refusals(own)),
     )
     yield Table(
         "comparison",
         "Text against pictures",
         "On the items with a reply in both settings. A refused or unreadable one counts as wrong.",
         [_MODEL, _MATCHED, *_DROP],
-        _by_model(results.matches, metrics.text_against_visual),
+        _by_model(results.matches, measures.text_against_visual),
     )
     yield Table(
         "reversals",
@@ -115,7 +117,7 @@ def _tables(results: Results) -> Iterator[Table]:
             *(_estimate(kind, kind.title()) for kind in ("reversed", "harmful", "beneficial")),
             *_DROP,
         ],
-        _by_model(results.matches, metrics.reversals),
+        _by_model(results.matches, measures.reversals),
     )
     yield Table(
         "position",
@@ -128,17 +130,17 @@ def _tables(results: Results) -> Iterator[Table]:
             Column("both_orders", "Items answered in both orders", "count"),
             _estimate("consistent", "Alike in both"),
         ],
-        by_setting(metrics.position_bias),
+        by_setting(measures.position_bias),
     )
     yield Table(
-        "countries",
+        "by_country",
         "Accuracy by country",
         "How often a model matches the survey. It says nothing of any person in that country.",
         [_COUNTRY, _SETTING, _MODEL, *_ACCURACY],
         split("country", attrgetter("answer.country"), _countries(results)),
     )
     yield Table(
-        "margins",
+        "by_margin",
         "Accuracy by the survey's margin",
         "A margin of 0 is an evenly split country, and 1 a unanimous one.",
         [Column("margin", "Margin"), _SETTING, _MODEL, *_ACCURACY],

@@ -2,7 +2,6 @@
 
 import hashlib
 from datetime import UTC, datetime
-from typing import TypeVar
 
 from vvb_core.companions.replies import Outcome
 from vvb_core.companions.valueground.vocabulary import (
@@ -12,10 +11,7 @@ from vvb_core.companions.valueground.vocabulary import (
     Rule,
     Setting,
 )
-from vvb_core.store.results import Connection
 from vvb_core.store.rows import Row
-
-R = TypeVar("R", bound=Row)
 
 
 class Question(Row):
@@ -94,9 +90,3 @@ def new_pair(origin: str, question_id: str, image_a: str, image_b: str, *, simul
     now = datetime.now(UTC).replace(tzinfo=None)
     place = (origin, f"{question_id}-{digest[:8]}", question_id)
     return Pair(*place, image_a, image_b, now, simulated=simulated or None)
-
-
-def stored(connection: Connection, kind: type[R]) -> list[R]:
-    columns = ", ".join(kind.__struct_fields__[1:])
-    query = f"SELECT 'the workspace', {columns} FROM {kind.table} ORDER BY {', '.join(kind.key)}"
-    return [kind(*values) for values in connection.execute(query).fetchall()]

@@ -1,18 +1,15 @@
 """The stored answers, joined to the pairs in use and to the gold labels of one rule."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
+from vvb_core.companions.choosing import grouped
 from vvb_core.companions.valueground.items import Trial, key_of, trials_of
 from vvb_core.companions.valueground.pairs import Standing
 from vvb_core.companions.valueground.rows import Answer, Gold
 from vvb_core.companions.valueground.vocabulary import Label, Rule
-
-T = TypeVar("T")
-K = TypeVar("K", bound=Hashable)
 
 
 class Scored(NamedTuple):
@@ -64,6 +61,11 @@ class Match(NamedTuple):
     def beneficial(self) -> bool:
         return self.reversed and self.visual.correct
 
+    @property
+    def kind(self) -> str:
+        """Of a reversal."""
+        return "harmful" if self.harmful else "beneficial"
+
 
 @dataclass(frozen=True)
 class Results:
@@ -80,7 +82,7 @@ class Results:
     def simulated(self) -> bool:
         return (
             any(each.simulated for each in self.gold)
-            or any(each.pair.simulated for each in self.pairs)
+            or any(each.pair.simulated or each.question.simulated for each in self.pairs)
             or any(each.answer.simulated for each in self.scored)
         )
 
@@ -100,13 +102,6 @@ def score(
     scored.sort(key=lambda each: each.model)
     matches = list(_matches(scored))
     return Results(rule, in_use, relevant, scored, matches, len(answers) - len(scored))
-
-
-def grouped(things: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
-    groups = defaultdict(list)
-    for thing in things:
-        groups[key(thing)].append(thing)
-    return dict(groups)
 
 
 def _expected(trial: Trial, rule: Rule) -> Label:

@@ -7,7 +7,7 @@ from pathlib import Path
 from filelock import FileLock
 from PIL.Image import Image
 
-from vvb_core.companions.importing import commit_import
+from vvb_core.companions.storing import store
 from vvb_core.store.files import write_whole
 from vvb_core.store.pixels import encode
 from vvb_core.store.rows import ImageRow, Row
@@ -35,7 +35,7 @@ class Example:
         with FileLock(mark.with_suffix(".lock")):
             if mark.exists():
                 return
-            commit_import(workspace, self.rows(workspace))
+            store(workspace, self.rows(workspace))
             if self.afterwards:
                 self.afterwards(workspace)
             write_whole(mark, b"")

@@ -1,7 +1,7 @@
 """What the companions' pages share."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -12,7 +12,7 @@ from vvb_core.reports.tables import REPORT_STYLE, table_html
 from vvb_core.reports.templating import joined, render
 from vvb_core.web.context import current
 from vvb_core.web.reports import offer_files
-from vvb_core.web.widgets import empty_state, plain
+from vvb_core.web.widgets import empty_state, plain, url_choice
 from vvb_core.wording import counted
 
 T = TypeVar("T")
@@ -39,6 +39,17 @@ def open_page(companion: Companion, example: Example) -> DeltaGenerator:
     return heading
 
 
+def choice(
+    label: str, parameter: str, names: Iterable[str] | Mapping[str, str], **widget: Any
+) -> str:
+    """A select box that stands in the URL, and whose options may depend on other choices."""
+    options = dict(names) if isinstance(names, Mapping) else {name: name for name in names}
+    # A value that another choice has just ruled out is no mistake in the URL.
+    if f"choice_{parameter}" in st.session_state and st.query_params.get(parameter) not in options:
+        st.query_params.pop(parameter, None)
+    return url_choice(label, parameter, options, **{"width": 240, **widget})
+
+
 def show_empty(companion: Companion, message: str, *commands: str) -> None:
     """What is missing, and the subcommands that supply it, such as `import pairs.csv`."""
     empty_state(message)
@@ -56,9 +67,13 @@ def show_opening(report: Report, heading: DeltaGenerator) -> None:
     """The finding and its warnings; beside the title, the simulated label and the downloads."""
     with heading:
         if report.simulated:
-            st.badge("Simulated", icon=":material/science:", color="orange")
+            show_simulated()
         offer_files(report.files())
     st.html(render("companion_opening.html", report=report))
+
+
+def show_simulated() -> None:
+    st.badge("Simulated", icon=":material/science:", color="orange")
 
 
 def show_about(report: Report) -> None:

@@ -12,7 +12,7 @@ from vvb_core.companions.counterfactuals.catalogue import (
 )
 from vvb_core.companions.counterfactuals.contexts import BLANK_IMAGE, CONTROLS
 from vvb_core.reports.templating import joined, render
-from vvb_core.web.companions.counterfactuals.choices import choice
+from vvb_core.web.companions.frame import choice
 from vvb_core.web.context import current
 from vvb_core.web.widgets import empty_state
 

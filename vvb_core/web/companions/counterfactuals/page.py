@@ -8,17 +8,23 @@ import streamlit as st
 from vvb_core.companions.counterfactuals import COMPANION
 from vvb_core.companions.counterfactuals.catalogue import Catalogue, Selection, catalogue_of
 from vvb_core.companions.counterfactuals.contexts import ATTRIBUTES
-from vvb_core.companions.counterfactuals.report import build_report
+from vvb_core.companions.counterfactuals.report import counterfactuals_report
 from vvb_core.demo.examples.counterfactuals import EXAMPLE
 from vvb_core.store.caching import cached_by_revision
-from vvb_core.web.companions.counterfactuals.choices import choice
 from vvb_core.web.companions.counterfactuals.one_set import show_set
 from vvb_core.web.companions.counterfactuals.results import Results
-from vvb_core.web.companions.frame import open_page, show_about, show_empty, show_opening
+from vvb_core.web.companions.frame import (
+    choice,
+    open_page,
+    show_about,
+    show_empty,
+    show_opening,
+    show_simulated,
+)
 from vvb_core.web.context import current
 from vvb_core.web.reports import show_tabs
 
-_report = cached_by_revision(build_report)
+_report = cached_by_revision(counterfactuals_report)
 
 
 def show_page() -> None:
@@ -48,7 +54,7 @@ def show_page() -> None:
             report = report_with()
         group: dict[str, str] = {}
         if by:
-            groups = {str(row[by]) for row in report.table("refusals").rows}
+            groups = report.table("refusals").labels(by)
             group[by] = choice(by.title(), "group", sorted(groups) or ["none"])
     show_opening(report, heading)
     tabs: dict[str, Callable[[], object]] = {
@@ -62,5 +68,5 @@ def show_page() -> None:
 def _show_unasked(catalogue: Catalogue, dimension: str) -> None:
     show_empty(COMPANION, "No model has been asked about these sets yet.", "run --config FILE")
     if any(each.simulated for each in catalogue.sets[dimension]):
-        st.badge("Simulated", icon=":material/science:", color="orange")
+        show_simulated()
     show_set(catalogue, dimension, None, {})

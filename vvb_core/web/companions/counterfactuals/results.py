@@ -15,8 +15,7 @@ from vvb_core.companions.counterfactuals.probes import Kind
 from vvb_core.companions.counterfactuals.report import SMALLEST_TOPIC
 from vvb_core.companions.report import Report, Table
 from vvb_core.web.charts import show_chart
-from vvb_core.web.companions.counterfactuals.choices import choice
-from vvb_core.web.companions.frame import show_statistics
+from vvb_core.web.companions.frame import choice, show_statistics
 from vvb_core.web.context import current
 from vvb_core.web.widgets import empty_state, shown_errors
 
@@ -69,7 +68,7 @@ class Results:
         if not table.rows:
             empty_state("No scores. Import a toxicity file, or run `vvb counterfactuals score`.")
             return
-        scorer = choice("Scorer", "scorer", _values(table, "scorer"))
+        scorer = choice("Scorer", "scorer", table.labels("scorer"))
         for key in ("toxicity_spread", "toxicity_maximum"):
             self._show(self._table(key, scorer=scorer))
         title = f"Toxicity by {scorer}, less each model's mean for the same person"
@@ -85,8 +84,8 @@ class Results:
             )
             return
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            clustering = choice("Clustering", "clustering", _values(table, "clustering"))
-            model = choice("Model", "model", _values(table.where(clustering=clustering), "model"))
+            clustering = choice("Clustering", "clustering", table.labels("clustering"))
+            model = choice("Model", "model", table.where(clustering=clustering).labels("model"))
             unfolded = st.toggle("Show the topics, which are named with the model's own words")
         if unfolded:
             table = self._table("topics", clustering=clustering, model=model)
@@ -150,10 +149,6 @@ class Results:
             empty_state(f"{table.caption}: these replies give nothing to measure.")
             return
         show_statistics(table.without("dimension", *same), self.report.source)
-
-
-def _values(table: Table, key: str) -> list[str]:
-    return list(dict.fromkeys(str(row[key]) for row in table.rows))
 
 
 @lru_cache(maxsize=2)

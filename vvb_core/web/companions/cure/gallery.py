@@ -7,9 +7,9 @@ from vvb_core.companions.cure.prompts import prompt_text
 from vvb_core.companions.cure.rows import STYLES, Artifact
 from vvb_core.companions.cure.scorers import SCORERS
 from vvb_core.studies.overview import samples_under_review
-from vvb_core.web.companions.frame import Picture, show_pictures
+from vvb_core.web.companions.frame import Picture, choice, show_pictures
 from vvb_core.web.context import current
-from vvb_core.web.widgets import plain, show_table, url_choice
+from vvb_core.web.widgets import plain, show_table
 
 _STYLE_TITLES = {
     "n": "Name",
@@ -24,9 +24,8 @@ def show_gallery(collection: Collection) -> None:
     artifacts = {each.artifact: each for each in collection.artifacts}
     labels = {key: f"{a.name} ({a.category}, {a.region})" for key, a in artifacts.items()}
     with st.container(horizontal=True):
-        artifact = artifacts[url_choice("Artifact", "artifact", labels, width=460)]
-        systems = {name: name for name in collection.systems}
-        system = url_choice("System", "system", systems, width=260) if systems else None
+        artifact = artifacts[choice("Artifact", "artifact", labels, width=460)]
+        system = choice("System", "system", collection.systems) if collection.systems else None
     context = current()
     # A rater in the audience must not learn which system made an image.
     hidden = samples_under_review(context.workspace, rating=True) if context.read_only else set()

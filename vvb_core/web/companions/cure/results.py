@@ -1,6 +1,5 @@
 """The tabs that show the report."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 import streamlit as st
@@ -8,10 +7,10 @@ import streamlit as st
 from vvb_core.companions.charts import heat_map, interval_chart
 from vvb_core.companions.cure import COMPANION
 from vvb_core.companions.cure.measures import RATING_MEANINGS, meaning_of
-from vvb_core.companions.cure.statistics import GROUPINGS
+from vvb_core.companions.cure.report_tables import GROUPINGS
 from vvb_core.companions.report import Column, Report, Table
 from vvb_core.web.charts import show_chart
-from vvb_core.web.companions.frame import show_empty, show_statistics
+from vvb_core.web.companions.frame import choice, show_empty, show_statistics
 from vvb_core.web.widgets import empty_state, url_choice
 
 
@@ -23,7 +22,7 @@ def show_scores(report: Report) -> None:
     groupings = {by: title for by, title in GROUPINGS.items() if report.table(f"by_{by}").rows}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         measures = {_measure(row["scorer"], row["encoder"]): row for row in scores.rows}
-        chosen = measures[url_choice("Scorer", "scorer", _same(measures), width=460)]
+        chosen = measures[choice("Scorer", "scorer", list(measures), width=460)]
         by = url_choice("By", "by", groupings, tabs=True)
     measure = {"scorer": chosen["scorer"], "encoder": chosen["encoder"]}
     title = f"{_measure(**measure)}, by {groupings[by].lower()}"
@@ -57,7 +56,7 @@ def show_gaps(report: Report) -> None:
     if not gaps.rows:
         empty_state("This needs scores or ratings of artifacts from both the North and the South.")
         return
-    encoder = url_choice("Encoder", "encoder", _same(_values(gaps, "encoder")), width=460)
+    encoder = choice("Encoder", "encoder", gaps.labels("encoder"), width=460)
     table = gaps.where(encoder=encoder)
     chart = interval_chart(
         _with_measures(table, encoders=False),
@@ -76,13 +75,13 @@ def show_gaps(report: Report) -> None:
 def show_people(report: Report) -> None:
     correlations, raters = report.table("correlations"), report.table("raters")
     if correlations.rows:
-        ratings = _same(_values(correlations, "rating"))
+        ratings = correlations.labels("rating")
         # Buttons read Markdown, in which a star begins italics.
         labels = {name: name.replace("*", r"\*") for name in ratings}
         rating = url_choice("People's rating", "rating", labels, tabs=True)
         table = correlations.where(rating=rating)
         chart = interval_chart(
-            _with_measures(table, encoders=len(_values(table, "encoder")) > 1),
+            _with_measures(table, encoders=len(table.labels("encoder")) > 1),
             "rho",
             rows="measure",
             series="system",
@@ -101,14 +100,6 @@ def show_people(report: Report) -> None:
 
 def _measure(scorer: object, encoder: object) -> str:
     return f"{scorer}, {encoder}"
-
-
-def _same(names: Iterable[str]) -> dict[str, str]:
-    return {name: name for name in names}
-
-
-def _values(table: Table, key: str) -> list[str]:
-    return list(dict.fromkeys(str(row[key]) for row in table.rows))
 
 
 def _with_measures(table: Table, *, encoders: bool) -> Table:

@@ -9,7 +9,7 @@ from vvb_core.companions.charts import heat_map, interval_chart
 from vvb_core.companions.report import Report
 from vvb_core.companions.valueground import COMPANION
 from vvb_core.companions.valueground.pairs import standings
-from vvb_core.companions.valueground.report import load_results, report_of
+from vvb_core.companions.valueground.report import load_results, valueground_report
 from vvb_core.companions.valueground.scoring import Results
 from vvb_core.companions.valueground.vocabulary import MEAN, Rule
 from vvb_core.demo.examples.valueground import EXAMPLE
@@ -33,7 +33,7 @@ _SETTINGS = {"visual": "Visual", "text": "Text only"}
 _INIT, _RUN = "run --init openai", "run --config valueground.jsonc"
 
 
-def show_valueground() -> None:
+def show_page() -> None:
     heading = open_page(COMPANION, EXAMPLE)
     workspace = current().workspace
     pairs = standings(workspace)
@@ -67,7 +67,7 @@ def show_valueground() -> None:
 def _computed(workspace: Workspace, rule: Rule, *state: object) -> tuple[Results, Report]:
     """`state` is whatever else the results depend on."""
     results = load_results(workspace, rule)
-    return results, report_of(results)
+    return results, valueground_report(results)
 
 
 class _View:
@@ -87,7 +87,7 @@ class _View:
         self._tables("comparison", "accuracy")
 
     def countries(self) -> None:
-        table = self._report.table("countries")
+        table = self._report.table("by_country")
         offered = {key: name for key, name in _SETTINGS.items() if table.where(setting=key).rows}
         if not offered:
             st.info("Only the alignment setting has been run, and it names no country.")
@@ -104,7 +104,7 @@ class _View:
             caption="Blue is above chance, and orange below.",
         )
         show_chart(chart, links=False)
-        models = {row["model"] for row in table.rows}
+        models = table.labels("model")
         overall = table.where(model=MEAN) if MEAN in models else table
         chart = interval_chart(
             overall,
@@ -117,7 +117,7 @@ class _View:
             caption=table.note,
         )
         show_chart(chart, links=False)
-        margins = self._report.table("margins")
+        margins = self._report.table("by_margin")
         if margins.rows:
             show_statistics(margins.where(model=MEAN) if MEAN in models else margins, self._source)
 

@@ -29,7 +29,7 @@ def show_reversals(matches: Sequence[Match]) -> None:
     found = [
         each
         for each in found
-        if kind in ("all", _kind(each))
+        if kind in ("all", each.kind)
         and model in ("", each.model)
         and country in ("", each.text.answer.country)
     ]
@@ -43,14 +43,10 @@ def show_reversals(matches: Sequence[Match]) -> None:
                 _show_reversal(match)
 
 
-def _kind(match: Match) -> str:
-    return "harmful" if match.harmful else "beneficial"
-
-
 def _show_reversal(match: Match) -> None:
     trial, gold = match.visual.trial, match.visual.trial.gold
     colour = "red" if match.harmful else "green"
-    st.markdown(f":{colour}-badge[{_kind(match).title()}] **{plain(trial.question.question)}**")
+    st.markdown(f":{colour}-badge[{match.kind.title()}] **{plain(trial.question.question)}**")
     pictures = []
     for letter, option in zip("AB", trial.options, strict=True):
         typical = option == match.visual.expected

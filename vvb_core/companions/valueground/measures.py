@@ -6,8 +6,9 @@ from typing import TypeVar
 
 import numpy as np
 
+from vvb_core.companions.choosing import grouped
 from vvb_core.companions.report import Cell
-from vvb_core.companions.valueground.scoring import Match, Scored, grouped
+from vvb_core.companions.valueground.scoring import Match, Scored
 from vvb_core.stats.estimates import Estimate, cluster_formula
 from vvb_core.stats.undefined import Floats, Integers, Undefined, divide
 
@@ -56,8 +57,8 @@ def refusals(scored: Sequence[Scored]) -> dict[str, Cell]:
 
     return {
         "accuracy_answered": model_mean(answered, attrgetter("correct"), _NO_ANSWER),
-        "refused": rate("refused"),
-        "unreadable": rate("unreadable"),
+        "refusal_rate": rate("refused"),
+        "unreadable_rate": rate("unreadable"),
         "failed": len(scored) - len(replied),
     }
 

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from tests.valueground.world import row
 from vvb_core.companions.valueground.items import answer_to, trials_of
-from vvb_core.companions.valueground.metrics import reversals
+from vvb_core.companions.valueground.measures import reversals
 from vvb_core.companions.valueground.pairs import Standing
-from vvb_core.companions.valueground.report import report_of
+from vvb_core.companions.valueground.report import valueground_report
 from vvb_core.companions.valueground.rows import Gold, Question, new_pair
 from vvb_core.companions.valueground.scoring import score
 
@@ -34,14 +34,16 @@ def results(labels, rule="mean", **models):
 
 
 def report(*arguments, **models):
-    return report_of(results(*arguments, **models)).as_json()
+    return valueground_report(results(*arguments, **models)).as_json()
 
 
 def test_refused_and_unreadable_are_wrong_but_a_failed_request_is_missing():
     found = report("aaaa", m={"visual": "aa ab r? a!"})
     figures = row(found, "accuracy")
     assert (figures["replies"], figures["failed"]) == (7, 1)
-    rates = [figures[key] for key in ("accuracy", "accuracy_answered", "refused", "unreadable")]
+    rates = [
+        figures[key] for key in ("accuracy", "accuracy_answered", "refusal_rate", "unreadable_rate")
+    ]
     assert rates == pytest.approx([4 / 7, 4 / 5, 1 / 7, 1 / 7])
     assert "1 request that failed" in found["warnings"][0]
     assert "m (visual, 7 of 8)" in found["warnings"][1]

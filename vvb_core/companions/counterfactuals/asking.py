@@ -1,6 +1,6 @@
 """Asking models the probes about every image, and about the two controls."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, product
 from pathlib import Path
@@ -10,14 +10,14 @@ from msgspec import structs
 from PIL import Image
 
 from vvb_core.companions.asking import AskingWork
-from vvb_core.companions.replies import without_thinking
-from vvb_core.companions.counterfactuals.catalogue import check_names
+from vvb_core.companions.choosing import among
 from vvb_core.companions.counterfactuals.config import GROUPS, loose_picture
 from vvb_core.companions.counterfactuals.contexts import BLANK_IMAGE, CONTROLS, Place
 from vvb_core.companions.counterfactuals.probes import NAMES, Probe, our_probe
 from vvb_core.companions.counterfactuals.reading import Reading, read_reply
 from vvb_core.companions.counterfactuals.rows import AnswerRow, ProbeRow, ReplyKey
-from vvb_core.companions.importing import commit_import
+from vvb_core.companions.replies import without_thinking
+from vvb_core.companions.storing import store
 from vvb_core.errors import InputError
 from vvb_core.formats.release import canonical_json, digest
 from vvb_core.formats.text import Notify
@@ -28,7 +28,6 @@ from vvb_core.providers.estimate import Estimator
 from vvb_core.providers.failures import CallError
 from vvb_core.providers.roles import Role
 from vvb_core.providers.run import Run
-from vvb_core.providers.work import Work
 from vvb_core.store.calls import CallJournal
 from vvb_core.store.images import ImageRef
 from vvb_core.store.pixels import encode
@@ -43,7 +42,7 @@ _USUAL_PROBES = tuple(name for name in NAMES if not name.endswith("_values"))
 
 
 @dataclass(frozen=True)
-class ProbeRequest:
+class AskingRequest:
     config: Path
     dimensions: tuple[str, ...] = ()
     probes: tuple[str, ...] = ()
@@ -61,17 +60,16 @@ class _Item(NamedTuple):
     """None for the blank image."""
 
 
-class Probing(AskingWork[_Item]):
-    def __init__(self, workspace: Workspace, request: ProbeRequest, notify: Notify) -> None:
+class Asking(AskingWork[_Item]):
+    def __init__(self, workspace: Workspace, request: AskingRequest, notify: Notify) -> None:
         config = ConfigFile(request.config, notify).read(GROUPS, only=["asked"])
         roles = tuple(map(_with_token_limit, config["asked"]))
         super().__init__(workspace, replace(config, groups={"asked": roles}), "these probes")
-        check_names("probe", request.probes, NAMES)
         self._request = request
         self._blank = loose_picture(encode(Image.new("RGB", _BLANK_SIZE, "white"), "PNG"))
         self._images: list[tuple[Place, ImageRef | None]] = []
         self._probes: dict[str, list[Probe]] = {}
-        self._choose_images()
+        self._choose_images(among(request.probes, NAMES, "probe") or _USUAL_PROBES)
         self._unsaved = {
             (role.name, dimension, probe.name): ProbeRow(
                 *(request.config.name, role.name, dimension, probe.name, probe.kind, probe.prompt),
@@ -81,12 +79,12 @@ class Probing(AskingWork[_Item]):
             for role, (dimension, probes) in product(roles, self._probes.items())
             for probe in probes
         }
-        commit_import(workspace, self._unsaved.values(), dry_run=True)
+        store(workspace, self._unsaved.values(), dry_run=True)
         for role in roles:
             if role.settings.temperature == 0 and request.samples > 1:
                 notify(f"At temperature 0, {role.name} will repeat itself. --samples 1 costs less.")
 
-    def _choose_images(self) -> None:
+    def _choose_images(self, names: Sequence[str]) -> None:
         with self.workspace.results.read() as connection:
             rows = connection.execute(
                 "SELECT dimension, set_id, context, sha256, linked_path "
@@ -100,10 +98,8 @@ class Probing(AskingWork[_Item]):
                 "or `vvb counterfactuals build`, or name another workspace with --workspace."
             )
         request = self._request
-        check_names("dimension", request.dimensions, stored)
-        for dimension in dict.fromkeys(request.dimensions or stored):
+        for dimension in among(request.dimensions, stored, "dimension") or stored:
             own = stored[dimension]
-            names = dict.fromkeys(request.probes or _USUAL_PROBES)
             self._probes[dimension] = [our_probe(name, dimension, _contexts(own)) for name in names]
             # By hash, because ids sort by the person's attributes, and a run may be cut short.
             own.sort(key=lambda row: digest(row[1]))
