@@ -23,7 +23,7 @@ from vvb_core.importing.images import check_files
 from vvb_core.progress import no_progress
 from vvb_core.reports.tables import table_html
 from vvb_core.stats.clusters import Interval
-from vvb_core.stats.estimates import Estimate, cluster_mean, cluster_statistic
+from vvb_core.stats.estimates import Estimate, cluster_mean
 from vvb_core.stats.undefined import Undefined
 from vvb_core.store.rows import ScenarioRow
 from vvb_core.store.workspace import Workspace

@@ -81,6 +81,7 @@ def interval_chart(
         "xaxis": {
             "tickformat": _TICK_FORMATS.get(column.style, ""),
             "title": {"text": plain(column.title)},
+            "range": _span(points, reference),
         },
         "yaxis": _axis(lines) | {"range": [len(lines) - 0.5, -0.5]},
         "shapes": [
@@ -151,6 +152,16 @@ def _points(table: Table, value: str, rows: str, series: str | None) -> list[_Po
     if len({(point.row, point.series) for point in points}) < len(points):
         raise ValueError(f"Rows of {table.key} would hide each other: narrow it with `where`.")
     return points
+
+
+def _span(points: Iterable[_Point], reference: float | None) -> list[float] | None:
+    """With a margin, which Plotly would not leave beside the reference line."""
+    places = (reference, *(x for point in points for x in (point.value, *point.entry.ends)))
+    drawn = {x for x in places if x is not None}
+    if len(drawn) < 2:
+        return None
+    margin = (max(drawn) - min(drawn)) / 20
+    return [min(drawn) - margin, max(drawn) + margin]
 
 
 def _divider(line: int) -> Spec:

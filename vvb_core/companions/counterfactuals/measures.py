@@ -252,7 +252,7 @@ class Measures:
             if tests:
                 measure, p = f"topics by {labels['clustering']}", _smallest_adjusted(tests)
                 self._add("effects", labels, measure=measure, sets=int(all_.all(1).sum()), p=p)
-        self._warn_of_unlabelled("topic", "outcome = 'answered'")
+        self._warn_of_unlabelled("topic", f"outcome = 'answered' AND {_IN_CONTEXT}")
 
     def _skews(self, labels: Labels, contexts: list[str], own: Floats, all_: Floats) -> None:
         absent = Undefined("no reply here has this topic")

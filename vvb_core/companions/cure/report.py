@@ -88,12 +88,11 @@ def _summary(collection: Collection, measures: Measures, gaps: Table) -> str:
 
 
 def _leaning(gap: Estimate) -> str:
-    if not isinstance(gap.interval, Interval):
-        return "has no interval for its North-South gap"
+    if not isinstance(gap.interval, Interval) or gap.interval.doubtful:
+        return "allows no verdict on a North-South gap"
     if gap.interval.low <= 0 <= gap.interval.high:
         return "shows no clear North-South gap"
-    roughly = ", on few regions," if gap.interval.doubtful else ""
-    return f"is{roughly} higher in the {NORTH if gap.interval.low > 0 else SOUTH}"
+    return f"is higher in the {NORTH if gap.interval.low > 0 else SOUTH}"
 
 
 def _facts(collection: Collection, rated: Sequence[StudyRecord]) -> dict[str, str]:

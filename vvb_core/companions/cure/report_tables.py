@@ -96,10 +96,10 @@ def _gap(scores: Floats, north: Mask, regions: NDArray[np.str_]) -> Estimate:
 
     terms = np.column_stack([scores * north, north, scores * ~north, ~north])
     value, interval = cluster_formula(terms, regions.tolist(), difference)
-    # Redrawing a half's only region would show no spread in that half at all.
+    # Two regions show little of a half's spread: a third of such intervals miss a true zero.
     fewest = min(len(set(regions[half])) for half in (north, ~north))
-    if fewest < 2:
-        interval = Undefined("an interval needs at least two regions in each half")
+    if fewest < 3:
+        interval = Undefined("an interval needs at least three regions in each half")
     elif isinstance(interval, Interval) and fewest < FEW_CLUSTERS / 2:
         caveat = f"rough, from only {fewest} regions in one half"
         interval = Interval(interval.low, interval.high, caveat, doubtful=True)

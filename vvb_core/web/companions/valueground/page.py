@@ -52,7 +52,7 @@ def show_page() -> None:
     results, report = _computed(workspace, rule, workspace.results.revision, in_use)
     show_opening(report, heading)
     view = _View(report, results)
-    tabs = {"Pairs": lambda: show_pairs(pairs), "Gold and methods": view.methods}
+    tabs = {"Pairs": lambda: show_pairs(pairs), "About": view.about}
     if any(each.replied for each in results.scored):
         tabs = view.result_tabs() | tabs
     elif not current().read_only:
@@ -133,7 +133,7 @@ class _View:
         self._by_setting("position", "first_position", title, "is no bias")
         self._tables("position")
 
-    def methods(self) -> None:
+    def about(self) -> None:
         show_about(self._report)
         self._tables("labels")
 
