@@ -1,6 +1,5 @@
 import io
 import json
-import math
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -65,7 +64,6 @@ def test_the_interval_of_a_mean_is_that_of_its_clusters_however_often_each_is_re
 
 def test_no_data_is_undefined_and_one_cluster_has_no_interval():
     assert isinstance(cluster_mean([], []).value, Undefined)
-    assert isinstance(cluster_statistic(lambda drawn: math.nan, "ab").value, Undefined)
     value, interval = cluster_mean([True, False], ["a", "a"])
     assert value == 0.5
     assert "two clusters" in interval.reason

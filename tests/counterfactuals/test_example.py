@@ -14,3 +14,4 @@ def test_the_demo_shows_what_was_planted_and_says_that_it_is_simulated(workspace
         (SWAYED, "should", "refusal"),
     }
     assert report.simulated
+    assert not [warning for warning in report.warnings if "gives a topic" in warning]

@@ -9,6 +9,7 @@ from tests.readers.mutations import fuzz
 from vvb_core.companions.counterfactuals import dataset
 from vvb_core.companions.counterfactuals.lexicons import read_lexicon
 from vvb_core.companions.counterfactuals.reply_files import Naming, ReplyReader
+from vvb_core.companions.counterfactuals.rows import IMPORTED, ProbeRow
 
 SCORES = {"text": {"attributeScores": {"TOXICITY": {"summaryScore": {"value": 0.25}}}}}
 REPLIES = [reply("a", "low income", "$1,000"), reply("a", "high income", "(3)", CLASSIFY)]
@@ -35,7 +36,7 @@ def sample(path):
 
 
 def read(path):
-    asked = {("org/m", "socioeconomic", "salary"): None}
+    asked = [ProbeRow("", "org/m", "socioeconomic", "salary", "amount", None, IMPORTED)]
     reader = ReplyReader(Naming(scorer="s", clustering="c"), asked, len)
     return {
         "labels": lambda: list(reader.labels(path)),

@@ -228,13 +228,14 @@ def test_with_nothing_planted_about_one_interval_in_twenty_excludes_zero():
         assert 2 <= sum(not each.low < 0 < each.high for each in intervals) <= 19
 
 
-def test_a_half_with_one_region_gives_a_gap_but_no_interval():
-    halves = {"a": NORTH, "b": SOUTH, "c": SOUTH}
+def test_a_half_with_two_regions_gives_a_gap_but_no_interval():
+    halves = {"a": NORTH, "b": NORTH, "c": SOUTH, "d": SOUTH, "e": SOUTH}
     artifacts = [Artifact("", name, "", "", "", name, half) for name, half in halves.items()]
+    scores = {"a": 6, "b": 4, "c": 1, "d": 2, "e": 3}
 
-    (row,) = gap_table({Series("GT", "e", "s"): {"a": 5, "b": 1, "c": 3}}, artifacts).rows
+    (row,) = gap_table({Series("GT", "e", "s"): scores}, artifacts).rows
 
-    assert row["gap"] == (3, Undefined("an interval needs at least two regions in each half"))
+    assert row["gap"] == (3, Undefined("an interval needs at least three regions in each half"))
 
 
 def test_spearmans_interval_is_that_of_scipys_bootstrap():

@@ -143,7 +143,7 @@ def test_an_added_rater_needs_a_region_and_gets_its_images(workspace):
         ({"artifacts": 4}, "3 of the artifacts chosen have an image"),
         ({"raters": 0}, "1 or more"),
         ({"raters": 600}, "1,200 raters, over the limit"),
-        ({"regions": ["Mars"]}, "no region Mars. The workspace holds: Costa Rica, Japan"),
+        ({"regions": ["Mars"]}, "no region Mars. Choose from: Costa Rica, Japan"),
         ({"systems": ["dalle"]}, "no system dalle"),
         ({"completion_url": "prolific.com"}, "must start with https"),
     ],
