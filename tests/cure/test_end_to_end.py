@@ -191,13 +191,14 @@ def test_the_commands_generate_and_report_and_a_failed_call_exits_1(tmp_path, vv
         config = {"systems": "m", "models": {"m": server.role("m")}}
         (tmp_path / "generate.json").write_text(json.dumps(config))
         options = ("--config", "generate.json", "--images", 1, "--region", "Costa Rica")
-        vvb("cure", "generate", *options, expect=1)
+        vvb("cure", "generate", *options, "--simulated", expect=1)
 
     found = json.loads(vvb("cure", "report", "--json", "--out", "out").stdout)
 
     assert sorted(each.prompt for each in server.image_requests)[-1] == "A picture of a rice dish."
     assert [row["images"] for row in found["tables"]["coverage"]] == [1, 1, 0, 0, 1]
     assert found["summary"].endswith("1 system. Nothing is scored or rated yet.")
+    assert found["simulated"]
     assert (tmp_path / "out" / "cure.xlsx").exists()
 
 

@@ -182,7 +182,7 @@ def test_what_cannot_be_asked_is_refused_before_any_call(server, tmp_path):
     imported(tmp_path, 1)
     with pytest.raises(InputError, match=r"country Peru.*Japan, Mexico"):
         ask(workspace, config, countries=["Peru"])
-    with pytest.raises(InputError, match="no setting 'audio'"):
+    with pytest.raises(InputError, match="no setting audio"):
         ask(workspace, config, settings=["audio"])
     assert not server.requests
 
