@@ -29,7 +29,10 @@ from vvb_core.cli.study_create import (
 )
 from vvb_core.wording import counted
 
-app = typer.Typer(no_args_is_help=True)
+app = typer.Typer(
+    no_args_is_help=True,
+    help="CuRe: how well a generator draws the artifacts of many cultures.",
+)
 
 _USUAL_ENCODERS = ("google/siglip2-base-patch16-224", "facebook/dinov2-small")
 

@@ -24,7 +24,7 @@ from vvb_core.wording import counted
 
 app = typer.Typer(
     no_args_is_help=True,
-    help="Test survey answers as pictures (ValueGround).",
+    help="ValueGround: whether models pick a country's survey answer from two pictures.",
 )
 
 _Pairs = Annotated[
