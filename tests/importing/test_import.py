@@ -1,6 +1,5 @@
 import gzip
 import json
-import os
 import zipfile
 from itertools import permutations
 
@@ -10,6 +9,7 @@ from tests.made_up import HIGH, LOW, files_in, picture, write, write_lines, writ
 from vvb_core.analysis.status import holdings
 from vvb_core.errors import InputError
 from vvb_core.importing.importer import import_files
+from vvb_core.importing.paths import explained_system_errors, walk
 from vvb_core.store.images import ImageRef
 from vvb_core.store.workspace import Workspace
 
@@ -279,15 +279,13 @@ def test_a_key_of_a_votes_file_counts_in_any_spelling(workspace, tmp_path):
         import_files(workspace, [path])
 
 
-def test_a_folder_that_cannot_be_opened_is_named(workspace, tmp_path):
-    write(tmp_path / "in" / f"{ONE}.png", picture(1))
-    (shut := tmp_path / "in" / "shut").mkdir(mode=0)
-    try:
-        if os.access(shut, os.R_OK):
-            pytest.skip("This user can open any folder.")
-        assert "shut" in import_files(workspace, [tmp_path / "in"]).notices[0]
-    finally:
-        shut.chmod(0o700)
+def test_a_folder_that_cannot_be_opened_is_not_passed_over_in_silence(tmp_path):
+    (tmp_path / "gone").mkdir()
+    folders = walk(tmp_path)
+    next(folders)
+    (tmp_path / "gone").rmdir()
+    with pytest.raises(InputError, match="gone"), explained_system_errors():
+        list(folders)
 
 
 def test_a_backup_is_not_imported_but_pointed_to_restore(workspace, tmp_path):

@@ -11,11 +11,15 @@ from vvb_core.zips import ZIP_FAULTS
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 _UTF8_NAME_FLAG = 0x800
+_CLUTTER = (
+    *("__macosx", "thumbs.db", "desktop.ini"),
+    *("lost+found", "$recycle.bin", "system volume information"),
+)
 
 
 def is_clutter(name: str) -> bool:
-    """Hidden files, and what macOS and Windows leave in folders."""
-    return name.startswith(".") or name.lower() in ("__macosx", "thumbs.db", "desktop.ini")
+    """Hidden files, and what operating systems leave in folders and on drives."""
+    return name.startswith(".") or name.lower() in _CLUTTER
 
 
 def unpack(archive: Path, folder: Path, progress: Progress) -> None:

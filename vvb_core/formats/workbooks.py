@@ -8,11 +8,11 @@ import zipfile
 from typing import Any
 
 from vvb_core.errors import InputError
+from vvb_core.formats.archives import ZIP_SIGNATURE
 from vvb_core.formats.text import Notify
 from vvb_core.limits import MAX_FIELD_CHARACTERS, MAX_TABLE_CELLS, MAX_WORKBOOK_BYTES
 from vvb_core.zips import ZIP_FAULTS
 
-_ZIP_MAGIC = b"PK\x03\x04"
 _OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
 _ZERO_PADDED = re.compile("00+")
 # What a script writes, until a spreadsheet program saves it. openpyxl reads it as an empty cell.
@@ -22,7 +22,7 @@ _FORMULA_WITHOUT_VALUE = re.compile(
 
 
 def is_workbook(data: bytes) -> bool:
-    return data.startswith((_ZIP_MAGIC, _OLD_EXCEL_MAGIC))
+    return data.startswith((ZIP_SIGNATURE, _OLD_EXCEL_MAGIC))
 
 
 def read_sheets(data: bytes, name: str, notify: Notify) -> dict[str, list[tuple[int, list[str]]]]:

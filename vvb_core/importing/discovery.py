@@ -1,6 +1,5 @@
 """Recognising each input by its content, inside folders and zip files too."""
 
-import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -8,16 +7,21 @@ from pathlib import Path
 
 from vvb_core.benchmark.samples import ID_GRAMMAR
 from vvb_core.errors import InputError
-from vvb_core.formats.archives import ZIP_SIGNATURE, is_clutter, unpack
+from vvb_core.formats.archives import ZIP_SIGNATURE, unpack
 from vvb_core.formats.cells import column_key
 from vvb_core.formats.run_folder import RUN_FILE
 from vvb_core.formats.text import opening_text, read_bytes
+from vvb_core.importing.paths import walk
 from vvb_core.progress import Progress
 from vvb_core.store.backup import CONTENTS as BACKUP_CONTENTS
 from vvb_core.store.pixels import has_image_signature
 
 _HEAD_BYTES = 1 << 16
 _IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
+_PARTS_OF_A_RUN = (
+    *(RUN_FILE, "status.json", "votes.jsonl", "counts.csv"),
+    *("annotations", "banks", "records"),
+)
 _KEY = re.compile(r'"([\w -]+)"\s*:')
 _ACCEPTED = (
     "vvb imports scenarios.jsonl, manifest.jsonl, votes.json.gz, a run folder, and images named "
@@ -68,28 +72,14 @@ def _is_empty(path: Path) -> bool:
 
 
 def _search(top: Path, inputs: Inputs) -> None:
-    visited = set()
-
-    def pass_over(unopened: OSError) -> None:
-        inputs.passed_over.append(Path(unopened.filename))
-
-    for folder, subfolders, names in os.walk(top, onerror=pass_over, followlinks=True):
-        if (real := Path(folder).resolve()) in visited:
-            subfolders.clear()
-            continue
-        visited.add(real)
-        if "results.duckdb" in names and Path(folder) != top:
-            subfolders.clear()  # A workspace is not an input.
-            continue
-        left_out = {"image-store", "cache", "jobs"} if "results.duckdb" in names else set()
-        if RUN_FILE in names:
-            inputs.runs.append(Path(folder))
-            left_out |= {RUN_FILE, "status.json", "votes.jsonl", "counts.csv"}
-            left_out |= {"annotations", "banks", "records"}
-        subfolders[:] = sorted(n for n in subfolders if not is_clutter(n) and n not in left_out)
-        for name in sorted(names):
-            if not is_clutter(name) and name not in left_out:
-                _recognise(Path(folder, name), inputs, asked_for=False)
+    for folder, subfolders, names in walk(top):
+        parts_of_run = _PARTS_OF_A_RUN if RUN_FILE in names else ()
+        if parts_of_run:
+            inputs.runs.append(folder)
+        subfolders[:] = [name for name in subfolders if name not in parts_of_run]
+        for name in names:
+            if name not in parts_of_run:
+                _recognise(folder / name, inputs, asked_for=False)
 
 
 def _recognise(path: Path, inputs: Inputs, *, asked_for: bool) -> None:

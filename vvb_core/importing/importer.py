@@ -3,13 +3,12 @@
 import os
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from vvb_core.errors import InputError
 from vvb_core.importing.discovery import discover
 from vvb_core.importing.images import CheckedImage, ImageFile, check_images, copy_images
+from vvb_core.importing.paths import at_home, explained_system_errors
 from vvb_core.importing.staging import Staging
 from vvb_core.progress import Progress, no_progress
 from vvb_core.store.changes import Changes, TableChange
@@ -56,7 +55,7 @@ def import_files(
     """Import everything in `paths`, or raise InputError and change nothing."""
     check_name(evaluation)
     with (
-        _explained(),
+        explained_system_errors(),
         tempfile.TemporaryDirectory(prefix="vvb-import-") as temporary,
         Changes() as changes,
     ):
@@ -90,18 +89,6 @@ def import_files(
     return ImportSummary(staging.recognised, staging.evaluations, done, notices, unreadable)
 
 
-@contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        where = f" at {error.filename!s:.300}" if error.filename else ""
-        raise InputError(
-            f"Nothing was imported: {error.strerror or error}{where}. "
-            "Check the paths, their permissions and the disk's free space."
-        ) from error
-
-
 def _still_lacking(
     workspace: Workspace, faults: list[tuple[ImageFile, str]], images: list[CheckedImage]
 ) -> list[str]:
@@ -117,9 +104,7 @@ def _still_lacking(
 
 def _absolute(path: str | os.PathLike[str]) -> Path:
     # A symbolic link keeps its own name, which may be the sample id.
-    given = Path(path)
-    if given.parts[:1] == ("~",):
-        given = given.expanduser()
+    given = at_home(path)
     return given.resolve() if given.is_dir() else given.parent.resolve() / given.name
 
 

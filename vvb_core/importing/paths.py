@@ -21,7 +21,7 @@ def at_home(path: str | os.PathLike[str]) -> Path:
 def walk(top: Path) -> Iterator[tuple[Path, list[str], list[str]]]:
     """As os.walk, in order and through links, but past clutter and what a workspace stores."""
     visited = set()
-    for name, subfolders, names in os.walk(top, followlinks=True):
+    for name, subfolders, names in os.walk(top, onerror=_raise, followlinks=True):
         folder, is_workspace = Path(name), _WORKSPACE_MARK in names
         if (real := folder.resolve()) in visited or (is_workspace and folder != top):
             subfolders.clear()
@@ -30,6 +30,10 @@ def walk(top: Path) -> Iterator[tuple[Path, list[str], list[str]]]:
         own = _WORKSPACE_FOLDERS if is_workspace else ()
         subfolders[:] = sorted(n for n in subfolders if not is_clutter(n) and n not in own)
         yield folder, subfolders, sorted(n for n in names if not is_clutter(n))
+
+
+def _raise(unopened: OSError) -> None:
+    raise unopened
 
 
 @contextmanager
