@@ -20,7 +20,7 @@ def test_the_demo_gains_its_example_on_the_first_visit(demo, serve, page):
     expect(page.get_by_test_id("vvb-summary")).to_contain_text("pictures lower accuracy")
     expect(page.locator("[data-drawn=accuracy-accuracy]")).to_contain_text("Simulated data")
     for tab, chart in (
-        ("Countries", "countries-accuracy-map"),
+        ("Countries", "by_country-accuracy-map"),
         ("Position bias", "position-first_position"),
     ):
         page.get_by_role("tab", name=tab).click()
