@@ -1,7 +1,6 @@
 """What happens as the server starts: open the workspace, then print the link that lets one in."""
 
 import gc
-import ipaddress
 import os
 import socket
 import sys
@@ -15,7 +14,7 @@ import httpx
 import streamlit as st
 
 from vvb_core.errors import InputError
-from vvb_core.studies.links import remember_base_url
+from vvb_core.studies.links import is_loopback, remember_base_url
 from vvb_core.web.access import entry_token
 from vvb_core.web.context import Context, current
 
@@ -28,7 +27,7 @@ _EVERY_INTERFACE = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     context = current()
     host, port = st.get_option("server.address") or "", st.get_option("server.port")
-    if context.is_demo and not _is_loopback(host):
+    if context.is_demo and not is_loopback(host):
         raise InputError("The demo needs no link, so it is served on 127.0.0.1 only.")
     local = _url(_EVERY_INTERFACE.get(host, host), port)
     public = _url(socket.gethostname(), port) if host in _EVERY_INTERFACE else local
@@ -40,12 +39,6 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     gc.set_threshold(20_000)
     threading.Thread(target=_announce, args=(context, local, public), daemon=True).start()
     yield
-
-
-def _is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return ipaddress.ip_address(host).is_loopback
-    return host == "localhost"
 
 
 def _url(host: str, port: int) -> str:
