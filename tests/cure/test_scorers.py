@@ -25,8 +25,9 @@ from vvb_core.companions.cure.perceptual import Lpips
 from vvb_core.companions.cure.published import published_table
 from vvb_core.companions.cure.report import cure_report
 from vvb_core.companions.cure.report_tables import gap_table
-from vvb_core.companions.cure.rows import NORTH, SOUTH, Artifact
+from vvb_core.companions.cure.rows import NORTH, SOUTH, Artifact, Score
 from vvb_core.companions.cure.scorers import embedding_scores, vendi
+from vvb_core.companions.storing import store
 from vvb_core.errors import InputError, VvbError
 from vvb_core.stats.ranks import spearman
 from vvb_core.stats.undefined import Undefined
@@ -252,3 +253,12 @@ def test_spearmans_interval_is_that_of_scipys_bootstrap():
 
     ours = spearman(x, y).interval
     assert (ours.low, ours.high) == pytest.approx(tuple(theirs.confidence_interval), abs=0.02)
+
+
+def test_a_rough_interval_gives_no_verdict_on_the_gap(tmp_path):
+    halves = [NORTH] * 4 + [SOUTH] * 4
+    rows = [("Hat", f"Region {at}", f"hat{at}", half) for at, half in enumerate(halves)]
+    workspace = imported(tmp_path, rows=rows)
+    store(workspace, [Score("", "s", f"hat{at}", "GT", "e", "1", at, 2) for at in range(8)])
+
+    assert cure_report(workspace).summary.endswith("allows no verdict on a North-South gap for s.")
