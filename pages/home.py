@@ -11,7 +11,8 @@ st.title("Whose values does a generator draw?")
 st.markdown(
     "A prompt leaves things open, such as who holds authority, and an image generator must "
     "choose. **vvb** measures those choices on Hofstede's six dimensions with VisionValueBench's "
-    "two methods, SAE and IAE, and lets people check the automatic judges."
+    "two methods, SAE (evidence anticipated from the scenario) and IAE (proposed from the image), "
+    "and lets people check the automatic judges."
 )
 if context.is_demo:
     st.markdown(

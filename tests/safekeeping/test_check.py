@@ -51,6 +51,7 @@ def orphan(path):
         ("results.duckdb", lambda path: path.unlink(), "is missing"),
         ("studies.sqlite", lambda path: scribble(path, b"not_visible"), "is damaged"),
         ("studies.sqlite", lambda path: path.write_bytes(b""), "is empty"),
+        ("studies.sqlite", lambda path: path.unlink(), "is missing"),
         ("studies.sqlite", orphan, "has lost its row"),
         ("calls.sqlite", lambda path: path.write_bytes(b"no database" * 99), "is damaged"),
     ],

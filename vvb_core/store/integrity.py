@@ -72,6 +72,10 @@ def damaged_databases(workspace: Workspace) -> Iterator[tuple[str, Problem]]:
     faults = {workspace.results.path.name: _results_fault(workspace.results)}
     for name in SQLITE_DATABASES:
         faults[name] = SqliteFile.named(workspace.folder, name).fault()
+    # Its lock file is all that is left to show that there was one.
+    studies = workspace.folder / "studies.sqlite"
+    if studies.with_suffix(".lock").exists() and not studies.exists():
+        faults[studies.name] = "is missing"
     for name, fault in faults.items():
         if fault:
             yield name, Problem(str(workspace.folder / name), fault)
