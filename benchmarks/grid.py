@@ -11,6 +11,7 @@ import argparse
 import re
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -84,23 +85,15 @@ def page_turns(page):
     return times
 
 
-def evidence_openings(page):
+def evidence_openings(page, *, rests=True):
     """Each image is opened for the first time, so the server also encodes its large version."""
-    page.wait_for_timeout(2000)
     times = []
     for number in range(REPEATS):
-        times.append(timed(page, "viewer-body", page.locator(".vvb-open").nth(number).click))
+        tile = page.locator(".vvb-open").nth(number if rests else REPEATS + number)
+        if rests:
+            tile.hover()
+        times.append(timed(page, "viewer-body", tile.click))
         page.keyboard.press("Escape")
-    return times
-
-
-def early_openings(page):
-    """As for someone who clicks before the server has read the page's evidence ahead."""
-    page.route("**/grid-ahead?*", lambda route: route.abort())
-    page.locator("#page").fill("40")
-    page.locator("#page").press("Enter")
-    times = evidence_openings(page)
-    page.unroute("**/grid-ahead?*")
     return times
 
 
@@ -133,9 +126,9 @@ def measure(browser, folder):
             ("Filter change, in the filters", "", filter_changes),
             ("Filter change, on a count", "", state_changes),
             ("6 x 6 grid, cached thumbnails", SIX_BY_SIX, page_turns),
-            ("Evidence opens", "", evidence_openings),
+            ("Evidence opens, after the pointer rests on it", "", evidence_openings),
+            ("Evidence opens, on a sudden click", "", partial(evidence_openings, rests=False)),
             ("New search in all evidence", "", searches),
-            ("Evidence opens, not read ahead", "", early_openings),
         ):
             page.goto(f"{server.url}/grid?{query}")
             page.locator(".vvb-tile").first.wait_for()

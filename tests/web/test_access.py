@@ -13,7 +13,6 @@ from vvb_core.studies.management import change_reviewers
 from vvb_core.studies.record import load_study
 
 PRIVATE = [*PAGES, "_stcore/host-config", "assets/grid/grid.js", "media/x.csv", "grid-data"]
-PRIVATE += ["grid-ahead"]
 
 
 @pytest.fixture(scope="module")

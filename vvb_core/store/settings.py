@@ -20,9 +20,9 @@ def new_key() -> str:
 
 
 def read_setting(workspace: Workspace, key: str) -> str | None:
-    with workspace.studies.read() as session:
-        setting = session.get(Setting, key)
-        return setting.value if setting else None
+    # The gate asks for every request, each thumbnail included.
+    value: str | None = workspace.studies.value("SELECT value FROM settings WHERE key = ?", key)
+    return value
 
 
 def write_setting(workspace: Workspace, key: str, value: str) -> None:

@@ -2,8 +2,9 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import Engine, QueuePool, event
 from sqlalchemy.exc import DatabaseError, IntegrityError
@@ -34,6 +35,17 @@ class StudyDatabase:
             self._file.bring_up_to_date()
             with Session(self._engine) as session:
                 yield session
+
+    def value(self, query: str, *parameters: str) -> Any:
+        """The first cell of a query, or None, in a tenth of the time that a session takes."""
+        if not self.path.exists():
+            return None
+        with self._explained():
+            self._file.bring_up_to_date()
+            with closing(self._engine.raw_connection()) as connection:
+                cursor = connection.cursor()
+                cursor.execute(query, parameters)
+                return next((row[0] for row in cursor.fetchall()), None)
 
     @contextmanager
     def write(self) -> Iterator[Session]:

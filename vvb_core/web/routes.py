@@ -2,6 +2,7 @@
 
 import re
 
+from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
@@ -9,13 +10,14 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from vvb_core.store.images import MEDIA_TYPES, ImageRef
+from vvb_core.store.images import MEDIA_TYPES, ImageRef, Size
 from vvb_core.store.samples import find_image
+from vvb_core.store.workspace import Workspace
 from vvb_core.web.access import UNGATED, AccessGate, open_entry_link
 from vvb_core.web.assets import ASSETS
 from vvb_core.web.charts import PLOTLY_ROUTE
 from vvb_core.web.context import current
-from vvb_core.web.grid.data import GRID_ROUTES
+from vvb_core.web.grid.data import GRID_ROUTE
 from vvb_core.web.image_responses import image_response, not_found
 from vvb_core.web.review.guide_routes import GUIDE_ROUTES
 from vvb_core.web.review.routes import REVIEW_ROUTES
@@ -30,11 +32,18 @@ class _Assets(StaticFiles):
         return response
 
 
-def _image(request: Request) -> Response:
+async def _image(request: Request) -> Response:
     workspace = current().workspace
     sha256, size = request.path_params["sha256"], request.path_params["size"]
     if size not in MEDIA_TYPES or not re.fullmatch("[0-9a-f]{64}", sha256):
         return not_found()
+    # A cached thumbnail is read sooner than it could be handed to a thread.
+    if size == "thumbnail" and workspace.images.is_cached(sha256, size):
+        return image_response(workspace, ImageRef(sha256), size)
+    return await run_in_threadpool(_rendered_image, workspace, sha256, size)
+
+
+def _rendered_image(workspace: Workspace, sha256: str, size: Size) -> Response:
     image = ImageRef(sha256)
     # Only a linked file needs the results database, and only until it is cached.
     if not (workspace.images.is_cached(sha256, size) or workspace.images.path(sha256).exists()):
@@ -51,7 +60,7 @@ ROUTES: list[BaseRoute] = [
     Route("/open/{token}", open_entry_link),
     Route("/images/{sha256}/{size}", _image),
     PLOTLY_ROUTE,
-    *GRID_ROUTES,
+    GRID_ROUTE,
     *REVIEW_ROUTES,
     *GUIDE_ROUTES,
     Mount("/review-assets", _Assets(directory=ASSETS / "review")),

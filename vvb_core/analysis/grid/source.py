@@ -31,7 +31,7 @@ from vvb_core.store.workspace import Workspace
 from vvb_core.studies.overview import samples_under_review, samples_where_people_disagree
 
 _SEARCHES_KEPT = 16
-_DETAILS_KEPT = 400
+_DETAILS_KEPT = 100
 
 
 class Details(NamedTuple):
@@ -73,7 +73,7 @@ class GridSource:
         return parse_view(query, "sae" if only_sae else "iae")
 
     def details(self, positions: Sequence[int]) -> dict[int, Details]:
-        """The latest are kept, so that a page's can be read before any is asked for."""
+        """The latest are kept, so that one can be read just before it is asked for."""
         known = self._details
         if ids := {at: self.index.ids[at].as_py() for at in positions if at not in known}:
             shown = [sample_id for at, sample_id in ids.items() if not self.index.hidden[at]]

@@ -1,6 +1,5 @@
 """What the grid component draws, as Streamlit sends it and as a route does, sooner."""
 
-from collections.abc import Callable
 from typing import Any
 
 from starlette.requests import Request
@@ -50,22 +49,14 @@ def grid_data(source: GridSource, page: GridPage) -> dict[str, Any]:
     }
 
 
-def _read_ahead(source: GridSource, page: GridPage) -> None:
-    """Opening the database and finding one sample take most of the time that a whole page does."""
-    source.details(list(page.tiles))
+def _respond(request: Request) -> Response:
+    query = {name: request.query_params.getlist(name) for name in request.query_params}
+    try:
+        source = source_for(query)
+        data = grid_data(source, grid_page(source, source.view(query)))
+    except VvbError as error:
+        return PlainTextResponse(str(error), 400)
+    return JSONResponse(data, headers=PRIVATE)
 
 
-def _route(path: str, answer: Callable[[GridSource, GridPage], object]) -> Route:
-    def respond(request: Request) -> Response:
-        query = {name: request.query_params.getlist(name) for name in request.query_params}
-        try:
-            source = source_for(query)
-            data = answer(source, grid_page(source, source.view(query)))
-        except VvbError as error:
-            return PlainTextResponse(str(error), 400)
-        return JSONResponse(data, headers=PRIVATE)
-
-    return Route(path, respond)
-
-
-GRID_ROUTES = [_route("/grid-data", grid_data), _route("/grid-ahead", _read_ahead)]
+GRID_ROUTE = Route("/grid-data", _respond)

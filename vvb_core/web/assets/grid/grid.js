@@ -5,8 +5,7 @@ import { Marks } from "./marks.js";
 import { Viewer } from "./viewer.js";
 
 const LOWEST_GRID_PX = 380;
-// After the thumbnails, and only for a page that someone stays on.
-const READ_AHEAD_AFTER_MS = 1000;
+const RESTING_MS = 120;
 
 export default function draw(component) {
   const root = component.parentElement.querySelector(".vvb-grid");
@@ -15,10 +14,10 @@ export default function draw(component) {
 }
 
 /** Null if it cannot be had; Streamlit's own answer then says why. */
-async function fetchData(query, route = "grid-data") {
+async function fetchData(query) {
   const pairs = Object.entries(query).flatMap(([name, values]) => values.map((each) => [name, each]));
   try {
-    return await (await fetch(`${route}?${new URLSearchParams(pairs)}`)).json();
+    return await (await fetch(`grid-data?${new URLSearchParams(pairs)}`)).json();
   } catch {
     return null;
   }
@@ -95,8 +94,6 @@ class Grid {
     if (tile) rememberFocus(scroller, tile);
     if (hadFocus) tile?.querySelector(".vvb-open").focus();
     this.showPrompt(null);
-    clearTimeout(this.readAhead);
-    this.readAhead = setTimeout(() => fetchData(this.data.query, "grid-ahead"), READ_AHEAD_AFTER_MS);
   }
 
   // Headings can only stick inside a box that scrolls, so the grid takes the rest of the window.
@@ -110,6 +107,19 @@ class Grid {
     const keys = `Arrows move · Enter opens · P pins${this.data.mayPick ? " · X picks" : ""}`;
     this.part("prompt").textContent = tile ? prompt || "The prompt is not known." : keys;
     this.part("prompt").lang = prompt ? language : "en";
+  }
+
+  // The server keeps what it has read, so the image that someone rests on then opens sooner.
+  pointAt(tile) {
+    this.showPrompt(tile);
+    clearTimeout(this.resting);
+    const sample = tile?.dataset.sample;
+    if (!sample || sample === this.readAhead) return;
+    this.resting = setTimeout(() => {
+      if (this.unanswered || this.viewer.samples.length) return;
+      this.readAhead = sample;
+      fetchData({ ...this.data.query, sample: [sample] });
+    }, RESTING_MS);
   }
 
   turnTo(page) {
@@ -140,11 +150,11 @@ class Grid {
       const state = event.target.closest("[data-filter]")?.dataset.filter;
       if (state) this.toggleState(state);
     };
-    scroller.onpointerover = (event) => this.showPrompt(tileOf(event));
-    scroller.onpointerleave = () => this.showPrompt(null);
+    scroller.onpointerover = (event) => this.pointAt(tileOf(event));
+    scroller.onpointerleave = () => this.pointAt(null);
     scroller.addEventListener("focusin", (event) => {
       if (tileOf(event)) rememberFocus(scroller, tileOf(event));
-      this.showPrompt(tileOf(event));
+      this.pointAt(tileOf(event));
     });
     scroller.onclick = (event) => {
       const { mark } = event.target.dataset;
