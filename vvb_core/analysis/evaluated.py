@@ -8,7 +8,7 @@ from vvb_core.analysis.base import Analysis, Pool, Scores, Source
 from vvb_core.analysis.estimates import Estimates, uncertainties
 from vvb_core.analysis.refinement import Refiner
 from vvb_core.analysis.refusals import refusal_sentences
-from vvb_core.analysis.retired import retired_scenarios, retired_sentences
+from vvb_core.analysis.retired import logged_changes, retired_scenarios, retired_sentences
 from vvb_core.analysis.rows import (
     Completeness,
     Interaction,
@@ -30,6 +30,7 @@ from vvb_core.limits import MAX_REPLICATES
 from vvb_core.stats.intervals import percentile_intervals
 from vvb_core.store.evaluations import Evaluation, find_evaluation
 from vvb_core.store.generations import read_coverage
+from vvb_core.store.scenarios import has_versions
 from vvb_core.store.systems import list_systems
 from vvb_core.store.votes import Votes, read_votes
 from vvb_core.store.workspace import Workspace
@@ -59,10 +60,11 @@ def analyze(
     with workspace.results.read() as connection:
         found = find_evaluation(connection, evaluation)
         votes, systems = read_votes(connection, found), list_systems(connection)
-        coverage = read_coverage(connection)
+        coverage, edited = read_coverage(connection), has_versions(connection)
     analysis = EvaluationAnalysis(found, votes, systems, replicates, seed)
     analysis.caveats += refusal_sentences(coverage, analysis.systems)
-    analysis.caveats += retired_sentences(votes, retired_scenarios(workspace))
+    if edited or logged_changes(workspace):
+        analysis.caveats += retired_sentences(votes, retired_scenarios(workspace))
     return analysis
 
 

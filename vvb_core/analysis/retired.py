@@ -16,10 +16,10 @@ from vvb_core.wording import counted
 
 
 def retired_scenarios(workspace: Workspace) -> frozenset[str]:
-    return _retired(workspace, _logged(workspace))
+    return _retired(workspace, logged_changes(workspace))
 
 
-def _logged(workspace: Workspace) -> int:
+def logged_changes(workspace: Workspace) -> int:
     """How many entries the append-only scenario log has: asked on every rerun, so asked cheaply."""
     studies = SqliteFile.named(workspace.folder, "studies.sqlite")
     if not studies.path.exists():

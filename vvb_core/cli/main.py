@@ -103,6 +103,8 @@ def main() -> None:
     atexit.register(gc.freeze)
     # NumPy's products are small here: more threads gain nothing, and spin while others need a core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Typer reads options with pydantic, which would search every installed package for plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -42,6 +42,8 @@ def read_lines(path: Path, notify: Notify) -> Iterator[str]:
 
 
 def decode(data: bytes, name: str, notify: Notify) -> str:
+    if data.isascii() and b"\0" not in data[:2]:
+        return data.decode("ascii")
     return codecs.decode(data, encoding_of(lambda: [data], name, notify))
 
 

@@ -3,6 +3,7 @@
 import codecs
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,12 @@ _INTERACTION_SETTINGS = {
     ("cue", "zh_cn", "us", "cn"): "cue_zh",
 }
 _FIRST_BARE_SYSTEM = "hidream"
+_WITHOUT_INTERVALS = (
+    "coverage",
+    "verifier_sensitivity",
+    "source_stratum_sensitivity",
+    "verifier_diagnostics",
+)
 
 
 def write_release_tables(analysis: EvaluationAnalysis, folder: Path) -> list[Path]:
@@ -44,15 +51,23 @@ def write_release_tables(analysis: EvaluationAnalysis, folder: Path) -> list[Pat
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Name a folder for the tables.")
     # All are made before any is written, so that a failure leaves no mixture of old and new.
-    files = {
-        # Scripts written for the release would read a byte order mark into the first column's name.
-        f"{name}.csv": csv_bytes(next(rows), rows).removeprefix(codecs.BOM_UTF8)
-        for name, rows in _tables(analysis).items()
-    }
+    tables = _tables(analysis)
+    with ThreadPoolExecutor(1) as pool:
+        # These need no bootstrap, so they are made while it is drawn.
+        aside = {name: pool.submit(_csv, tables[name]) for name in _WITHOUT_INTERVALS}
+        files = {
+            f"{name}.csv": aside[name].result() if name in aside else _csv(rows)
+            for name, rows in tables.items()
+        }
     files[PROTOCOL_FILE] = json.dumps(_protocol(analysis), indent=2).encode() + b"\n"
     for name, content in files.items():
         write_whole(folder / name, content)
     return [folder / name for name in files]
+
+
+def _csv(rows: _Rows) -> bytes:
+    # Scripts written for the release would read a byte order mark into the first column's name.
+    return csv_bytes(next(rows), rows).removeprefix(codecs.BOM_UTF8)
 
 
 def findings_json(analysis: Analysis) -> dict[str, object]:

@@ -56,11 +56,13 @@ class Changes:
     def add(self, rows: Iterable[Row]) -> None:
         remaining = iter(rows)
         while batch := list(islice(remaining, _ROWS_AT_A_TIME)):
-            batch.sort(key=lambda row: (row.table, type(row).__name__))
-            for kind, of_kind in groupby(batch, type):
+            by_kind: dict[type[Row], list[Row]] = {}
+            for kind, run in groupby(batch, type):
+                by_kind.setdefault(kind, []).extend(run)
+            for kind, of_kind in by_kind.items():
                 self._kinds.setdefault(kind)
                 with self._file(kind).open("ab") as file:
-                    file.write(self._encoder.encode_lines(list(of_kind)))
+                    file.write(self._encoder.encode_lines(of_kind))
 
     def preview(self, connection: Connection) -> list[TableChange]:
         """What `apply` would do. Raises InputError where two sources disagree."""
