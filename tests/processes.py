@@ -1,4 +1,4 @@
-"""`vvb` as a real process of its own, forked from one that has the libraries' imports behind it.
+"""`vvb` as a real process of its own, forked from one that has its imports behind it.
 
 Those imports take most of a short command's time. Where there is no fork, it starts as usual.
 """
@@ -10,23 +10,17 @@ import sys
 import tempfile
 from pathlib import Path
 
-_LIBRARIES = [
-    *(
-        "duckdb",
-        "httpx",
-        "jinja2",
-        "krippendorff",
-        "numpy",
-        "pandas",
-        "PIL.Image",
-        "pyarrow.compute",
-    ),
-    *("rich.table", "scipy.special", "sqlmodel", "streamlit.web.cli", "typer", "uvicorn"),
+from vvb_core.resources import APP_ROOT
+
+_LIBRARIES = ["krippendorff", "openpyxl", "pandas", "scipy.special", "streamlit.web.cli", "uvicorn"]
+_OURS = [
+    ".".join(path.relative_to(APP_ROOT).with_suffix("").parts)
+    for path in sorted(APP_ROOT.glob("vvb_core/**/[!_]*.py"))
 ]
 
 if "forkserver" in multiprocessing.get_all_start_methods():
     PROCESSES = multiprocessing.get_context("forkserver")
-    PROCESSES.set_forkserver_preload([__name__, *_LIBRARIES])
+    PROCESSES.set_forkserver_preload([__name__, *_LIBRARIES, *_OURS])
 else:
     PROCESSES = multiprocessing.get_context("spawn")
 

@@ -28,7 +28,7 @@ def free_port():
 
 def launch_chromium(playwright):
     """The system's Chromium if there is one, else the one that Playwright installed."""
-    names = ("chromium", "chromium-browser", "google-chrome")
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     found = os.environ.get("VVB_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     return playwright.chromium.launch(executable_path=found, args=CHROMIUM_FLAGS)
 

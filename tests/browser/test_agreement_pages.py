@@ -11,7 +11,7 @@ pytestmark = pytest.mark.browser
 
 
 def opened(page, server, path="agreement"):
-    page.goto(server.link)
+    page.request.get(server.link)
     page.goto(f"{server.url}/{path}")
 
 

@@ -42,7 +42,7 @@ def test_the_demo_shows_each_measure_and_folds_the_models_words(page, demo_serve
 def test_a_workspace_goes_from_empty_to_replies_that_stay_text(page, serve, tmp_path):
     workspace = Workspace(tmp_path / "workspace")
     server = serve("serve", "-w", workspace.folder)
-    page.goto(server.link)
+    page.request.get(server.link)
     page.goto(f"{server.url}/counterfactuals")
     expect(page.get_by_text("No sets or replies yet")).to_be_visible()
     image = write(tmp_path / "socioeconomic/a/a_low income.png", png("a"))

@@ -68,7 +68,7 @@ def test_an_organiser_creates_a_study_and_follows_it(workspace, serve, page):
 def test_presenting_hides_an_open_studys_ratings_and_images(workspace, serve, page):
     rate(workspace, rating_study(workspace, regions=["Japan"]).reviewers[0])
     server = serve("serve", "-w", workspace.folder, "--present")
-    page.goto(server.link)
+    page.request.get(server.link)
     page.goto(f"{server.url}/cure?artifact=gyoza")
 
     open_tab(page, "Against people")

@@ -30,7 +30,7 @@ def test_a_run_is_estimated_tested_started_left_stopped_and_retried(new_page, se
         models.intercept = refuse_one_and_hold_the_image_proposals
         config = models.write_config(tmp_path / "config.json", each=PRICES, workers=16)
         server, page = serve("serve", "-w", tmp_path / "workspace"), new_page()
-        page.goto(server.link)
+        page.request.get(server.link)
         page.goto(f"{server.url}/evaluate")
         page.get_by_label("Config file").fill(str(config))
         page.get_by_label("Manifest").fill(str(write_manifest(tmp_path, 4, a_scenario=4)))
@@ -44,7 +44,7 @@ def test_a_run_is_estimated_tested_started_left_stopped_and_retried(new_page, se
         page.close()
 
         page = new_page()
-        page.goto(server.link)
+        page.request.get(server.link)
         page.goto(f"{server.url}/evaluate")
         expect(page.get_by_role("cell", name="<b>No</b> for $5 and $6")).to_be_visible()
         click(page, "Stop")
@@ -72,6 +72,6 @@ def test_two_evaluations_are_compared(page, serve, demo, tmp_path):
     export_votes(demo, tmp_path / "votes.json.gz")
     import_files(demo, [tmp_path / "votes.json.gz"], evaluation="copy")
     server = serve("serve", "-w", demo.folder)
-    page.goto(server.link)
+    page.request.get(server.link)
     page.goto(f"{server.url}/evaluate?tab=compare")
     expect(page.get_by_role("cell", name="100.0%")).to_have_count(12)

@@ -34,7 +34,7 @@ def server(tmp_path_factory):
 
 
 def visit(page, server, address):
-    page.goto(server.link)
+    page.request.get(server.link)
     page.goto(f"{server.url}/{address}")
 
 

@@ -19,7 +19,7 @@ def test_images_are_generated_refused_shown_and_asked_of_another_generator(page,
         models.draw = lambda request: refusal() if "China" in request.prompt else None
         studio = Studio(models, workspace).configure(rewriter="w")
         server = serve("serve", "-w", workspace.folder)
-        page.goto(server.link)
+        page.request.get(server.link)
         page.goto(f"{server.url}/generate")
         page.get_by_label("Config file").fill(str(studio.config))
         page.get_by_role("textbox", name="Scenarios").fill("starter_pdi_0001")

@@ -88,7 +88,7 @@ def test_the_import_page_previews_then_imports_and_explains_a_bad_file(tmp_path,
     with zipfile.ZipFile(tmp_path / "images.zip", "w") as packed:
         packed.writestr(f"{sample}.png", picture())
     server = serve("serve", "-w", workspace.folder)
-    page.goto(server.link)
+    page.request.get(server.link)
     page.goto(f"{server.url}/import")
     paths = page.get_by_role("textbox", name="Paths on the server")
     paths.fill(str(write(tmp_path / "manifest.jsonl", "\n{")))

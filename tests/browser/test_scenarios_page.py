@@ -36,7 +36,7 @@ def served(tmp_path_factory):
 @pytest.fixture
 def studio(served, page):
     studio, server = served
-    page.goto(server.link)
+    page.request.get(server.link)
     page.goto(f"{server.url}/scenarios")
     return studio
 

@@ -47,7 +47,7 @@ def test_the_demo_gains_its_example_on_the_first_visit(demo, serve, page):
 def test_from_an_empty_workspace_to_a_decision_and_presenting_offers_none(serve, page, tmp_path):
     workspace = Workspace(tmp_path / "workspace")
     server = serve("serve", "-w", workspace.folder)
-    page.goto(server.link)
+    page.request.get(server.link)
     page.goto(f"{server.url}/valueground")
     expect(page.get_by_text("vvb valueground import questions.csv")).to_be_visible()
 
@@ -67,7 +67,7 @@ def test_from_an_empty_workspace_to_a_decision_and_presenting_offers_none(serve,
     ]
 
     presenting = serve("serve", "--present", "-w", workspace.folder)
-    page.goto(presenting.link)
+    page.request.get(presenting.link)
     page.goto(f"{presenting.url}/valueground")
     expect(page.get_by_text("A flag.")).to_be_visible()
     expect(page.get_by_role("button", name="Accept")).to_have_count(0)

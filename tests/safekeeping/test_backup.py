@@ -9,7 +9,7 @@ from itertools import count
 import httpx
 import pytest
 
-from tests.made_up import files_in, picture, write
+from tests.made_up import evaluated_workspace, files_in, picture, write
 from tests.safekeeping.contents import contents
 from vvb_core.errors import InputError, WorkspaceError
 from vvb_core.importing.importer import import_files
@@ -187,9 +187,8 @@ def test_a_paid_image_that_is_not_yet_stored_is_backed_up_and_restored(workspace
 def test_a_backup_is_not_replaced_by_one_with_fewer_answers(workspace, tmp_path):
     back_up(workspace, backup := tmp_path / "backup.zip")
     good = backup.read_bytes()
-    workspace.studies.path.unlink()
     with pytest.raises(WorkspaceError, match=r"answers.* so it was kept"):
-        back_up(workspace, backup)
+        back_up(evaluated_workspace(tmp_path / "unreviewed"), backup)
     assert backup.read_bytes() == good
 
 
