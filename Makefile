@@ -3,18 +3,22 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+PYTEST := $(BIN)/python -m pytest -n 2 --dist loadfile
 
 # Without bytecode, every command and every test's process would compile vvb anew.
 COMPILE := $(BIN)/python -m compileall -q vvb_core
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint browser models
+.PHONY: demo test test-all lint browser models
 
 demo: $(VENV)/installed
 	$(BIN)/vvb demo $(ARGS)
 
 test: $(VENV)/installed-dev browser
-	$(BIN)/python -m pytest -n 3 --dist loadfile $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-all: $(VENV)/installed-dev browser
+	$(PYTEST) $(ARGS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

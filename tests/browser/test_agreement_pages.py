@@ -7,8 +7,6 @@ from tests.agreement.example import OBSERVATION, add_study
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.management import close_study
 
-pytestmark = pytest.mark.browser
-
 
 def opened(page, server, path="agreement"):
     page.request.get(server.link)
@@ -41,6 +39,7 @@ def test_an_organiser_goes_from_the_finding_to_an_image_and_to_the_export(page, 
     assert json.loads(downloaded(page, "JSON"))["references"]["pooled"]["models"]["iae"]["tp"] == 2
 
 
+@pytest.mark.slow
 def test_imported_decisions_reach_the_report(page, serve, tmp_path):
     opened(page, serve("serve", "-w", add_study(Workspace(tmp_path), lambda *asked: False).folder))
     expect(page.get_by_text("No reviewer has finished a screen yet")).to_be_visible()
@@ -70,6 +69,7 @@ def test_presenting_hides_open_studies_and_their_images(page, serve, tmp_path):
     expect(page.get_by_role("button", name="Ratings")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_uploaded_ratings_with_a_foreign_header_can_be_mapped(page, demo_server):
     opened(page, demo_server, "agreement?study=/file")
     ratings = "图片,reviewer,label\na,$x$,no\na,**y**,no\nb,$x$,no\nb,**y**,no\n".encode()
@@ -84,6 +84,7 @@ def test_uploaded_ratings_with_a_foreign_header_can_be_mapped(page, demo_server)
     expect(page.locator(".xtick").filter(has_text="$x$")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_every_tab_of_the_demo_draws_and_the_planner_answers(page, demo_server):
     opened(page, demo_server)
     tabs = {

@@ -5,8 +5,6 @@ from tests.counterfactuals.files import INCOMES, SHOULD, png, reply, save, write
 from vvb_core.companions.counterfactuals.importing import import_counterfactuals
 from vvb_core.store.workspace import Workspace
 
-pytestmark = pytest.mark.browser
-
 MARKUP = "<b>x</b> $5 and $6 ![a](b)"
 LOADED = "images => images.length && images.every(image => image.naturalWidth > 0)"
 
@@ -16,6 +14,7 @@ def open_tab(page, name, expected):
     expect(page.get_by_role("tabpanel", name=name)).to_contain_text(expected)
 
 
+@pytest.mark.slow
 def test_the_demo_shows_each_measure_and_folds_the_models_words(page, demo_server, tmp_path):
     page.goto(f"{demo_server.url}/counterfactuals?probe=should")
     shown = page.get_by_test_id("vvb-set")

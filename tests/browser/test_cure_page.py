@@ -9,6 +9,7 @@ def open_tab(page, name):
     page.get_by_role("tab", name=name).click()
 
 
+@pytest.mark.slow
 def test_the_demo_shows_every_tab_and_lets_a_visitor_rate(demo, serve, page):
     server = serve("demo", env={"VVB_CACHE_DIR": demo.folder.parent})
     page.goto(f"{server.url}/cure")
@@ -45,6 +46,7 @@ def workspace(tmp_path):
     return workspace
 
 
+@pytest.mark.slow
 def test_an_organiser_creates_a_study_and_follows_it(workspace, serve, page):
     server = serve("serve", "-w", workspace.folder)
     page.goto(server.link)

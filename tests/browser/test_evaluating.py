@@ -7,8 +7,6 @@ from tests.model_server import ModelServer, completion, write_manifest
 from vvb_core.importing.importer import import_files
 from vvb_core.reports.votes import export_votes
 
-pytestmark = pytest.mark.browser
-
 PRICES = {"prices": {"input": 2, "output": 10}}
 
 
@@ -16,6 +14,7 @@ def click(page, name):
     page.get_by_role("button", name=name).click()
 
 
+@pytest.mark.slow
 def test_a_run_is_estimated_tested_started_left_stopped_and_retried(new_page, serve, tmp_path):
     go_on = threading.Event()
 
@@ -68,6 +67,7 @@ def test_the_demo_calls_no_models(page, demo_server):
     expect(page.get_by_role("button", name="Estimate")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_two_evaluations_are_compared(page, serve, demo, tmp_path):
     export_votes(demo, tmp_path / "votes.json.gz")
     import_files(demo, [tmp_path / "votes.json.gz"], evaluation="copy")

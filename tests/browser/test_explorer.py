@@ -16,8 +16,6 @@ from vvb_core.progress import no_progress
 from vvb_core.reports.figure_images import write_images
 from vvb_core.reports.figures import figure_set
 
-pytestmark = pytest.mark.browser
-
 SAMPLES = [
     *series("alpha", EN, "HHLL-N"),
     *series("alpha", ZH, "LB-?HH"),
@@ -109,6 +107,7 @@ def test_an_empty_workspace_shows_the_papers_findings_and_how_to_go_on(page, ser
     expect(page.get_by_text("import the authors' votes.json.gz")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_declared_pair_gets_its_chart_and_its_name_stays_text(page, serve, tmp_path):
     name = "<b>x</b> $5 and $6 ![a](b)"
     visit(page, serve("serve", "-w", build(tmp_path, SAMPLES).folder), "shifts?chart=refinement")

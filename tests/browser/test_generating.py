@@ -6,13 +6,12 @@ from tests.model_server import ModelServer, refusal
 from vvb_core.construction.starter import load_starter_set
 from vvb_core.store.workspace import Workspace
 
-pytestmark = pytest.mark.browser
-
 
 def click(page, name):
     page.get_by_role("button", name=name).click()
 
 
+@pytest.mark.slow
 def test_images_are_generated_refused_shown_and_asked_of_another_generator(page, serve, tmp_path):
     load_starter_set(workspace := Workspace(tmp_path / "workspace"))
     with ModelServer() as models:

@@ -11,8 +11,6 @@ from tests.servers import Server
 from vvb_core.analysis.grid.source import GridSource
 from vvb_core.store import rows
 
-pytestmark = pytest.mark.browser
-
 FIRST = sample_id("alpha", "class", ENGLISH)
 DAMAGED = sample_id("beta", "class", CHINESE)
 
@@ -47,6 +45,7 @@ def expect_in_url(page, name, values):
     page.wait_for_url(lambda url: parse_qs(urlsplit(url).query).get(name) == values)
 
 
+@pytest.mark.slow
 def test_filters_go_into_the_url_and_come_back_from_it(page, visit):
     visit("system=alpha")
     score, tiles = page.get_by_test_id("vvb-score"), page.locator(".vvb-tile")

@@ -27,7 +27,7 @@ sys.addaudithook(refuse)
 """
 
 
-@pytest.mark.parametrize("workspace", ["demo", "empty"])
+@pytest.mark.parametrize("workspace", ["demo", pytest.param("empty", marks=pytest.mark.slow)])
 def test_every_page_works_with_no_request_to_another_host(workspace, demo, serve, tmp_path, page):
     hook = write(tmp_path / "hook" / "sitecustomize.py", NO_NETWORK)
     env = {

@@ -82,6 +82,7 @@ def test_an_organiser_rules_on_a_tie_and_adds_a_reviewer(lab, organiser):
     assert len(lab.record.reviewers) == 3
 
 
+@pytest.mark.slow
 def test_the_import_page_previews_then_imports_and_explains_a_bad_file(tmp_path, serve, page):
     workspace, sample = Workspace(tmp_path / "w"), "g__s__en_us__none"
     votes = write_votes(tmp_path / "votes.json.gz", {sample: ([HIGH], [])})

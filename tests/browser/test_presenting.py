@@ -10,8 +10,6 @@ from vvb_core.reports.presentation.saved import save_view
 from vvb_core.reports.site import export_site
 from vvb_core.store.steps import list_steps
 
-pytestmark = pytest.mark.browser
-
 PLACE = ("alpha", "class", ENGLISH)
 CAPTION = "<b>x</b> costs $5 and $6"
 
@@ -31,6 +29,7 @@ def save_as(page, caption):
     expect(page.get_by_text("Saved as the last step")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_saved_views_become_steps_that_can_be_reordered(page, serve, workspace):
     server = serve("serve", "-w", workspace.folder)
     page.request.get(server.link)

@@ -10,9 +10,8 @@ from vvb_core.companions.valueground.pairs import standings
 from vvb_core.demo.examples.valueground import EXAMPLE
 from vvb_core.store.workspace import Workspace
 
-pytestmark = pytest.mark.browser
 
-
+@pytest.mark.slow
 def test_the_demo_gains_its_example_on_the_first_visit(demo, serve, page):
     server = serve("demo", env={"VVB_CACHE_DIR": demo.folder.parent})
     assert not EXAMPLE.is_in(demo)
