@@ -49,7 +49,7 @@ _WATCH = """(grid, id) => {
       const loading = images.filter((image) => !image.complete);
       await Promise.all(loading.map((image) => new Promise((loaded) => (image.onload = loaded))));
       if (loading.length) await frame();
-      done([drawn, performance.now() - start]);
+      done([drawn, performance.now() - start, images.length]);
     });
     changes.observe(part, { childList: true });
   });
@@ -132,9 +132,9 @@ def measure(browser, folder):
         ):
             page.goto(f"{server.url}/grid?{query}")
             page.locator(".vvb-tile").first.wait_for()
-            drawn, loaded = zip(*run(page), strict=True)
+            drawn, loaded, images = zip(*run(page), strict=True)
             print(
-                f"  {name}: drawn in {median(drawn):.0f} ms, with its images in "
+                f"  {name}: drawn in {median(drawn):.0f} ms, with {min(images)} images in "
                 f"{median(loaded):.0f} ms (slowest {max(loaded):.0f})",
                 flush=True,
             )

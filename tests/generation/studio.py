@@ -54,7 +54,7 @@ class Studio:
         """The cells, and the opened sample."""
         source = GridSource(self.workspace)
         page = grid_page(source, source.view({"sample": sample_id}))
-        return blocks_html(page, _url), samples_html(page, page.opened, _url)
+        return blocks_html(page, _url), samples_html(page.source, page.view, page.opened, _url)
 
 
 def _url(sha256, size):

@@ -34,7 +34,11 @@ def everything_sent(page):
     def url(sha256, size):
         return sha256
 
-    html = counts_html(page) + blocks_html(page, url) + samples_html(page, page.opened, url)
+    html = (
+        counts_html(page)
+        + blocks_html(page, url)
+        + samples_html(page.source, page.view, page.opened, url)
+    )
     return html, page.counted, page.shown, page.layout.pages
 
 

@@ -12,7 +12,14 @@ from tests.servers import Server
 from vvb_core.studies.management import change_reviewers
 from vvb_core.studies.record import load_study
 
-PRIVATE = [*PAGES, "_stcore/host-config", "assets/grid/grid.js", "media/x.csv", "grid-data"]
+PRIVATE = [
+    *PAGES,
+    "_stcore/host-config",
+    "assets/grid/grid.js",
+    "media/x.csv",
+    "grid-data",
+    "grid-viewer",
+]
 
 
 @pytest.fixture(scope="module")

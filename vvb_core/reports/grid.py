@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from markupsafe import Markup
 
 from vvb_core.analysis.grid.page import GridPage
+from vvb_core.analysis.grid.source import GridSource
 from vvb_core.analysis.grid.tiles import OpenedSample
-from vvb_core.analysis.grid.view import STATE_FILTERS
+from vvb_core.analysis.grid.view import STATE_FILTERS, GridView
 from vvb_core.benchmark.dimensions import DIMENSIONS
 from vvb_core.reports.evidence import EVIDENCE_STYLES, evidence_html
 from vvb_core.reports.templating import render
@@ -32,7 +33,8 @@ def blocks_html(page: GridPage, image_url: ImageUrl) -> Markup:
 
 
 def samples_html(
-    page: GridPage,
+    source: GridSource,
+    view: GridView,
     opened: Sequence[OpenedSample],
     image_url: ImageUrl,
     *,
@@ -44,11 +46,11 @@ def samples_html(
     return render(
         "samples.html",
         opened=opened,
-        evaluation=page.source.evaluation,
-        aspect_ratio=page.source.aspect_ratio,
-        dimension=page.view.dimension,
+        evaluation=source.evaluation,
+        aspect_ratio=source.aspect_ratio,
+        dimension=view.dimension,
         dimensions=DIMENSIONS,
-        only=None if all_dimensions else page.view.dimension,
+        only=None if all_dimensions else view.dimension,
         evidence_html=evidence_html,
         image_url=image_url,
     )

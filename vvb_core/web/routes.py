@@ -17,7 +17,7 @@ from vvb_core.web.access import UNGATED, AccessGate, open_entry_link
 from vvb_core.web.assets import ASSETS
 from vvb_core.web.charts import PLOTLY_ROUTE
 from vvb_core.web.context import current
-from vvb_core.web.grid.data import GRID_ROUTE
+from vvb_core.web.grid.data import GRID_ROUTES
 from vvb_core.web.image_responses import image_response, not_found
 from vvb_core.web.review.guide_routes import GUIDE_ROUTES
 from vvb_core.web.review.routes import REVIEW_ROUTES
@@ -60,7 +60,7 @@ ROUTES: list[BaseRoute] = [
     Route("/open/{token}", open_entry_link),
     Route("/images/{sha256}/{size}", _image),
     PLOTLY_ROUTE,
-    GRID_ROUTE,
+    *GRID_ROUTES,
     *REVIEW_ROUTES,
     *GUIDE_ROUTES,
     Mount("/review-assets", _Assets(directory=ASSETS / "review")),

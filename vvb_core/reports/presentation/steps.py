@@ -35,9 +35,11 @@ class Step:
 def grid_body(page: GridPage, image_url: ImageUrl, *, counts: bool) -> Markup:
     """The samples that the view opens; else its page of the grid, with each image's evidence."""
     if page.opened:
-        return samples_html(page, page.opened, image_url)
+        return samples_html(page.source, page.view, page.opened, image_url)
     evidence = {
-        sample.tile.sample_id: samples_html(page, [sample], image_url, all_dimensions=False)
+        sample.tile.sample_id: samples_html(
+            page.source, page.view, [sample], image_url, all_dimensions=False
+        )
         for sample in open_samples(page.source, list(page.tiles))
     }
     return render(

@@ -1,5 +1,6 @@
 """What the grid component draws, as Streamlit sends it and as a route does, sooner."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from starlette.requests import Request
@@ -8,7 +9,8 @@ from starlette.routing import Route
 
 from vvb_core.analysis.grid.page import GridPage, grid_page
 from vvb_core.analysis.grid.source import GridSource, chosen_source
-from vvb_core.analysis.grid.view import MAX_COMPARED
+from vvb_core.analysis.grid.tiles import OpenedSample, open_samples
+from vvb_core.analysis.grid.view import MAX_COMPARED, GridView
 from vvb_core.analysis.query import Query
 from vvb_core.errors import VvbError
 from vvb_core.reports.grid import blocks_html, counts_html, samples_html
@@ -33,11 +35,9 @@ def grid_data(source: GridSource, page: GridPage) -> dict[str, Any]:
     read_only, evaluation = current().read_only, source.evaluation
     of_all = "" if page.shown == page.counted else f"{page.shown:,} of "
     return {
-        "query": view_query(source, page.view),
+        **_viewer_data(source, page.view, page.opened),
         "counts": counts_html(page, as_filters=True),
         "blocks": blocks_html(page, image_url),
-        "viewer": samples_html(page, page.opened, image_url),
-        "opened": [sample.tile.sample_id for sample in page.opened],
         "summary": f"{of_all}{counted(page.counted, 'sample')} · {source.label}",
         "page": page.layout.page,
         "pages": page.layout.pages,
@@ -49,14 +49,35 @@ def grid_data(source: GridSource, page: GridPage) -> dict[str, Any]:
     }
 
 
-def _respond(request: Request) -> Response:
-    query = {name: request.query_params.getlist(name) for name in request.query_params}
-    try:
-        source = source_for(query)
-        data = grid_data(source, grid_page(source, source.view(query)))
-    except VvbError as error:
-        return PlainTextResponse(str(error), 400)
-    return JSONResponse(data, headers=PRIVATE)
+def _viewer_data(
+    source: GridSource, view: GridView, opened: Sequence[OpenedSample]
+) -> dict[str, Any]:
+    return {
+        "query": view_query(source, view),
+        "viewer": samples_html(source, view, opened, image_url),
+        "opened": [sample.tile.sample_id for sample in opened],
+    }
 
 
-GRID_ROUTE = Route("/grid-data", _respond)
+def _whole_grid(source: GridSource, view: GridView) -> dict[str, Any]:
+    return grid_data(source, grid_page(source, view))
+
+
+def _viewer_alone(source: GridSource, view: GridView) -> dict[str, Any]:
+    found = [at for at in map(source.index.position, view.samples) if at is not None]
+    return _viewer_data(source, view, open_samples(source, found))
+
+
+def _route(path: str, data_of: Callable[[GridSource, GridView], dict[str, Any]]) -> Route:
+    def respond(request: Request) -> Response:
+        query = {name: request.query_params.getlist(name) for name in request.query_params}
+        try:
+            source = source_for(query)
+            return JSONResponse(data_of(source, source.view(query)), headers=PRIVATE)
+        except VvbError as error:
+            return PlainTextResponse(str(error), 400)
+
+    return Route(path, respond)
+
+
+GRID_ROUTES = [_route("/grid-data", _whole_grid), _route("/grid-viewer", _viewer_alone)]

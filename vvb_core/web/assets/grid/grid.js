@@ -1,5 +1,5 @@
 // The grid in the browser. The server draws the HTML; this moves about in it and asks for more.
-import { drawFirstScreenFirst } from "./first-screen.js";
+import { afterFrame, drawFirstScreenFirst, measureRoom } from "./first-screen.js";
 import { moveFocus, rememberFocus } from "./focus.js";
 import { Marks } from "./marks.js";
 import { Viewer } from "./viewer.js";
@@ -14,10 +14,10 @@ export default function draw(component) {
 }
 
 /** Null if it cannot be had; Streamlit's own answer then says why. */
-async function fetchData(query) {
+async function fetchData(route, query) {
   const pairs = Object.entries(query).flatMap(([name, values]) => values.map((each) => [name, each]));
   try {
-    return await (await fetch(`grid-data?${new URLSearchParams(pairs)}`)).json();
+    return await (await fetch(`${route}?${new URLSearchParams(pairs)}`)).json();
   } catch {
     return null;
   }
@@ -42,14 +42,16 @@ class Grid {
 
   // A route answers in a fraction of a rerun's time, so Streamlit is told afterwards, for the URL.
   // It may merge quick requests, so each one repeats those that it has not answered.
-  async ask(parameters) {
+  async ask(parameters, { viewerAlone = false } = {}) {
     const serial = Math.max(Date.now(), (this.unanswered?.serial ?? 0) + 1);
     const request = { serial, parameters: { ...this.unanswered?.parameters, ...parameters } };
     this.unanswered = request;
-    const data = await fetchData({ ...this.data.query, ...request.parameters });
+    this.tilesAreBehind ||= !viewerAlone;
+    const route = this.tilesAreBehind ? "grid-data" : "grid-viewer";
+    const data = await fetchData(route, { ...this.data.query, ...request.parameters });
     if (this.unanswered !== request) return;
-    if (data) this.show(data);
-    await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
+    if (data) this.show({ ...this.data, ...data });
+    await Promise.all([afterFrame(), this.firstScreen]); // A rerun would hold up the thumbnails.
     if (this.unanswered === request && this.root.isConnected) this.component.setStateValue("request", request);
   }
 
@@ -63,6 +65,7 @@ class Grid {
   show(data) {
     const before = this.data;
     this.data = data;
+    this.tilesAreBehind = false;
     if (data.counts !== before.counts) this.drawCounts();
     this.fillWindow();
     if (data.blocks !== before.blocks) this.drawBlocks(before);
@@ -85,11 +88,11 @@ class Grid {
     const scroller = this.part("scroller");
     const hadFocus = scroller.contains(this.root.getRootNode().activeElement);
     const [first, scrolled] = [this.tiles[0]?.dataset.sample, scroller.scrollTop > 0];
-    const box = scroller.getBoundingClientRect();
+    const room = measureRoom(scroller);
     scroller.innerHTML = this.data.blocks;
     const [tile] = this.tiles;
     const staysPut = before.page === this.data.page && tile?.dataset.sample === first;
-    if (!(staysPut && scrolled)) drawFirstScreenFirst(scroller, box);
+    if (!(staysPut && scrolled)) this.firstScreen = drawFirstScreenFirst(scroller, room);
     if (!staysPut) scroller.scrollTo(0, 0);
     if (tile) rememberFocus(scroller, tile);
     if (hadFocus) tile?.querySelector(".vvb-open").focus();
@@ -118,7 +121,7 @@ class Grid {
     this.resting = setTimeout(() => {
       if (this.unanswered || this.viewer.samples.length) return;
       this.readAhead = sample;
-      fetchData({ ...this.data.query, sample: [sample] });
+      fetchData("grid-viewer", { ...this.data.query, sample: [sample] });
     }, RESTING_MS);
   }
 

@@ -15,7 +15,7 @@ export class Viewer {
   open(samples) {
     this.samples = samples;
     this.body.ariaBusy = true;
-    this.grid.ask({ sample: samples, page: this.pageToKeep });
+    this.grid.ask({ sample: samples, page: this.pageToKeep }, { viewerAlone: true });
     // Opening a dialog restyles the whole page. The server can work meanwhile.
     setTimeout(() => this.samples === samples && this.show(samples), REQUEST_LEAVES_MS);
   }
@@ -24,7 +24,7 @@ export class Viewer {
     const tile = this.tileOf(this.samples[0]);
     this.hide();
     if (tile) focusTile(tile);
-    this.grid.ask({ sample: [], page: this.pageToKeep });
+    this.grid.ask({ sample: [], page: this.pageToKeep }, { viewerAlone: true });
   }
 
   get pageToKeep() {
