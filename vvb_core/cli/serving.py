@@ -1,5 +1,6 @@
 """`vvb serve` and `vvb demo`."""
 
+import gc
 from typing import Annotated
 
 import typer
@@ -16,6 +17,7 @@ _NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the l
 
 def demo(port: _Port = None, no_browser: _NoBrowser = False) -> None:
     """Open the app on a simulated workspace. No real workspace is touched."""
+    gc.disable()  # Until the server has started: imports and drawing leave next to no cycles.
     from vvb_core.demo.workspace import demo_folder, demo_workspace
     from vvb_core.web.launcher import launch
 

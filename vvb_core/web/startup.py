@@ -8,9 +8,9 @@ import threading
 import time
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
+from http.client import HTTPConnection, HTTPException
 
-import httpx
 import streamlit as st
 
 from vvb_core.errors import InputError
@@ -37,6 +37,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Otherwise a rerun now and then pauses for 80 ms, to search the libraries for cycles.
     gc.freeze()
     gc.set_threshold(20_000)
+    gc.enable()
     threading.Thread(target=_announce, args=(context, local, public), daemon=True).start()
     yield
 
@@ -48,13 +49,14 @@ def _url(host: str, port: int) -> str:
 def _announce(context: Context, local: str, public: str) -> None:
     """Waits for the server, so that the link works from the moment it is printed."""
     path = "/" if context.is_demo else f"/open/{entry_token(context)}"
-    # A proxy in the environment is for the internet, not for this machine.
-    with httpx.Client(trust_env=False, timeout=30) as client:
-        for _ in range(100):
-            with suppress(httpx.TransportError):
-                client.get(f"{local}/_stcore/health")
-                break
-            time.sleep(0.05)
+    # Not httpx, which would add a fifth of a second to every start.
+    for _ in range(250):
+        health = HTTPConnection(local.removeprefix("http://"), timeout=30)
+        with closing(health), suppress(OSError, HTTPException):
+            health.request("GET", "/_stcore/health")
+            health.getresponse()
+            break
+        time.sleep(0.02)
     role = "Presenter's link" if context.read_only else "Organiser's link (keep it to yourself)"
     print(f"{'The demo (simulated)' if context.is_demo else role}: {local}{path}", flush=True)
     if public != local:
