@@ -23,7 +23,7 @@ def demo(port: _Port = None, no_browser: _NoBrowser = False) -> None:
 
     if not demo_folder().exists():
         note("Drawing the demo's images, once ...")
-        demo_workspace()
+        demo_workspace(in_processes=True)
     launch(None, port=port, browser=not no_browser)
 
 

@@ -2,9 +2,8 @@
 
 import os
 import shutil
-import zlib
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -15,13 +14,14 @@ from vvb_core.benchmark.conditions import SHARED_CONDITIONS
 from vvb_core.benchmark.methods import METHODS
 from vvb_core.benchmark.prompts import render_prompt
 from vvb_core.benchmark.systems import System
-from vvb_core.demo.drawing import SCENES, draw
+from vvb_core.demo.drawing import SCENES
+from vvb_core.demo.drawing.canvas import HEIGHT, WIDTH
+from vvb_core.demo.images import drawn_images
 from vvb_core.demo.judges import VERIFIERS, assess
 from vvb_core.demo.reviewers import answer_study
 from vvb_core.demo.systems import SYSTEMS, Picture, plan_pictures
 from vvb_core.store import rows
 from vvb_core.store.changes import Changes
-from vvb_core.store.pixels import encode
 from vvb_core.store.systems import declare_systems
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.creation import create_study
@@ -43,24 +43,24 @@ def demo_folder() -> Path:
     return Path(cache) / f"demo-{__version__}"
 
 
-def demo_workspace() -> Workspace:
+def demo_workspace(*, in_processes: bool = False) -> Workspace:
     folder = demo_folder()
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.parent / "demo.lock"):
         if not folder.exists():
             unfinished = folder.with_name("demo-unfinished")
             shutil.rmtree(unfinished, ignore_errors=True)
-            build_demo(Workspace(unfinished))
+            build_demo(Workspace(unfinished), in_processes=in_processes)
             unfinished.rename(folder)
     return Workspace(folder)
 
 
-def build_demo(workspace: Workspace, seed: int = SEED) -> None:
+def build_demo(workspace: Workspace, seed: int = SEED, *, in_processes: bool = False) -> None:
     pictures = plan_pictures(seed)
-    with Changes() as changes, ThreadPoolExecutor(2) as pool:
+    with Changes() as changes, closing(drawn_images(seed, in_processes=in_processes)) as images:
         changes.add(_catalogue())
-        for drawn in pool.map(lambda picture: _picture_rows(workspace, picture, seed), pictures):
-            changes.add(drawn)
+        for picture, image in zip(pictures, images, strict=True):
+            changes.add(_picture_rows(picture, workspace.images.add(image), seed))
         with workspace.results.write() as connection:
             changes.apply(connection)
             declare_systems(connection, (System(each.id, each.name) for each in SYSTEMS))
@@ -89,15 +89,11 @@ def _catalogue() -> Iterator[rows.Row]:
             yield rows.PromptRow(*place, condition.language, condition.cue, prompt)
 
 
-def _picture_rows(workspace: Workspace, picture: Picture, seed: int) -> list[rows.Row]:
+def _picture_rows(picture: Picture, sha256: str, seed: int) -> list[rows.Row]:
     sample = picture.sample
-    people = zlib.crc32(f"{seed}/{sample.sample_id}".encode())
-    pixels = draw(picture.scene, picture.shown, cue=sample.cue, style=picture.style, seed=people)
-    # JPEG, because it encodes several times faster than PNG or WebP.
-    sha256 = workspace.images.add(encode(pixels, "JPEG", quality=93, subsampling=0))
     made: list[rows.Row] = [
         rows.SampleRow(_ORIGIN, *sample, sha256),
-        rows.ImageRow(_ORIGIN, sha256, *pixels.size),
+        rows.ImageRow(_ORIGIN, sha256, WIDTH, HEIGHT),
     ]
     for method in METHODS:
         assessment = assess(picture, method, seed)
