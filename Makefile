@@ -19,12 +19,12 @@ test: $(VENV)/installed-dev browser
 
 test-all: $(VENV)/installed-dev browser
 	$(PYTEST) $(ARGS)
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports
 
 browser: $(VENV)/installed-dev

@@ -38,6 +38,7 @@ def test_the_demo_shows_each_measure_and_folds_the_models_words(page, demo_serve
     expect(page.get_by_role("tabpanel", name="Keywords")).to_contain_text("high_valence")
 
 
+@pytest.mark.slow
 def test_a_workspace_goes_from_empty_to_replies_that_stay_text(page, serve, tmp_path):
     workspace = Workspace(tmp_path / "workspace")
     server = serve("serve", "-w", workspace.folder)

@@ -67,6 +67,7 @@ def test_an_organiser_creates_a_study_and_follows_it(workspace, serve, page):
     assert "Traceback" not in server.log
 
 
+@pytest.mark.slow
 def test_presenting_hides_an_open_studys_ratings_and_images(workspace, serve, page):
     rate(workspace, rating_study(workspace, regions=["Japan"]).reviewers[0])
     server = serve("serve", "-w", workspace.folder, "--present")

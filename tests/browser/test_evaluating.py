@@ -61,6 +61,7 @@ def test_a_run_is_estimated_tested_started_left_stopped_and_retried(new_page, se
         assert len(models.requests) == 3 + 39 + refused
 
 
+@pytest.mark.slow
 def test_the_demo_calls_no_models(page, demo_server):
     page.goto(f"{demo_server.url}/evaluate")
     expect(page.get_by_text("The demo calls no models")).to_be_visible()

@@ -64,6 +64,7 @@ def test_a_score_and_a_shift_lead_to_counts_that_add_up_to_them(page, server):
     drawn(page, f"shifts-heat-map-{EN}__to__{ZH}")
 
 
+@pytest.mark.slow
 def test_a_view_is_in_its_url_and_downloads_in_paper_colours(new_page, server):
     page = new_page()
     visit(page, server, "profiles")
@@ -94,6 +95,7 @@ def test_a_view_is_in_its_url_and_downloads_in_paper_colours(new_page, server):
     assert hosts - {None} == {"127.0.0.1"}
 
 
+@pytest.mark.slow
 def test_an_empty_workspace_shows_the_papers_findings_and_how_to_go_on(page, serve, tmp_path):
     server = serve("serve", "-w", tmp_path / "empty")
     visit(page, server, "shifts")
@@ -129,6 +131,7 @@ def test_a_stale_link_says_what_is_wrong_and_offers_a_way_out(page, server):
     drawn(page, "verifiers-rules")
 
 
+@pytest.mark.slow
 def test_a_figure_is_written_as_svg_png_and_pdf(browser, tmp_path, monkeypatch):
     if (path := browser.browser_type.executable_path) and Path(path).exists():
         monkeypatch.setenv("BROWSER_PATH", path)

@@ -30,7 +30,10 @@ def reviewer(lab, page):
     return Reviewing(page, lab.link()).start()
 
 
-@pytest.mark.parametrize("trouble", ["none", "server killed", "network cut", "reload"])
+@pytest.mark.parametrize(
+    "trouble",
+    [pytest.param("none", marks=pytest.mark.slow), "server killed", "network cut", "reload"],
+)
 def test_a_hundred_quick_keys_are_stored_on_the_questions_that_were_showing(lab, reviewer, trouble):
     page = reviewer.page
     burst(reviewer, 41)

@@ -90,6 +90,7 @@ def test_presenting_offers_no_change_and_sends_nothing_of_an_open_study(page, se
     assert not re.search(b"LECTERN|the pilot", b"".join(received))
 
 
+@pytest.mark.slow
 def test_the_site_runs_from_a_moved_folder_with_no_network(new_page, demo, tmp_path):
     steps = export_site(demo, tmp_path / "site").steps
     stick = (tmp_path / "site").rename(tmp_path / "USB stick 教室")

@@ -48,6 +48,7 @@ def proxied(lab, tmp_path):
         nginx.terminate()
 
 
+@pytest.mark.slow
 def test_reviewer_and_organiser_work_over_https_under_a_sub_path(lab, proxied, new_page):
     study = lab.study(open_link=True)
     reviewing, organiser = (new_page(ignore_https_errors=True) for _ in range(2))

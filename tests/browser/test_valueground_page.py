@@ -43,6 +43,7 @@ def test_the_demo_gains_its_example_on_the_first_visit(demo, serve, page):
     assert [each.status for each in standings(demo)[:2]] == ["replaced", "in use"]
 
 
+@pytest.mark.slow
 def test_from_an_empty_workspace_to_a_decision_and_presenting_offers_none(serve, page, tmp_path):
     workspace = Workspace(tmp_path / "workspace")
     server = serve("serve", "-w", workspace.folder)

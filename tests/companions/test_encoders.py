@@ -13,6 +13,8 @@ from vvb_core.store.images import ImageRef
 from vvb_core.store.pixels import encode
 from vvb_core.store.workspace import Workspace
 
+pytestmark = pytest.mark.slow
+
 RED, BLUE = (encode(Image.new("RGB", (48, 40), colour), "PNG") for colour in ("red", "blue"))
 
 

@@ -143,6 +143,7 @@ def test_the_tables_can_be_recomputed_from_the_exported_rows(report, tmp_path):
     assert float(change["change"]) == pytest.approx(float(change["mean"]) - 0.5, abs=1e-9)
 
 
+@pytest.mark.slow
 def test_a_neural_encoder_finds_the_same_gap(studied, tmp_path):
     encoder = Encoder(studied, tiny_encoder(tmp_path / "tiny", "siglip"))
 
