@@ -136,12 +136,12 @@ def test_a_stale_tab_touches_only_the_question_it_showed_and_says_so(lab, review
 
 def test_two_reviewers_in_one_browser_never_trade_answers(lab, reviewer):
     other = Reviewing(reviewer.page.context.new_page(), lab.link(1)).start()
-    reviewer.page.context.set_offline(True)
+    lab.server.kill()  # Not offline mode, which a departing tab escapes for long enough to send.
     for _ in range(4):
         reviewer.answer("not_visible")
         other.answer("unsure")
-    reviewer.page.goto("about:blank")  # A closing page can get back online before it is gone.
-    other.page.context.set_offline(False)
+    reviewer.page.close()
+    lab.server.start()
     other.expect_state("saved")
     assert (lab.stored(0), lab.stored(1)) == ({}, other.given)
     Reviewing(other.page, lab.link(0)).expect_state("saved")
