@@ -13,7 +13,7 @@ from vvb_core.web.context import current
 from vvb_core.web.grid.address import url_query, view_query, write_view
 from vvb_core.web.grid.controls import show_controls
 from vvb_core.web.grid.data import grid_data, source_for
-from vvb_core.web.present.saving import ask_for_caption
+from vvb_core.web.present.saving import save_from_fragment
 from vvb_core.web.widgets import asset_component, plain, shown_errors
 
 _KEY = "grid"
@@ -55,4 +55,4 @@ def _show(source: GridSource, view: GridView) -> None:
         picked = {"evaluation": source.evaluation.name, "pick": result.start_study}
         st.switch_page("pages/studies.py", query_params=picked)
     if result.save:
-        ask_for_caption("grid", view_query(source, replace(page.view, samples=tuple(result.save))))
+        save_from_fragment(view_query(source, replace(page.view, samples=tuple(result.save))))

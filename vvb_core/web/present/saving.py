@@ -1,5 +1,7 @@
 """The control that saves a page's view as a step of the presentation."""
 
+from typing import NoReturn
+
 import streamlit as st
 
 from vvb_core.analysis.query import Query
@@ -10,6 +12,7 @@ from vvb_core.web.grid.address import url_query
 from vvb_core.web.widgets import shown_errors
 
 _JUST_SAVED = "step_just_saved"
+_TO_SAVE = "step_to_save"
 
 
 def save_step_button(page: SavablePage, **named: str) -> None:
@@ -19,11 +22,23 @@ def save_step_button(page: SavablePage, **named: str) -> None:
     if st.session_state.pop(_JUST_SAVED, False):
         st.toast("Saved as the last step of the presentation.", icon=":material/check:")
     if st.button("Save as a step", icon=":material/slideshow:"):
-        ask_for_caption(page, {**url_query(), **named})
+        _ask_for_caption(page, {**url_query(), **named})
+    elif query := st.session_state.pop(_TO_SAVE, None):
+        _ask_for_caption(page, query)
+
+
+def save_from_fragment(query: Query) -> NoReturn:
+    """Has the page's `save_step_button` ask for the caption, in a run of the whole page.
+
+    A fragment that reruns just after opening a dialog drops the dialog's unsent frame but not its
+    content, and Streamlit's front end then blanks the page.
+    """
+    st.session_state[_TO_SAVE] = query
+    st.rerun()
 
 
 @st.dialog("Save this view as a step")
-def ask_for_caption(page: SavablePage, query: Query) -> None:
+def _ask_for_caption(page: SavablePage, query: Query) -> None:
     with st.form("save_step", border=False):
         caption = st.text_input(
             "Caption", placeholder="The step's heading", max_chars=MAX_CAPTION_CHARACTERS
