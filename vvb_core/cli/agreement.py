@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from vvb_core.cli.console import note, print_json, print_statistics
-from vvb_core.cli.options import JsonOption
+from vvb_core.cli.options import EncodingOption, JsonOption
 
 if TYPE_CHECKING:
     from vvb_core.analysis.agreement.ratings_report import RatingsReport
@@ -61,6 +61,7 @@ def agreement(
     cluster_column: Annotated[
         str | None, typer.Option(metavar="NAME", help="Names the item's cluster.")
     ] = None,
+    encoding: EncodingOption = None,
     out: OutOption = None,
     as_json: JsonOption = False,
 ) -> None:

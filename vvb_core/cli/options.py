@@ -7,6 +7,25 @@ import typer
 
 DEFAULT_WORKSPACE = Path("vvb-workspace")
 
+
+def _decode_as(context: typer.Context, name: str | None) -> str | None:
+    """Has every reader use the encoding until the command ends."""
+    if name:
+        from vvb_core.formats.text import decoding_as
+
+        context.with_resource(decoding_as(name))
+    return name
+
+
+EncodingOption = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding",
+        metavar="NAME",
+        callback=_decode_as,
+        help="The encoding of the text files, such as windows-1252 or gb18030. Default: UTF-8.",
+    ),
+]
 WorkspaceOption = Annotated[
     Path,
     typer.Option(
@@ -15,7 +34,11 @@ WorkspaceOption = Annotated[
 ]
 EvaluationOption = Annotated[
     str | None,
-    typer.Option("--evaluation", metavar="NAME", help="The evaluation. Default: the newest."),
+    typer.Option(
+        "--evaluation",
+        metavar="NAME",
+        help="The evaluation. Default: the only one, or the default judge's.",
+    ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 BaseUrlOption = Annotated[

@@ -26,7 +26,7 @@ _OPENING_BYTES = 4096
 
 def read_json(path: Path, shape: type[T], notify: Notify, *, name: str | None = None) -> T:
     name = name or path.name
-    return check_shape(parse_json(read_text(path, notify), name, notify), shape, name)
+    return check_shape(parse_json(read_text(path), name, notify), shape, name)
 
 
 def read_json_lines(path: Path, shape: type[T], notify: Notify) -> Iterator[tuple[str, T]]:
@@ -36,7 +36,7 @@ def read_json_lines(path: Path, shape: type[T], notify: Notify) -> Iterator[tupl
             origin = f"{path.name}, record {number}"
             yield origin, check_shape(record, shape, origin)
         return
-    for number, line in enumerate(read_lines(path, notify), start=1):
+    for number, line in enumerate(read_lines(path), start=1):
         if line := line.strip().removeprefix("\ufeff"):
             origin = f"{path.name}, line {number}"
             yield origin, check_shape(parse_json(line, path.name, notify, number), shape, origin)

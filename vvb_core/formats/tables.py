@@ -98,7 +98,7 @@ def _header_and_rows(
     if is_workbook(read_bytes(path, first=4)):
         rows = iter(_best_sheet(read_bytes(path), name, notify, keys))
     else:
-        rows = iter(_delimited_rows(_text_lines(path, notify), name, keys))
+        rows = iter(_delimited_rows(_text_lines(path), name, keys))
     if not (top := list(islice(rows, _TOP_ROWS))):
         raise InputError(f"{name} is empty. It needs a header, then a row for each record.")
     start = _header_place(top, keys)
@@ -120,10 +120,8 @@ def _best_sheet(data: bytes, name: str, notify: Notify, keys: set[str]) -> list[
     return sheets[chosen]
 
 
-def _text_lines(path: Path, notify: Notify) -> Iterator[str]:
-    for line in read_lines(path, notify):
-        if "\0" in line:
-            raise InputError(f"{path.name} is not a table. Save it as CSV (UTF-8) or xlsx.")
+def _text_lines(path: Path) -> Iterator[str]:
+    for line in read_lines(path):
         # Each of several files pasted end to end brings its byte order mark.
         yield line.lstrip("\ufeff").removesuffix("\x1a") or "\n"
 

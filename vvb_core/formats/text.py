@@ -7,18 +7,72 @@ import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import IO, cast
 
+import webencodings
+
 from vvb_core.errors import InputError
-from vvb_core.formats.encodings import encoding_of, unicode_encoding
 from vvb_core.limits import MAX_FILE_BYTES, MAX_LINE_BYTES
+from vvb_core.resources import DATA
 
 Notify = Callable[[str], None]
 """Receives a sentence about something that was mended or left out on the way in."""
 
+COMMON_ENCODINGS = {
+    "utf-8": "UTF-8",
+    "windows-1252": "Western European",
+    "gb18030": "Chinese, simplified",
+    "big5": "Chinese, traditional",
+    "shift_jis": "Japanese",
+    "euc-kr": "Korean",
+    "windows-1250": "Central European",
+    "windows-1251": "Cyrillic",
+    "windows-1253": "Greek",
+    "windows-1254": "Turkish",
+    "windows-1255": "Hebrew",
+    "windows-1256": "Arabic",
+    "windows-1257": "Baltic",
+    "windows-1258": "Vietnamese",
+    "windows-874": "Thai",
+    "macintosh": "Western European, from a Mac",
+    "utf-16le": "UTF-16",
+}
+"""What a page offers to choose from, each with the languages that it is used for."""
+
+_encoding = ContextVar("encoding", default=webencodings.UTF8)
+_PIECE_BYTES = 1 << 18
 _GZIP_MAGIC = b"\x1f\x8b"
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class EncodingError(InputError):
+    """The bytes are not text in the encoding that they were read with."""
+
+
+@contextmanager
+def decoding_as(name: str | None) -> Iterator[None]:
+    """Within this, and in this thread, text files with no byte order mark are read in `name`."""
+    token = _encoding.set(_named_encoding(name) if name else _encoding.get())
+    try:
+        yield
+    finally:
+        _encoding.reset(token)
+
+
+def _named_encoding(name: str) -> webencodings.Encoding:
+    """By its name on the web, such as `windows-874`, or in Python, such as `cp874`."""
+    if on_the_web := webencodings.lookup(name):
+        return on_the_web
+    try:
+        "a".encode(name)  # Unlike codecs.lookup, this refuses codecs such as base64.
+    except (LookupError, ValueError):
+        raise InputError(
+            f"There is no encoding named {name!r}. Give --encoding one such as "
+            f"{', '.join(list(COMMON_ENCODINGS)[1:5])}."
+        ) from None
+    return webencodings.Encoding(name, codecs.lookup(name))
 
 
 def read_bytes(path: Path, *, first: int | None = None) -> bytes:
@@ -29,22 +83,60 @@ def read_bytes(path: Path, *, first: int | None = None) -> bytes:
         return stream.read(first)
 
 
-def read_text(path: Path, notify: Notify) -> str:
+def read_text(path: Path, notify: Notify | None = None) -> str:
     # A JSON document may be one line, but it has a quotation mark in every record.
-    return decode(_whole(path, breaks=b'\n\r"'), path.name, notify)
+    data = _whole(path, breaks=b'\n\r"')
+    return "".join(_decoded(lambda: [data], path.name, _encoding_of(path)))
 
 
-def read_lines(path: Path, notify: Notify) -> Iterator[str]:
+def read_lines(path: Path) -> Iterator[str]:
     """Each line with its own ending, from a file that need not fit in memory."""
-    encoding = encoding_of(lambda: _blocks(path, breaks=b"\n\r"), path.name, notify)
-    with _opened(path) as stream:
-        yield from io.TextIOWrapper(stream, encoding, newline="")
+
+    def pieces() -> Iterator[bytes]:
+        for block in _blocks(path, breaks=b"\n\r"):
+            yield from (block[at : at + _PIECE_BYTES] for at in range(0, len(block), _PIECE_BYTES))
+
+    unfinished = ""
+    for text in _decoded(pieces, path.name, _encoding_of(path)):
+        *lines, unfinished = io.StringIO(unfinished + text, newline="").readlines()
+        yield from lines
+    if unfinished:
+        yield unfinished
 
 
-def decode(data: bytes, name: str, notify: Notify) -> str:
-    if data.isascii() and b"\0" not in data[:2]:
-        return data.decode("ascii")
-    return codecs.decode(data, encoding_of(lambda: [data], name, notify))
+def decode(data: bytes, name: str, notify: Notify | None = None) -> str:
+    """Bytes that a program wrote, so UTF-8 whatever the user's own files are in."""
+    return "".join(_decoded(lambda: [data], name, webencodings.UTF8))
+
+
+def _encoding_of(path: Path) -> webencodings.Encoding:
+    return webencodings.UTF8 if path.is_relative_to(DATA) else _encoding.get()
+
+
+def _decoded(
+    pieces: Callable[[], Iterable[bytes]], name: str, encoding: webencodings.Encoding
+) -> Iterator[str]:
+    try:
+        for text in webencodings.iter_decode(pieces(), encoding, errors="strict")[0]:
+            if "\0" in text:  # Valid UTF-8, but what UTF-16 or a binary file looks like in it.
+                raise UnicodeError
+            yield text
+    except UnicodeError:
+        texts, used = webencodings.iter_decode(pieces(), encoding, errors="replace")
+        raise EncodingError(
+            f"{name}, line {_first_faulty_line(texts)} is not {used.name.upper()} text. Save the "
+            "file as UTF-8, or name its encoding with --encoding, such as windows-1252 or gb18030."
+        ) from None
+
+
+def _first_faulty_line(texts: Iterable[str]) -> int:
+    line = 1
+    for text in texts:
+        sound, *rest = re.split("[\0\ufffd]", text, maxsplit=1)
+        line += sound.count("\n") or sound.count("\r")
+        if rest:
+            break
+    return line
 
 
 def without_broken_characters(text: str) -> str:
@@ -97,5 +189,5 @@ def _opened(path: Path) -> Iterator[IO[bytes]]:
 
 def opening_text(path: Path, size: int) -> str:
     """The start of a file, for telling what kind it is. Bytes that are no text are dropped."""
-    head = read_bytes(path, first=size)
-    return head.decode(unicode_encoding(head), "ignore").lstrip()
+    text: str = webencodings.decode(read_bytes(path, first=size), _encoding_of(path), "ignore")[0]
+    return text.lstrip()
