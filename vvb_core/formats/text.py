@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import islice
 from pathlib import Path
 from typing import IO, cast
 
@@ -137,6 +138,24 @@ def _first_faulty_line(texts: Iterable[str]) -> int:
         if rest:
             break
     return line
+
+
+def is_utf8_or_packed(data: bytes) -> bool:
+    """Whether an upload needs no encoding named: it decodes as it is, or is a zip or gzip file."""
+    if data.startswith((_GZIP_MAGIC, b"PK\x03\x04")):
+        return True
+    try:
+        decode(data, "")
+    except EncodingError:
+        return False
+    return True
+
+
+def telling_lines(data: bytes, encoding: str, most: int = 5) -> list[str]:
+    """The first lines that hold more than ASCII, by which a person can tell the right encoding."""
+    lines = webencodings.decode(data, _named_encoding(encoding))[0].splitlines()
+    telling = list(islice((line for line in lines if not line.isascii()), most))
+    return [line[:200].replace("\0", "\ufffd") for line in telling or lines[:most]]
 
 
 def without_broken_characters(text: str) -> str:
