@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from vvb_core.formats.ratings_labels import Scale
 from vvb_core.stats.agreement.ratings import Ratings
-from vvb_core.stats.undefined import Integers, Mask
+from vvb_core.stats.undefined import Floats, Integers, Mask
+from vvb_core.stats.weights import all_equal
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,22 @@ class RatedItems:
     titles: Mapping[str, str] = field(default_factory=dict)
     """Judges' names for people, where they differ from their keys."""
 
+    weight: Floats | None = None
+    """How many items of the population each stands for, on any scale. None: all the same."""
+    reviewer_groups: Mapping[str, str] = field(default_factory=dict)
+    """The group of each reviewer who has one."""
+
+    @cached_property
+    def is_weighted(self) -> bool:
+        return self.weight is not None and not all_equal(self.weight)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Each item's weight, scaled so that their mean is 1."""
+        if self.weight is None or not self.is_weighted:
+            return np.ones(len(self.cluster))
+        return np.asarray(self.weight / self.weight.mean())
+
     def title(self, judge: str) -> str:
         return self.titles.get(judge, judge)
 
@@ -60,4 +78,5 @@ class RatedItems:
             assigned=None if self.assigned is None else self.assigned[kept],
             image=None if self.image is None else self.image[kept],
             groups={},
+            weight=None if self.weight is None else self.weight[kept],
         )

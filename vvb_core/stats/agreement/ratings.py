@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from vvb_core.stats.undefined import Integers
+from vvb_core.stats.undefined import Floats, Integers
 
 MISSING = -1
 """In an array of labels: no answer, or no majority."""
@@ -47,6 +48,16 @@ def cross_count(row: Integers, rows: int, column: Integers, columns: int) -> Int
     return np.bincount(row * columns + column, minlength=rows * columns).reshape(rows, columns)
 
 
+def cross_sum(row: Integers, rows: int, column: Integers, columns: int, weight: Floats) -> Floats:
+    sums = np.bincount(row * columns + column, weight, minlength=rows * columns)
+    return sums.astype(float).reshape(rows, columns)
+
+
+def is_majority(votes: Any, voters: Any) -> Any:
+    """Whether the votes are more than half of the voters. Takes numbers or arrays."""
+    return 2 * votes > voters
+
+
 def majority(counts: Integers, assigned: Integers | None = None) -> Integers:
     """Each item's majority label, or MISSING.
 
@@ -54,4 +65,4 @@ def majority(counts: Integers, assigned: Integers | None = None) -> Integers:
     as in a plain table, it is more than half of the ratings, of which there must be two.
     """
     voters = np.maximum(counts.sum(axis=1), 2) if assigned is None else assigned
-    return np.where(2 * counts.max(axis=1) > voters, counts.argmax(axis=1), MISSING)
+    return np.where(is_majority(counts.max(axis=1), voters), counts.argmax(axis=1), MISSING)
