@@ -16,6 +16,11 @@ class ReportFile(NamedTuple):
     content: Callable[[], bytes]
 
 
+def contents_of(files: Iterable[ReportFile]) -> dict[str, bytes]:
+    """Makes every file, for `Destination.write_folder`."""
+    return {file.name: file.content() for file in files}
+
+
 def write_files(files: Iterable[ReportFile], folder: str | os.PathLike[str]) -> list[Path]:
     """Into one folder. All are made before the first is written."""
     folder = Path(folder)

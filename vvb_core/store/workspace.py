@@ -1,6 +1,7 @@
 """The one folder that holds everything a user has imported or typed."""
 
 import os
+import re
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +12,23 @@ if TYPE_CHECKING:
     from vvb_core.store.images import ImageStore
     from vvb_core.store.results import ResultsDatabase
     from vvb_core.store.study_database import StudyDatabase
+
+DATABASES = ("results.duckdb", "studies.sqlite", "calls.sqlite")
+
+_OWN_NAME = re.compile(
+    r"results\.(duckdb|lock|revision|new).*|(studies|calls)\.(sqlite|lock).*|removals\.log"
+    r"|image-store|inbox|cache|jobs|locks|examples|before-migration",
+    re.IGNORECASE,
+)
+
+
+def owning_workspace(path: Path) -> Path | None:
+    """The workspace in which vvb itself keeps, or would keep, a file at this path."""
+    path = path.resolve()
+    for part in (path, *path.parents):
+        if _OWN_NAME.fullmatch(part.name) and any((part.parent / n).exists() for n in DATABASES):
+            return part.parent
+    return None
 
 
 class Workspace:
