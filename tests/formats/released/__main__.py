@@ -50,15 +50,21 @@ def add_a_study(workspace):
     secret(workspace, "organiser_token")
 
 
+def write_inputs(folder, role):
+    """The files that `COMMANDS` read. `role` gives a model's settings from its name."""
+    write(folder / "questions.csv", "dimension,concept\nPDI,who speaks first\n")
+    languages = {"pt-BR": {"name": "Pt", **LANGUAGE}}
+    write(folder / "conditions.json", json.dumps({"languages": languages}))
+    roles = {"writer": "a", "screeners": ["a", "b"], "translator": "a"}
+    models = {name: role(name) for name in ("a", "b", "mock")}
+    write(folder / "models.json", json.dumps(roles | {"models": models}))
+    write(folder / "images.json", json.dumps({"systems": ["mock"], "models": models}))
+
+
 def add_model_calls(workspace):
-    write(Path("questions.csv"), "dimension,concept\nPDI,who speaks first\n")
-    write(Path("conditions.json"), json.dumps({"languages": {"pt-BR": {"name": "Pt", **LANGUAGE}}}))
     with ModelServer() as server:
         server.intercept = scenario_models.answer
-        roles = {"writer": "a", "screeners": ["a", "b"], "translator": "a"}
-        models = {name: server.role(name) for name in ("a", "b", "mock")}
-        write(Path("models.json"), json.dumps(roles | {"models": models}))
-        write(Path("images.json"), json.dumps({"systems": ["mock"], "models": models}))
+        write_inputs(Path(), server.role)
         for command in COMMANDS:
             assert not app([*command.split(), "-w", str(workspace.folder)], standalone_mode=False)
 
