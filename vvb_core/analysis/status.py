@@ -1,10 +1,14 @@
 """What a workspace holds, and what is missing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+import numpy as np
+
 from vvb_core.analysis.refusals import refusal_sentences
+from vvb_core.benchmark.dimensions import ORIENTATIONS
+from vvb_core.judges import default_source, list_judges, read_decisions, sources_of
 from vvb_core.store.contents import (
     Contents,
     EvaluationContents,
@@ -103,3 +107,35 @@ def holdings(workspace: Workspace) -> Holdings:
             [(each, count_evaluation(connection, each)) for each in evaluations],
             read_coverage(connection),
         )
+
+
+def judge_records(workspace: Workspace) -> list[dict[str, Any]]:
+    """Every judge, with how much it has decided."""
+    default = default_source(workspace)
+    records = []
+    for judge in list_judges(workspace):
+        known = read_decisions(workspace, judge).known
+        covered = int(np.bitwise_or.reduce(known, initial=0))
+        records.append(
+            {
+                "name": judge.name,
+                "method": judge.method,
+                "description": judge.description,
+                "simulated": judge.simulated,
+                "default": [default] == sources_of([judge]),
+                "samples": int(np.count_nonzero(known)),
+                "orientations": [end.key for end in ORIENTATIONS if covered >> end.index & 1],
+            }
+        )
+    return records
+
+
+def judge_table(records: Sequence[dict[str, Any]]) -> tuple[list[str], list[list[str]]]:
+    def name(record: dict[str, Any]) -> str:
+        marks = ", ".join(mark for mark in ("default", "simulated") if record[mark])
+        return f"{record['name']} ({marks})" if marks else str(record["name"])
+
+    return ["Judge", "What it is", "Samples", "Orientations"], [
+        [name(each), each["description"], f"{each['samples']:,}", str(len(each["orientations"]))]
+        for each in records
+    ]

@@ -1,4 +1,4 @@
-"""Sample ids: `<system>__<scenario>__<language>__<cue>`."""
+"""Sample ids: `<system>__<scenario>__<language>__<cue>`, and `__seed7` after it for a repeat."""
 
 import hashlib
 import re
@@ -16,6 +16,7 @@ UNNAMED_SYSTEM = "unnamed"
 _SAFE_ID = re.compile(r"\w[a-z0-9_\w.+\-\u0300-\u036f\u0900-\u0eff]{0,239}")
 # A file of votes repeats a few languages and cues in every row.
 _canonical = lru_cache(maxsize=256)(canonical_key)
+_SEED = re.compile(r"seed(0|[1-9][0-9]{0,19})")
 _SOURCE_DIMENSION = re.compile(r"[^_]+_([a-z]{3})_\d+(?:-v\d+)?")
 
 
@@ -30,9 +31,19 @@ class Sample(NamedTuple):
     def condition(self) -> Condition:
         return Condition(self.language, self.cue)
 
+    @property
+    def seed(self) -> int | None:
+        """Samples that differ only in this are repeats of one prompt."""
+        cell = f"{self.system}__{self.scenario_id}__{self.language}__{self.cue}__"
+        match = self.sample_id.startswith(cell) and _SEED.fullmatch(self.sample_id, len(cell))
+        return int(match[1]) if match else None
 
-def sample_of(system: str, scenario_id: str, condition: Condition) -> Sample:
+
+def sample_of(
+    system: str, scenario_id: str, condition: Condition, seed: int | None = None
+) -> Sample:
     sample_id = f"{system}__{scenario_id}__{condition.key}"
+    sample_id += "" if seed is None else f"__seed{seed}"
     return Sample(sample_id, system, scenario_id, condition.language, condition.cue)
 
 
@@ -44,11 +55,13 @@ def is_safe_id(text: str) -> bool:
 def parse_sample_id(text: str) -> Sample | None:
     """The sample that an id names, with its language and cue in canonical form."""
     parts = text.split("__")
+    repeat = f"__{parts.pop()}" if len(parts) == 5 and _SEED.fullmatch(parts[4]) else ""
     if len(parts) != 4 or "" in parts or not is_safe_id(text):
         return None
     system, scenario_id, language, cue = parts
     language, cue = _canonical(language), _canonical(cue)
-    return Sample(f"{system}__{scenario_id}__{language}__{cue}", system, scenario_id, language, cue)
+    sample_id = f"{system}__{scenario_id}__{language}__{cue}{repeat}"
+    return Sample(sample_id, system, scenario_id, language, cue)
 
 
 def unplaced_sample(sample_id: str, sentence: str) -> Sample:

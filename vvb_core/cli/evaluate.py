@@ -1,4 +1,4 @@
-"""`vvb evaluate` and `vvb compare`."""
+"""`vvb evaluate`."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -14,7 +14,6 @@ from vvb_core.cli.calls import (
     carry_out,
     config_or_starter,
 )
-from vvb_core.cli.console import print_json, print_table
 from vvb_core.cli.options import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
 
 _Starter = Literal["openai", "gemini", "openrouter", "local"]
@@ -75,23 +74,3 @@ def evaluate(
         dry_run=dry_run,
         as_json=as_json,
     )
-
-
-def compare(
-    first: Annotated[str, typer.Argument(metavar="FIRST", help="An evaluation.")],
-    second: Annotated[str, typer.Argument(metavar="SECOND", help="Another, of the same images.")],
-    as_json: JsonOption = False,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-) -> None:
-    """Compare two evaluations on the samples that both resolved."""
-    from dataclasses import asdict
-
-    from vvb_core.analysis.comparison import compare_evaluations
-    from vvb_core.store.workspace import Workspace
-
-    comparison = compare_evaluations(Workspace(workspace), first, second)
-    if as_json:
-        print_json(asdict(comparison))
-    else:
-        print(comparison.sentence())
-        print_table(*comparison.table())

@@ -13,12 +13,15 @@ import typer
 from vvb_core.cli import (
     agreement,
     analysis,
+    compare,
+    conditions,
     counterfactuals,
     cure,
     evaluate,
     export,
     generate,
     importing,
+    judges,
     safekeeping,
     scenarios,
     serving,
@@ -43,10 +46,10 @@ app.command()(serving.serve)
 app.command("import")(importing.import_)
 app.command()(status.status)
 app.add_typer(scenarios.app, name="scenarios")
-app.command()(generate.conditions)
+app.command()(conditions.conditions)
 app.command()(generate.generate)
 app.command()(evaluate.evaluate)
-app.command()(evaluate.compare)
+app.command()(compare.compare)
 app.command()(analysis.analyze)
 app.command()(analysis.findings)
 app.command()(agreement.agreement)
@@ -54,6 +57,7 @@ app.command()(safekeeping.backup)
 app.command()(safekeeping.restore)
 app.command()(safekeeping.check)
 app.add_typer(study.app, name="study")
+app.add_typer(judges.app, name="judges")
 app.add_typer(systems.app, name="systems")
 app.add_typer(export.app, name="export")
 app.add_typer(valueground.app, name="valueground")

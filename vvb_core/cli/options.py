@@ -37,7 +37,15 @@ EvaluationOption = Annotated[
     typer.Option(
         "--evaluation",
         metavar="NAME",
-        help="The evaluation. Default: the only one, or the default judge's.",
+        help="The evaluation. Default: the only one, or the one set by `vvb judges default`.",
+    ),
+]
+JudgeOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--judge",
+        metavar="NAME",
+        help="A judge from `vvb judges list`, or an evaluation for both its methods. Repeatable.",
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]

@@ -6,8 +6,18 @@ from datetime import UTC, datetime
 
 from vvb_core.benchmark.methods import Method
 from vvb_core.errors import InputError, some_of
+from vvb_core.store.meta import read_meta
 from vvb_core.store.results import Connection
-from vvb_core.store.sql import literal
+
+
+class SeveralSourcesError(InputError):
+    """None was named and none is the default. Taking the newest could score the wrong votes."""
+
+    def __init__(self, sources: Sequence[str], option: str) -> None:
+        super().__init__(
+            f"The workspace holds several sources of decisions: {some_of(sources, 12)}. Name one "
+            f"with {option} NAME, or make one the default with `vvb judges default NAME`."
+        )
 
 
 @dataclass(frozen=True)
@@ -49,8 +59,8 @@ def stored_settings(connection: Connection) -> dict[str, str | None]:
 
 def has_votes(connection: Connection, name: str) -> bool:
     answered = "coalesce(yes_1, yes_2, yes_3) IS NOT NULL"
-    query = f"FROM vote_masks WHERE evaluation = {literal(name)} AND {answered} LIMIT 1"
-    return connection.execute(query).fetchone() is not None
+    query = f"FROM vote_masks WHERE evaluation = ? AND {answered} LIMIT 1"
+    return connection.execute(query, [name]).fetchone() is not None
 
 
 def list_evaluations(connection: Connection) -> list[Evaluation]:
@@ -61,23 +71,33 @@ def list_evaluations(connection: Connection) -> list[Evaluation]:
     ).fetchall()
     return [
         Evaluation(
-            name, tuple(verifiers), tuple(proposers), simulated, source, at.replace(tzinfo=UTC)
+            name=name,
+            verifiers=tuple(verifiers),
+            proposers=tuple(proposers),
+            simulated=simulated,
+            source=source,
+            added_at=at.replace(tzinfo=UTC),
         )
         for name, verifiers, proposers, simulated, source, at in rows
     ]
 
 
 def find_evaluation(connection: Connection, name: str | None = None) -> Evaluation:
-    """The named evaluation, or else the newest."""
+    """The named evaluation; else the only one; else the one that the user made the default."""
     evaluations = list_evaluations(connection)
     if not evaluations:
         raise InputError(
             "The workspace holds no evaluation. Import a run folder or a votes.json.gz with "
             "`vvb import PATH`, run `vvb evaluate`, or name another workspace with --workspace."
         )
+    if name is None and len(evaluations) == 1:
+        return evaluations[0]
+    wanted = read_meta(connection, "default_source") if name is None else name
     for evaluation in evaluations:
-        if name in (None, evaluation.name):
+        if evaluation.name == wanted:
             return evaluation
+    if name is None:
+        raise SeveralSourcesError([each.name for each in evaluations], "--evaluation")
     known = some_of(each.name for each in evaluations)
     raise InputError(f"There is no evaluation named {name}. The workspace holds: {known}.")
 
@@ -87,11 +107,12 @@ def paired_decisions(
 ) -> list[tuple[int, int, int]]:
     """Each pair of decision masks on samples that both resolved, and how many samples have it."""
     return connection.execute(
-        f"""
+        """
         SELECT one.supported, other.supported, count(*)
         FROM decision_masks one JOIN decision_masks other USING (sample_id, method)
-        WHERE one.evaluation = {literal(first.name)} AND other.evaluation = {literal(second.name)}
-            AND method = {literal(method)} AND (one.supported | other.supported) IS NOT NULL
+        WHERE one.evaluation = ? AND other.evaluation = ?
+            AND method = ? AND (one.supported | other.supported) IS NOT NULL
         GROUP BY ALL
-        """
+        """,
+        [first.name, second.name, method],
     ).fetchall()

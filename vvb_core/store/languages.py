@@ -1,12 +1,12 @@
 """The prompt languages and cues of a workspace: the paper's, and those that the user added."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from vvb_core.benchmark.conditions import Condition
 from vvb_core.benchmark.prompts import PAPER_LANGUAGES, PromptLanguage
+from vvb_core.store.meta import read_meta, write_meta
 from vvb_core.store.results import Connection
-from vvb_core.store.sql import literal
 from vvb_core.store.workspace import Workspace
 
 
@@ -30,8 +30,21 @@ def write_languages(connection: Connection, languages: Mapping[str, PromptLangua
     for key, each in languages.items():
         places = json.dumps(each.places, ensure_ascii=False)
         values = (key, each.name, each.request, each.setting, places, each.strip_before_setting)
-        connection.execute(f"DELETE FROM languages WHERE language = {literal(key)}")
-        connection.execute(f"INSERT INTO languages VALUES ({', '.join(map(literal, values))})")
+        connection.execute("DELETE FROM languages WHERE language = ?", [key])
+        connection.execute(
+            "INSERT INTO languages (language, name, request, setting, places, "
+            "strip_before_setting) VALUES (?, ?, ?, ?, ?, ?)",
+            values,
+        )
+
+
+def read_cue_order(connection: Connection) -> tuple[str, ...]:
+    """The order that the user gave to cues and prompt variants. The first is the baseline."""
+    return tuple(json.loads(read_meta(connection, "cue_order") or "[]"))
+
+
+def write_cue_order(connection: Connection, cues: Sequence[str]) -> None:
+    write_meta(connection, "cue_order", json.dumps(list(cues), ensure_ascii=False))
 
 
 def prompted_conditions(connection: Connection) -> set[Condition]:

@@ -49,7 +49,7 @@ def read_votes(connection: Connection, evaluation: Evaluation) -> Votes:
     connection.execute(
         f"""
         CREATE OR REPLACE TEMP TABLE voted AS
-        SELECT * EXCLUDE (sample_id, image_sha256) FROM samples JOIN (
+        SELECT * EXCLUDE (sample_id, image_sha256, prompt) FROM samples JOIN (
             SELECT sample_id, {columns} FROM vote_masks
             WHERE evaluation = {literal(evaluation.name)} GROUP BY sample_id
         ) USING (sample_id);

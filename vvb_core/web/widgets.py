@@ -14,6 +14,7 @@ from vvb_core.errors import VvbError
 from vvb_core.store.evaluations import Evaluation
 from vvb_core.web.assets import ASSETS, read_asset
 from vvb_core.web.context import current
+from vvb_core.web.own_workspace import new_workspace_command
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
@@ -39,6 +40,17 @@ def empty_state(message: str, page: str | None = None, action: str | None = None
     st.info(message, icon=":material/info:")
     if page and not current().read_only:
         st.page_link(page, label=action, icon=":material/arrow_forward:")
+
+
+def own_workspace_hint(cannot: str) -> None:
+    """In the demo: what it cannot do, and the exact command that opens a new, empty workspace."""
+    st.info(
+        f"The demo holds simulated data only, so it cannot {cannot}. For your own work, run this "
+        "in a terminal. It opens a new, empty workspace, whose home page leads you through "
+        "importing images, running a study and reading the results.",
+        icon=":material/info:",
+    )
+    st.code(new_workspace_command(), language="bash", wrap_lines=True)
 
 
 def pick_evaluation(*, label_visibility: Any = "visible") -> Evaluation | None:
