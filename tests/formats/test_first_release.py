@@ -33,7 +33,7 @@ def test_the_stored_replies_do_all_the_work_again_with_no_call(stored, tmp_path,
     write_inputs(tmp_path, lambda name: {"base_url": base_url, "model": name, "api_key_env": None})
     # Nothing but the replies and the image that one of them names: every step must find its own.
     empty = tmp_path / "vvb-workspace"
-    shutil.copytree(stored / "before-migration", empty / "before-migration")
+    shutil.copytree(stored / "image-store", empty / "image-store")
     shutil.copy(stored / "calls.sqlite", empty)
 
     for command in COMMANDS:
