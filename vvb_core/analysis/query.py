@@ -20,6 +20,9 @@ class Parameters:
         given = self._query.get(name, ())
         return tuple(dict.fromkeys(filter(None, [given] if isinstance(given, str) else given)))
 
+    def last(self, name: str) -> str | None:
+        return next(reversed(self.values(name)), None)
+
     def choices(self, name: str, allowed: Collection[Choice]) -> tuple[Choice, ...]:
         known = {choice.lower(): choice for choice in allowed}
         for value in self.values(name):

@@ -9,9 +9,9 @@ import streamlit as st
 from markupsafe import Markup
 from streamlit.components.v2.types import ComponentRenderer
 
-from vvb_core.analysis.choices import evaluations_of
 from vvb_core.errors import VvbError
-from vvb_core.store.evaluations import Evaluation
+from vvb_core.judges import default_source
+from vvb_core.store.evaluations import Evaluation, list_evaluations
 from vvb_core.web.assets import ASSETS, read_asset
 from vvb_core.web.context import current
 from vvb_core.web.own_workspace import new_workspace_command
@@ -54,8 +54,12 @@ def own_workspace_hint(cannot: str) -> None:
 
 
 def pick_evaluation(*, label_visibility: Any = "visible") -> Evaluation | None:
-    """The evaluation that the URL names, or the newest. None if the workspace has none."""
-    evaluations = {each.name: each for each in evaluations_of(current().workspace)}
+    """The evaluation that the URL names; at first the default one. None if there is none."""
+    workspace = current().workspace
+    default = default_source(workspace)
+    with workspace.results.read() as connection:
+        listed = sorted(list_evaluations(connection), key=lambda each: each.name != default)
+    evaluations = {each.name: each for each in listed}
     if not evaluations:
         return None
     name = url_choice(
