@@ -48,5 +48,5 @@ def test_every_command_that_writes_a_file_takes_force():
         if {"out", "init", "template"} & set(parameters := inspect.signature(function).parameters)
         or path[0] in ("export", "backup")
     }
-    assert {"export site", "study export", "scenarios export", "agreement"} <= set(writing)
+    assert {"export site", "study judgments", "scenarios export", "agreement"} <= set(writing)
     assert [name for name, parameters in writing.items() if "force" not in parameters] == []

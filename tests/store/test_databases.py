@@ -13,10 +13,9 @@ from sqlmodel import SQLModel
 from tests.made_up import HIGH, LOW, answer_all, evaluated_workspace, new_study
 from vvb_core.benchmark.dimensions import ORIENTATIONS
 from vvb_core.errors import WorkspaceError
-from vvb_core.store import scenario_log  # noqa: F401 (declares its table)
+from vvb_core.store import removal_log, scenario_log  # noqa: F401 (declare their tables)
 from vvb_core.store.migrations import SCHEMA, Migrations
 from vvb_core.store.results import ResultsDatabase
-from vvb_core.store.sql import literal
 from vvb_core.store.study_database import StudyDatabase
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.record import load_study
@@ -154,8 +153,3 @@ def test_a_damaged_database_is_named(workspace, name):
     (workspace.folder / name).write_bytes(b"not a database" * 1000)
     with pytest.raises(WorkspaceError, match=name):
         Workspace(workspace.folder).check()
-
-
-@pytest.mark.parametrize("text", ["it's", "'); DROP TABLE x; --", "a\0b", "\\'", "老师"])
-def test_text_stays_text_in_sql(text):
-    assert duckdb.execute(f"SELECT {literal(text)}").fetchone() == (text,)

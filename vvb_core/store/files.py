@@ -35,3 +35,9 @@ def whole_path(path: Path, *, private: bool = False) -> Iterator[Path]:
 def write_whole(path: Path, data: bytes, *, durable: bool = False) -> None:
     with whole_file(path, durable=durable) as file:
         file.write(data)
+
+
+def clear_partials(folder: Path, stem: str = "") -> None:
+    """Deletes what killed runs left of such files. The caller must be their only writer."""
+    for partial in folder.glob(f".{stem}*.partial*"):
+        partial.unlink(missing_ok=True)

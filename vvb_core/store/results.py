@@ -1,17 +1,20 @@
 """Short connections to `results.duckdb`, behind a read-write lock across processes and threads."""
 
+import hashlib
 import secrets
 import shutil
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import duckdb
-from filelock import ReadWriteLock
+from filelock import FileLock, ReadWriteLock
 
 from vvb_core.errors import WorkspaceError
-from vvb_core.store.files import whole_path, write_whole
+from vvb_core.store.files import clear_partials, whole_path, write_whole
 from vvb_core.store.migrations import SCHEMA, Migrations, backup_path
+from vvb_core.store.scratch import clear_abandoned, scratch_folder
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -62,16 +65,24 @@ class ResultsDatabase:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction, committed if the block ends without an error."""
-        made_folder = not self.path.parent.exists()
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        with self._lock() as lock, lock.write_lock(), self._no_trace_on_failure(made_folder):
+        if not self.path.exists():
+            with self._sole_creator():
+                if not self.path.exists():
+                    with self._first_write() as connection:
+                        yield connection
+                    return
+        with self._lock() as lock, lock.write_lock():
+            self._clear_leftovers()
             self._bring_up_to_date()
             with self._connect(self.path) as connection:
                 connection.begin()
                 yield connection
                 # Before the commit, so that no crash leaves new data under an old revision.
-                write_whole(self._revision_path, secrets.token_hex(8).encode())
+                self.renew_revision()
                 connection.commit()
+
+    def renew_revision(self) -> None:
+        write_whole(self._revision_path, secrets.token_hex(8).encode())
 
     def copy_into(self, folder: Path) -> None:
         """Not for a process with other connections: closing a file drops its locks on it."""
@@ -85,18 +96,42 @@ class ResultsDatabase:
             copy.execute("CHECKPOINT")  # Folds in any log that a crash left.
 
     @contextmanager
-    def _no_trace_on_failure(self, made_folder: bool) -> Iterator[None]:
-        """A first write that is refused leaves no empty workspace behind."""
-        is_new = not self.path.exists()
-        try:
-            yield
-        except BaseException:
-            if is_new:
-                self._revision_path.unlink(missing_ok=True)
-                self.path.unlink(missing_ok=True)
-                if made_folder and list(self.path.parent.iterdir()) == [self._lock_path]:
-                    shutil.rmtree(self.path.parent, ignore_errors=True)
-            raise
+    def _first_write(self) -> Iterator[Connection]:
+        """Made aside and moved into place, so that a refusal has nothing to take back."""
+        with scratch_folder(self.path.parent) as scratch:
+            fresh = scratch / self.path.name
+            self._migrate(fresh, 0)
+            with self._connect(fresh) as connection:
+                connection.begin()
+                yield connection
+                connection.commit()
+                connection.execute("CHECKPOINT")  # Only the file moves, without its log.
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with self._lock() as lock, lock.write_lock():
+                if self.path.exists():
+                    raise WorkspaceError(
+                        f"Another program created {self.path} meanwhile. Run this command again."
+                    )
+                (scratch / "revision").write_text(secrets.token_hex(8), encoding="ascii")
+                fresh.replace(self.path)
+                (scratch / "revision").replace(self._revision_path)
+
+    @contextmanager
+    def _sole_creator(self) -> Iterator[None]:
+        """The lock lies outside the workspace, which must not exist until something is in it."""
+        name = hashlib.sha256(bytes(self.path.resolve())).hexdigest()[:32]
+        path = Path(tempfile.gettempdir(), f"vvb-creating-{name}.lock")
+        with FileLock(path):
+            try:
+                yield
+            finally:
+                with suppress(OSError):
+                    path.unlink()
+
+    def _clear_leftovers(self) -> None:
+        clear_abandoned(self.path.parent)
+        for folder in (self.path.parent, backup_path(self.path, 0).parent):
+            clear_partials(folder, self.path.stem)
 
     @contextmanager
     def _lock(self) -> Iterator[ReadWriteLock]:
@@ -141,12 +176,7 @@ class ResultsDatabase:
 
     def _bring_up_to_date(self) -> None:
         if not self.path.exists():
-            fresh = self.path.with_name("results.new")
-            for leftover in fresh.parent.glob(f"{fresh.name}*"):
-                leftover.unlink()
-            self._migrate(fresh, 0)
-            fresh.replace(self.path)
-            return
+            raise WorkspaceError(f"{self.path} was deleted or moved while it was in use.")
         # Opening for writing folds in any log that a crash left, so the file alone is a backup.
         with self._connect(self.path) as connection:
             version = self._version(connection)

@@ -21,7 +21,9 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
     be renamed into place, and a run that is refused has created no folder.
     """
     parent = next(each for each in (parent.absolute(), *parent.absolute().parents) if each.is_dir())
-    clear_abandoned(parent)
+    # A killed run may have worked one level up, before `parent` was made.
+    for folder in (parent, parent.parent):
+        clear_abandoned(folder)
     outer = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=parent))
     try:
         # The system releases the lock however the process ends.

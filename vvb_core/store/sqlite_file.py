@@ -10,21 +10,30 @@ from typing import Self
 from filelock import FileLock
 
 from vvb_core.errors import WorkspaceError
-from vvb_core.store.files import whole_path
+from vvb_core.store.files import clear_partials, whole_path
 from vvb_core.store.migrations import SCHEMA, Migrations, backup_path
 
 SQLITE_DATABASES = ("studies.sqlite", "calls.sqlite")
+
+_FileId = tuple[int, int] | None
+
+
+class FileConnection(sqlite3.Connection):
+    """Knows the files that it opened. It goes on writing to them after they lose their names."""
+
+    database_id: _FileId = None
+    log_id: _FileId = None
 
 
 class SqliteFile:
     def __init__(self, path: Path, migrations: Migrations) -> None:
         self.path = path
+        self._log_path = path.with_name(f"{path.name}-wal")
         self._migrations = migrations
         # One writer at a time: a queue is fairer than SQLite's busy timeout, and it rules out
         # the race between a write and a checkpoint that loses commits before SQLite 3.51.3.
         self._thread_lock = threading.Lock()
         self._process_lock = FileLock(path.with_suffix(".lock"))
-        self._up_to_date = False
 
     @classmethod
     def named(cls, folder: Path, name: str) -> Self:
@@ -36,16 +45,64 @@ class SqliteFile:
         with self._thread_lock, self._process_lock.acquire(poll_interval=0.002):
             yield
 
-    def connect(self) -> sqlite3.Connection:
+    @contextmanager
+    def writing(self, connection: FileConnection) -> Iterator[None]:
+        """Around a transaction and its commit. Raises unless that reached the file at the path."""
+        self._require_in_place(connection)  # Taking the lock would make a deleted folder anew.
+        with self.sole_writer():
+            yield
+            self._require_in_place(connection)
+
+    def connect(self) -> FileConnection:
+        """Never creates the file."""
+        database_id = _file_id(self.path)
         connection = sqlite3.connect(
-            self.path, timeout=30, isolation_level=None, check_same_thread=False
+            f"{self.path.absolute().as_uri()}?mode=rw",
+            uri=True,
+            factory=FileConnection,
+            timeout=30,
+            isolation_level=None,
+            check_same_thread=False,
         )
-        connection.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
+        try:
+            # The last of these reads the file, which opens its log.
+            connection.executescript(
+                "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA schema_version;"
+            )
+        except sqlite3.Error:
+            connection.close()
+            raise
+        connection.database_id, connection.log_id = database_id, _file_id(self._log_path)
         return connection
 
-    def empty(self) -> sqlite3.Connection:
+    def was_replaced(self, connection: FileConnection) -> bool:
+        """Whether another whole database is now at the path, as after a restore.
+
+        Raises if there is none, or only a part was swapped: a log is sound only beside its own
+        database, and answers that were written to such a pair could be lost.
+        """
+        database_id, log_id = _file_id(self.path), _file_id(self._log_path)
+        if database_id is None:
+            raise WorkspaceError(
+                f"{self.path} was deleted or moved while it was in use. Put the workspace back, "
+                "or restore a backup into its place."
+            )
+        is_new, has_new_log = database_id != connection.database_id, log_id != connection.log_id
+        if connection.log_id is not None and is_new != has_new_log:
+            raise WorkspaceError(
+                f"{self.path} was parted from its log, {self._log_path.name}, while it was in "
+                "use. Stop vvb and run `vvb check`. To go back to a backup, restore the whole "
+                "workspace folder."
+            )
+        return is_new
+
+    def _require_in_place(self, connection: FileConnection) -> None:
+        if self.was_replaced(connection):
+            raise WorkspaceError(f"{self.path} was replaced while it was in use. Try again.")
+
+    def empty(self) -> FileConnection:
         """What a file that does not exist reads as."""
-        connection = sqlite3.connect(":memory:", isolation_level=None)
+        connection = sqlite3.connect(":memory:", isolation_level=None, factory=FileConnection)
         connection.executescript(self._migrations.script_from(0))
         return connection
 
@@ -91,10 +148,10 @@ class SqliteFile:
 
     def bring_up_to_date(self) -> None:
         """Creates the file if there is none."""
-        if self._up_to_date:
-            return
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with self.sole_writer():
+            clear_partials(self.path.parent, self.path.stem)
+            clear_partials(backup_path(self.path, 0).parent, self.path.stem)
             if not self.path.exists():
                 self._create()
             with closing(self.connect()) as connection:
@@ -107,7 +164,6 @@ class SqliteFile:
                 if not self._migrations.is_current(self.path, version):
                     self._copy(backup_path(self.path, version))
                     self._migrate(connection, version)
-        self._up_to_date = True
 
     def _create(self) -> None:
         # Private, since the studies hold every link.
@@ -123,3 +179,12 @@ class SqliteFile:
             f"BEGIN; {self._migrations.script_from(version)}\n"
             f"PRAGMA user_version = {self._migrations.latest}; COMMIT;"
         )
+
+
+def _file_id(path: Path) -> _FileId:
+    """No other file can have this id while a connection holds the file open."""
+    try:
+        found = path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    return found.st_dev, found.st_ino

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 DATABASES = ("results.duckdb", "studies.sqlite", "calls.sqlite")
 
 _OWN_NAME = re.compile(
-    r"results\.(duckdb|lock|revision|new).*|(studies|calls)\.(sqlite|lock).*|removals\.log"
+    r"results\.(duckdb|lock|revision|new).*|(studies|calls)\.(sqlite|lock).*|backups\.made"
     r"|image-store|inbox|cache|jobs|locks|examples|before-migration",
     re.IGNORECASE,
 )
