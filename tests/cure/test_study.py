@@ -16,8 +16,8 @@ from vvb_core.store.settings import new_key
 from vvb_core.studies import overview, seats
 from vvb_core.studies.imported_decisions import blank_sheet
 from vvb_core.studies.judgments import Entry, record_judgments
+from vvb_core.studies.kinds.rating import counted_ratings
 from vvb_core.studies.management import change_reviewers
-from vvb_core.studies.rating import counted_ratings
 from vvb_core.studies.record import load_study
 from vvb_core.studies.screens import completion_for, review_plan
 
@@ -160,7 +160,7 @@ def test_what_assumes_an_evaluation_neither_counts_a_rating_study_nor_breaks(tmp
 
     assert overview.list_studies(workspace) == []
     assert overview.samples_under_review(workspace) == set()
-    assert overview.samples_where_people_disagree(workspace, study.evaluation) == set()
+    assert overview.samples_where_people_disagree(workspace) == set()
     assert [each.label for each in overview.all_studies(workspace)] == ["ratings (ratings)"]
     for refuses in (lambda: study_report(workspace, "ratings"), lambda: blank_sheet(study)):
         with pytest.raises(InputError, match="vvb cure report"):

@@ -41,8 +41,8 @@ def test_missing_and_altered_images_are_never_drawn(tmp_path, votes_only):
     (tmp_path / "in" / "g__s0__en_us__none.png").unlink()
     (tmp_path / "in" / "g__s1__en_us__none.png").write_bytes(made_up.picture(9))
     for seed in range(5):
-        (drawn,) = draft_study(votes_only, Design(seed=seed, images=1)).drawn
-        assert drawn.resolved.sample.scenario_id == "s2"
+        (drawn,) = draft_study(votes_only, Design(seed=seed, images=1)).images
+        assert drawn.sample.scenario_id == "s2"
     with pytest.raises(InputError, match="only 1 readable image"):
         new_study(votes_only, images=2)
 
@@ -72,7 +72,7 @@ def test_disagreements_and_picks_narrow_the_sample(votes_only, vvb):
         ({"reviewers": 0}, "1 to 1,000 reviewers"),
         ({"per_image": 4}, "1 to 3 reviewers"),
         ({"per_image": 1}, "would get no image"),
-        ({"repeats": 3}, "Repeats and attention checks"),
+        ({"repeats": 3}, "Repeats must be between 0 and 2"),
         ({"completion_url": "javascript:alert(1)"}, "must start with https"),
         ({"name": "a/b"}, "no slash"),
         ({"name": "taken"}, "already a study named taken"),

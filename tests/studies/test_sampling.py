@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from vvb_core.benchmark.samples import Sample
 from vvb_core.store.images import ImageRef
-from vvb_core.store.samples import ResolvedSample
+from vvb_core.store.samples import Drawable
 from vvb_core.studies.assignment import assign
 from vvb_core.studies.design import Design
 from vvb_core.studies.sampling import draw
@@ -16,12 +16,9 @@ from vvb_core.studies.sampling import draw
 def population(sizes, systems=1):
     """Scenario n has sizes[n] images, dealt in turn to the systems."""
     return [
-        ResolvedSample(
-            Sample(f"{scenario}-{n}", f"g{n % systems}", f"s{scenario}", "en_us", "none"),
-            ImageRef(""),
-            None,
-            None,
-            False,
+        Drawable(
+            sample=Sample(f"{scenario}-{n}", f"g{n % systems}", f"s{scenario}", "en_us", "none"),
+            image=ImageRef(""),
         )
         for scenario, size in enumerate(sizes)
         for n in range(size)
@@ -32,7 +29,7 @@ def population(sizes, systems=1):
 def test_a_draw_has_its_size_and_as_many_scenarios_as_it_can(sizes, seed, data):
     images = data.draw(st.integers(1, sum(sizes)))
     drawn = [
-        each.resolved.sample for each in draw(population(sizes), Design(seed=seed, images=images))
+        each.member.sample for each in draw(population(sizes), Design(seed=seed, images=images))
     ]
     assert len(set(drawn)) == len(drawn) == images
     assert len({sample.scenario_id for sample in drawn}) == min(images, len(sizes))
@@ -54,8 +51,8 @@ def test_recorded_chances_are_the_frequencies_over_many_draws(strata):
     seen, chances = Counter(), {}
     for seed in range(draws):
         for each in draw(everyone, Design(seed=seed, images=4, **strata)):
-            seen[each.resolved] += 1
-            chances[each.resolved] = each.inclusion_probability
+            seen[each.member] += 1
+            chances[each.member] = each.inclusion_probability
     assert sum(chances.values()) == pytest.approx(4)
     for image in everyone:  # 0.07 is 3.4 standard errors at worst.
         assert seen[image] / draws == pytest.approx(chances[image], abs=0.07)
@@ -65,7 +62,7 @@ def test_strata_are_balanced_and_avoid_each_others_scenarios():
     design = Design(seed=3, images=12, sampling="stratified", stratify_by=("system",))
     drawn = draw(population([8] * 12, systems=4), design)
     assert Counter(each.stratum for each in drawn) == dict.fromkeys(["g0", "g1", "g2", "g3"], 3)
-    assert len({each.resolved.sample.scenario_id for each in drawn}) == 12
+    assert len({each.member.sample.scenario_id for each in drawn}) == 12
 
 
 def test_the_seed_decides_the_draw():

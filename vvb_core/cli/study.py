@@ -46,7 +46,7 @@ def links(
     regions = {each.pseudonym: each.region for each in record.reviewers if each.region}
     rows = []
     for who, url in found.items():
-        if record.kind != "rating":
+        if not regions:
             rows.append({"reviewer": who, "url": url})
         elif open_link:
             rows.append({"reviewer": "anyone", "url": url, "region": who})

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from vvb_core.store.workspace import Workspace
+from vvb_core.studies.kinds import kind_of
 from vvb_core.studies.questions import Question
 from vvb_core.studies.record import (
     Judgment,
@@ -46,7 +47,7 @@ def _row(
     question: Question,
     judgment: Judgment,
 ) -> list[object]:
-    cards = [] if record.kind == "rating" else question.candidates(image.assessments)
+    cards = kind_of(record).cards(image, question)
     return [
         *(reviewer.pseudonym, question.id, question.kind, image.sample.sample_id),
         *(question.dimension, question.orientation, question.method),

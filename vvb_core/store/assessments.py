@@ -9,7 +9,6 @@ from vvb_core.benchmark.evidence import Assessment, Candidate, Reply, Verdict
 from vvb_core.benchmark.methods import Method
 from vvb_core.store.evaluations import Evaluation
 from vvb_core.store.results import Connection
-from vvb_core.store.sql import literal
 
 
 def read_assessments(
@@ -19,12 +18,13 @@ def read_assessments(
     found: dict[str, dict[Method, Assessment]] = {sample_id: {} for sample_id in sample_ids}
     if not found:
         return found
-    wanted = ", ".join(map(literal, found))
+    wanted = {"evaluation": evaluation.name, "ids": list(found)}
 
     def grouped(columns: str, table: str, tail: str = "") -> dict[Any, list[Any]]:
         rows = connection.execute(
             f"SELECT sample_id, method, {columns} FROM {table} "
-            f"WHERE evaluation = {literal(evaluation.name)} AND sample_id IN ({wanted}) {tail}"
+            f"WHERE evaluation = $evaluation AND sample_id IN (SELECT unnest($ids)) {tail}",
+            wanted,
         ).fetchall()
         groups = defaultdict(list)
         for sample_id, method, *values in rows:
@@ -59,7 +59,10 @@ def _replies(
     for verifier, yes in zip(verifiers, masks, strict=False):
         scene, explanations, last_error = words.get(verifier, (None, None, None))
         keyed = {end.key: text for end, text in zip(ORIENTATIONS, explanations or (), strict=False)}
-        replies.append(Reply(verifier, yes, scene, keyed, last_error if yes is None else None))
+        error = last_error if yes is None else None
+        replies.append(
+            Reply(verifier=verifier, yes=yes, scene=scene, explanations=keyed, error=error)
+        )
     return tuple(replies)
 
 
@@ -67,9 +70,27 @@ def _candidates(
     verifiers: tuple[str, ...], rows: list[Any], verdict_rows: list[Any]
 ) -> tuple[Candidate, ...]:
     verdicts = defaultdict(list)
-    for candidate_id, *verdict in sorted(verdict_rows, key=lambda row: verifiers.index(row[1])):
-        verdicts[candidate_id].append(Verdict(*verdict))
+    in_order = sorted(verdict_rows, key=lambda row: verifiers.index(row[1]))
+    for key, verifier, claim, seen, grounding, reasoning, warrant in in_order:
+        verdicts[key].append(
+            Verdict(
+                verifier=verifier,
+                claim=claim,
+                seen=seen,
+                grounding=grounding,
+                reasoning=reasoning,
+                warrant=warrant,
+            )
+        )
     return tuple(
-        Candidate(key, end, seen, reading, tuple(authors), added, tuple(verdicts[key]))
-        for key, end, seen, reading, added, authors in rows
+        Candidate(
+            id=key,
+            orientation=end,
+            observation=observation,
+            interpretation=interpretation,
+            authors=tuple(authors),
+            added=added,
+            verdicts=tuple(verdicts[key]),
+        )
+        for key, end, observation, interpretation, added, authors in rows
     )

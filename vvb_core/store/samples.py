@@ -8,68 +8,73 @@ from vvb_core.benchmark.samples import Sample, source_dimension_in
 from vvb_core.store.evaluations import Evaluation
 from vvb_core.store.images import ImageRef
 from vvb_core.store.results import Connection
-from vvb_core.store.sql import literal
 
 
-@dataclass(frozen=True)
-class ResolvedSample:
-    """A sample with an image, on which every method that was run reached a decision."""
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Drawable:
+    """A sample that a study can be drawn from."""
 
     sample: Sample
     image: ImageRef
-    sentence: str | None
-    source_dimension: str | None
-    methods_disagree: bool
+    sentence: str | None = None
+    source_dimension: str | None = None
+    disputed: int = 0
+    """The orientations on which two judges differ, as bits."""
 
 
-def _with_resolved(evaluation: Evaluation) -> str:
-    return f"""
-        WITH decided AS (FROM decision_masks WHERE evaluation = {literal(evaluation.name)}),
-        resolved AS (
-            SELECT sample_id, min(supported) <> max(supported) AS methods_disagree
-            FROM decided GROUP BY sample_id
-            HAVING count(supported) = (
-                SELECT count(DISTINCT method) FROM decided WHERE supported IS NOT NULL
-            ) AND count(supported) > 0
-        )
-    """
+_WITH_RESOLVED = """
+    WITH decided AS (FROM decision_masks WHERE evaluation = $evaluation),
+    resolved AS (
+        SELECT sample_id, xor(min(supported), max(supported)) AS disputed
+        FROM decided GROUP BY sample_id
+        HAVING count(supported) = (
+            SELECT count(DISTINCT method) FROM decided WHERE supported IS NOT NULL
+        ) AND count(supported) > 0
+    )
+"""
 
 
 def resolved_decisions(connection: Connection, evaluation: Evaluation) -> dict[str, Any]:
-    """Each method's decision mask on the samples of `resolved_samples`, as columns."""
+    """Each method's decision mask on the evaluation's drawable samples, as columns."""
     return connection.execute(
         f"""
-        {_with_resolved(evaluation)}
+        {_WITH_RESOLVED}
         SELECT sample_id, system, scenario_id,
             max(supported) FILTER (method = 'sae') AS sae,
             max(supported) FILTER (method = 'iae') AS iae
         FROM resolved JOIN decided USING (sample_id) JOIN samples USING (sample_id)
         JOIN images ON sha256 = image_sha256
         GROUP BY ALL
-        """
+        """,
+        {"evaluation": evaluation.name},
     ).fetchnumpy()
 
 
-def resolved_samples(connection: Connection, evaluation: Evaluation) -> list[ResolvedSample]:
+def drawable_samples(connection: Connection, evaluation: Evaluation | None) -> list[Drawable]:
+    """Samples with an image; with an evaluation, those that all of its methods decided."""
+    everything = "WITH resolved AS (SELECT sample_id, 0 AS disputed FROM samples)"
     rows = connection.execute(
         f"""
-        {_with_resolved(evaluation)}
+        {_WITH_RESOLVED if evaluation else everything}
         SELECT sample_id, system, scenario_id, language, cue,
-            sha256, linked_path, sentence, source_dimension, methods_disagree
+            sha256, linked_path, sentence, source_dimension, disputed
         FROM resolved JOIN samples USING (sample_id) JOIN images ON sha256 = image_sha256
         LEFT JOIN scenarios USING (scenario_id)
         ORDER BY sample_id
-        """
+        """,
+        {"evaluation": evaluation.name} if evaluation else {},
     ).fetchall()
     return [
-        ResolvedSample(
-            Sample(*row[:5]),
-            ImageRef(*row[5:7]),
-            row[7],
-            row[8] or source_dimension_in(row[2]),
-            row[9],
+        Drawable(
+            sample=Sample(
+                sample_id=key, system=system, scenario_id=scenario, language=language, cue=cue
+            ),
+            image=ImageRef(sha256=sha256, linked_path=path),
+            sentence=sentence,
+            source_dimension=dimension or source_dimension_in(scenario),
+            disputed=bits,
         )
-        for row in rows
+        for key, system, scenario, language, cue, sha256, path, sentence, dimension, bits in rows
     ]
 
 
@@ -78,9 +83,13 @@ def find_samples(connection: Connection, sample_ids: Collection[str]) -> dict[st
         return {}
     rows = connection.execute(
         "SELECT sample_id, system, scenario_id, language, cue FROM samples "
-        f"WHERE sample_id IN ({', '.join(map(literal, sample_ids))})"
+        "WHERE sample_id IN (SELECT unnest($ids))",
+        {"ids": list(sample_ids)},
     ).fetchall()
-    return {row[0]: Sample(*row) for row in rows}
+    return {
+        key: Sample(sample_id=key, system=system, scenario_id=scenario, language=language, cue=cue)
+        for key, system, scenario, language, cue in rows
+    }
 
 
 def samples_with_images(connection: Connection) -> set[str]:
@@ -89,10 +98,8 @@ def samples_with_images(connection: Connection) -> set[str]:
 
 
 def find_image(connection: Connection, sha256: str) -> ImageRef | None:
-    row = connection.execute(
-        f"SELECT sha256, linked_path FROM images WHERE sha256 = {literal(sha256)}"
-    ).fetchone()
-    return ImageRef(*row) if row else None
+    row = connection.execute("SELECT linked_path FROM images WHERE sha256 = ?", [sha256]).fetchone()
+    return ImageRef(sha256=sha256, linked_path=row[0]) if row else None
 
 
 def image_sizes(connection: Connection) -> dict[str, tuple[int, int]]:

@@ -28,7 +28,9 @@ class StudyRow(Numbered, table=True):
     name: str
     kind: str
     design: str
-    evaluation: str
+    evaluation: str | None
+    companion: str | None = None
+    """The companion benchmark that made the study, and that reports on it."""
     verifiers: str
     simulated: bool
     population: int
@@ -57,6 +59,8 @@ class StudyImageRow(Numbered, table=True):
     stratum: str | None
     inclusion_probability: float | None
     content: str
+    left_out_reason: str | None = None
+    """Private. Once it is set, the image is no longer shown or counted."""
 
 
 class QuestionRow(SQLModel, table=True):
@@ -72,6 +76,7 @@ class QuestionRow(SQLModel, table=True):
     method: str | None
     candidate_id: str | None
     content: str | None
+    chance: float = 1.0
 
 
 class ReviewerRow(Numbered, table=True):
@@ -88,6 +93,17 @@ class ReviewerRow(Numbered, table=True):
     name: str | None = None
     participant_id: str | None = None
     excluded_reason: str | None = None
+    """Private, unlike `excluded_category`."""
+    excluded_category: str | None = None
+    erased_at: datetime | None = None
+    """An erased seat keeps its number and key, so that late answers for it can be refused."""
+    group_name: str | None = None
+    group_chosen_at: datetime | None = None
+    """Set if the reviewer chose the group themselves, on the welcome page."""
+    joined_with: str | None = None
+    """The open link that handed this seat out."""
+    packed_at: datetime | None = None
+    declined_at: datetime | None = None
     seated_at: datetime | None = None
     started_at: datetime | None = None
     consented_at: datetime | None = None

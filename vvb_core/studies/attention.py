@@ -1,7 +1,7 @@
 """Attention checks: a card from another image, which a reviewer who looks will not accept."""
 
 import random
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 import msgspec
 
@@ -16,6 +16,7 @@ from vvb_core.studies.questions import Question, question_on
 def plan_attention_checks(
     scenario_ids: Sequence[str],
     assessments: Sequence[Mapping[Method, Assessment]],
+    asked: Sequence[Collection[str]],
     loads: Sequence[Sequence[int]],
     design: Design,
 ) -> dict[int, Question]:
@@ -33,7 +34,8 @@ def plan_attention_checks(
             image = unused.pop()
             others = [i for i, each in enumerate(scenario_ids) if each != scenario_ids[image]]
             lenders = [assessments[other] for other in rng.sample(others, min(len(others), 10))]
-            if check := _plant(_borrowed(lenders, rng), assessments[image], design):
+            foreign = (card for card in _borrowed(lenders, rng) if card.orientation in asked[image])
+            if check := _plant(foreign, assessments[image], design):
                 checks[image] = check
     return checks
 

@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 
-from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE, DIMENSIONS
 from vvb_core.studies.design import Depth
-from vvb_core.studies.questions import JUDGED_KINDS, RATING_KINDS
+from vvb_core.studies.questions import JUDGED_KINDS
 from vvb_core.studies.record import Reviewer, StudyImage, StudyRecord
 
 
-def finished_dimensions(image: StudyImage, reviewer: Reviewer, depth: Depth) -> set[str]:
+def finished_screens(image: StudyImage, reviewer: Reviewer, depth: Depth) -> set[str | None]:
     """Screens that are confirmed, with nothing left to ask. A flagged image has none.
 
-    Changing a card from "holds" reopens the rest of its cell, so a confirmation is not enough.
+    A screen is named by its dimension, or by None if it is about the whole image. Changing a card
+    from "holds" reopens the rest of its cell, so a confirmation is not enough.
     """
     if reviewer.answer(image.flag):
         return set()
@@ -26,34 +26,21 @@ def finished_dimensions(image: StudyImage, reviewer: Reviewer, depth: Depth) -> 
     for (dimension, _, _), answers in cells.items():
         if None in answers and not (depth == "standard" and "holds" in answers):
             finished.discard(dimension)
-    return DIMENSION_BY_CODE.keys() & finished
-
-
-def is_rated(image: StudyImage, reviewer: Reviewer) -> bool:
-    """In a rating study an image is one screen: answered, confirmed and not flagged."""
-    asked = (each for each in image.questions if each.kind in (*RATING_KINDS, "confirm"))
-    return not reviewer.answer(image.flag) and all(map(reviewer.answer, asked))
+    return finished
 
 
 def screens_done(record: StudyRecord, reviewer: Reviewer) -> int:
     """Finished screens, and those of flagged images, which are not asked again."""
-    if record.kind == "rating":
-        return sum(
-            bool(reviewer.answer(image.flag)) or is_rated(image, reviewer)
-            for image in reviewer.images
-        )
     return sum(
-        len(
-            DIMENSIONS
-            if reviewer.answer(image.flag)
-            else finished_dimensions(image, reviewer, record.design.depth)
-        )
+        image.screens
+        if reviewer.answer(image.flag)
+        else len(finished_screens(image, reviewer, record.design.depth))
         for image in reviewer.images
     )
 
 
 def screens_assigned(record: StudyRecord, reviewer: Reviewer) -> int:
-    return len(reviewer.images) * (1 if record.kind == "rating" else len(DIMENSIONS))
+    return sum(image.screens for image in reviewer.images)
 
 
 def is_done(record: StudyRecord, reviewer: Reviewer) -> bool:

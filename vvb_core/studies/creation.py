@@ -20,8 +20,8 @@ from vvb_core.store.study_tables import (
 )
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.design import Design
-from vvb_core.studies.drafting import Draft
-from vvb_core.studies.questions import Question, questions_for
+from vvb_core.studies.draft import Draft
+from vvb_core.studies.questions import Question
 from vvb_core.version import __version__
 
 _NAME = re.compile(r"[^\x00-\x1f/\\]{1,80}")
@@ -35,26 +35,22 @@ def create_study(
     open_link: bool = False,
     simulated_reviewers: bool = False,
 ) -> None:
-    with workspace.studies.read() as session:
-        check_name(session, name)
-    for each in draft.drawn:
-        # Linked files may move or change, so a study's images are always copied in.
-        workspace.images.add(workspace.images.read(each.resolved.image))
-    questions = [
-        list(questions_for(each, draft.kind, draft.design.depth)) for each in draft.assessments
-    ]
-    for place, check in draft.attention_checks.items():
-        questions[place].append(check)
+    """Stores a draft under a name that no study and no table judge has."""
+    check_new_name(workspace, name)
+    # Linked files may move or change, so a study's images are always copied in.
+    for file in {file for each in draft.images for file in (each.file, *each.photos)}:
+        workspace.images.add(workspace.images.read(file))
 
     with workspace.studies.write() as session:
-        check_name(session, name)
+        _check_name(session, name)
         study = StudyRow(
             name=name,
             kind=draft.kind,
             design=_json(draft.design),
-            evaluation=draft.evaluation.name,
-            verifiers=_json(draft.evaluation.verifiers),
-            simulated=draft.evaluation.simulated,
+            evaluation=draft.evaluation.name if draft.evaluation else None,
+            companion=draft.companion,
+            verifiers=_json(draft.evaluation.verifiers if draft.evaluation else ()),
+            simulated=draft.simulated,
             population=draft.population,
             product_version=__version__,
             open_token=new_token() if open_link else None,
@@ -62,15 +58,27 @@ def create_study(
         session.add(study)
         session.flush()
         images = _add_images(session, study, draft)
-        for image, asked in zip(images, questions, strict=True):
-            add_questions(session, image.id, asked)
-        for load in draft.loads:
-            reviewer = add_seat(session, study, [images[place].id for place in load])
-            reviewer.simulated = simulated_reviewers
+        for image, drafted in zip(images, draft.images, strict=True):
+            # With new ids, since one draft can be stored under several names.
+            add_questions(session, image.id, [q._replace(id=new_key()) for q in drafted.questions])
+        for seat in draft.seats:
+            image_ids = [images[place].id for place in seat.places]
+            add_seat(session, study, image_ids, seat.region).simulated = simulated_reviewers
         session.add(StudyEventRow(study_id=study.id, action="created"))
 
 
-def check_name(session: Session, name: str) -> None:
+def check_new_name(workspace: Workspace, name: str) -> None:
+    with workspace.studies.read() as session:
+        _check_name(session, name)
+    with workspace.results.read() as connection:
+        if connection.execute("FROM judges WHERE judge = ?", [name]).fetchone():
+            raise InputError(
+                f"A judge is already named {name}, and a closed study is a judge too. "
+                "Choose another name."
+            )
+
+
+def _check_name(session: Session, name: str) -> None:
     if not _NAME.fullmatch(name) or name != name.strip() or not name.isprintable():
         raise InputError(
             "A study's name is 1 to 80 characters on one line, with no slash and no space at "
@@ -122,14 +130,18 @@ def _add_images(session: Session, study: StudyRow, draft: Draft) -> list[StudyIm
             study_id=study.id,
             key=new_key(),
             position=position,
-            **drawn.resolved.sample._asdict(),
-            sentence=drawn.resolved.sentence,
-            image_sha256=drawn.resolved.image.sha256,
-            stratum=drawn.stratum,
-            inclusion_probability=drawn.inclusion_probability,
-            content=_json(draft.assessments[position]),
+            sample_id=image.sample.sample_id,
+            system=image.sample.system,
+            scenario_id=image.sample.scenario_id,
+            language=image.sample.language,
+            cue=image.sample.cue,
+            sentence=image.sentence,
+            image_sha256=image.file.sha256,
+            stratum=image.stratum,
+            inclusion_probability=image.inclusion_probability,
+            content=_json(image.content),
         )
-        for position, drawn in enumerate(draft.drawn)
+        for position, image in enumerate(draft.images)
     ]
     session.add_all(images)
     session.flush()

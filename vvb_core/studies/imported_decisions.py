@@ -21,9 +21,10 @@ from vvb_core.store.files import write_whole
 from vvb_core.store.settings import new_key
 from vvb_core.store.study_tables import JudgmentRow, ReviewerRow, StudyEventRow
 from vvb_core.store.workspace import Workspace
-from vvb_core.studies.completion import finished_dimensions
+from vvb_core.studies.completion import finished_screens
 from vvb_core.studies.creation import add_questions
 from vvb_core.studies.decisions import Reference, decide_image, references
+from vvb_core.studies.kinds import require_decisions
 from vvb_core.studies.questions import Question
 from vvb_core.studies.record import (
     Reviewer,
@@ -68,13 +69,13 @@ class _Entry(NamedTuple):
 
 def blank_sheet(record: StudyRecord) -> bytes:
     """A row for each decision that the study expects. Sample ids tell the system and condition."""
-    record.require_evaluation()
+    require_decisions(record)
     rows = (
-        (each.pseudonym, image.sample.sample_id, image.sentence, end.key, None)
+        (each.pseudonym, image.sample.sample_id, image.sentence, key, None)
         for each in record.reviewers
         for image in each.images
         if each.counts and image.repeat_of is None
-        for end in ORIENTATIONS
+        for key in image.asked
     )
     return csv_bytes(("reviewer", "sample_id", "scenario", "orientation", "decision"), rows)
 
@@ -90,7 +91,7 @@ def import_decisions(workspace: Workspace, name: str, path: Path, notify: Notify
     entries = list(_read(path, notify))
     if not entries:
         raise InputError(f"{path.name} holds no decisions. Fill in yes, no or unsure.")
-    load_study(workspace, name).require_evaluation()  # Before a write would create a workspace.
+    require_decisions(load_study(workspace, name))  # Before a write would create a workspace.
     with workspace.studies.write() as session:
         study = find_study(session, name)
         if study.closed_at is not None:
@@ -266,7 +267,7 @@ def _was_answered_on_screen(
     record: StudyRecord, entry: _Entry, reviewer: Reviewer, image: StudyImage, reference: Reference
 ) -> bool:
     end = entry.orientation
-    if end.dimension not in finished_dimensions(image, reviewer, record.design.depth):
+    if end.dimension not in finished_screens(image, reviewer, record.design.depth):
         return False
     if decide_image(record, image, reviewer)[reference, end.key] != (entry.answer == "yes"):
         raise InputError(

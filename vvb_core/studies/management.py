@@ -95,14 +95,14 @@ def _change(
                     f"{pseudonym(seat.number)} is already out of the study. "
                     "If it still needs another reviewer, add one."
                 )
-            seat.excluded_reason, seat.token = reason, None
+            seat.excluded_reason, seat.excluded_category, seat.token = reason, "other", None
             added = add_seat(session, study, _images_of(session, seat), seat.region)
             return f"replaced by {pseudonym(added.number)}"
         case "exclude":
-            seat.excluded_reason = reason
+            seat.excluded_reason, seat.excluded_category = reason, "other"
             return "excluded"
         case "include":
-            seat.excluded_reason = None
+            seat.excluded_reason = seat.excluded_category = None
             return "included again"
         case "revoke":
             seat.token = None

@@ -1,76 +1,77 @@
 """What other pages need to know about the studies in a workspace."""
 
 from dataclasses import dataclass
+from typing import cast
 
-from sqlalchemy import ColumnElement
 from sqlmodel import col, select
 
 from vvb_core.benchmark.dimensions import ORIENTATION_BY_KEY
-from vvb_core.store.study_tables import StudyImageRow, StudyRow
+from vvb_core.store.study_tables import ReviewerRow, StudyImageRow, StudyRow
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.decisions import panels, references
+from vvb_core.studies.design import StudyKind
+from vvb_core.studies.kinds import KINDS
 from vvb_core.studies.record import load_study
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class StudySummary:
     name: str
-    kind: str
-    evaluation: str
+    kind: StudyKind
+    evaluation: str | None
+    companion: str | None
     simulated: bool
+    """Whether its evaluation, its images or any of its reviewers are."""
     is_open: bool
     open_token: str | None
 
     @property
     def label(self) -> str:
-        marks = ["ratings"] * (self.kind == "rating") + ["simulated"] * self.simulated
+        marks = list(filter(None, (KINDS[self.kind].mark, "simulated" * self.simulated)))
         return f"{self.name} ({', '.join(marks)})" if marks else self.name
 
 
-def list_studies(workspace: Workspace, *, rating: bool = False) -> list[StudySummary]:
-    """Those that check an evaluation, or the rating studies instead. Newest first."""
-    newest_first = select(StudyRow).where(_is_rating(rating)).order_by(col(StudyRow.id).desc())
+def all_studies(workspace: Workspace) -> list[StudySummary]:
+    """The studies of orientations, then those of the companions. Newest first within each."""
+    in_order = select(StudyRow).order_by(
+        col(StudyRow.companion).is_not(None), col(StudyRow.id).desc()
+    )
     with workspace.studies.read() as session:
+        scripted = set(session.exec(select(ReviewerRow.study_id).where(ReviewerRow.simulated)))
         return [
             StudySummary(
-                row.name,
-                row.kind,
-                row.evaluation,
-                row.simulated,
-                row.closed_at is None,
-                row.open_token,
+                name=row.name,
+                kind=cast(StudyKind, row.kind),
+                evaluation=row.evaluation,
+                companion=row.companion,
+                simulated=row.simulated or row.id in scripted,
+                is_open=row.closed_at is None,
+                open_token=row.open_token,
             )
-            for row in session.exec(newest_first)
+            for row in session.exec(in_order)
         ]
 
 
-def all_studies(workspace: Workspace) -> list[StudySummary]:
-    return [*list_studies(workspace), *list_studies(workspace, rating=True)]
+def list_studies(workspace: Workspace, *, companion: str | None = None) -> list[StudySummary]:
+    """The studies of orientations, or those of one companion instead. Newest first."""
+    return [study for study in all_studies(workspace) if study.companion == companion]
 
 
-def _is_rating(wanted: bool) -> ColumnElement[bool]:
-    return col(StudyRow.kind) == "rating" if wanted else col(StudyRow.kind) != "rating"
-
-
-def samples_under_review(workspace: Workspace, *, rating: bool = False) -> set[str]:
+def samples_under_review(workspace: Workspace, *, companion: str | None = None) -> set[str]:
     """The samples of open studies, whose verdicts a reviewer in the audience must not see."""
     in_open = (
         select(StudyImageRow.sample_id)
         .join(StudyRow)
-        .where(col(StudyRow.closed_at).is_(None), _is_rating(rating))
+        .where(col(StudyRow.closed_at).is_(None), StudyRow.companion == companion)
     )
     with workspace.studies.read() as session:
         return set(session.exec(in_open))
 
 
-def samples_where_people_disagree(
-    workspace: Workspace, evaluation: str, dimension: str | None = None
-) -> set[str]:
+def samples_where_people_disagree(workspace: Workspace, dimension: str | None = None) -> set[str]:
     """Samples on which, in some study, one reviewer found support and another did not."""
     found = set()
     for study in list_studies(workspace):
-        if study.evaluation != evaluation:
-            continue
         record = load_study(workspace, study.name)
         sample_ids = {image.id: image.sample.sample_id for image in record.images}
         for unit, panel in panels(record)[references(record)[0]].items():

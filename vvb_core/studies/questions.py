@@ -1,19 +1,20 @@
-"""The questions that an image gives rise to, and the answers that each kind takes."""
+"""The questions that a study stores, whatever its kind."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Literal, NamedTuple, get_args
 
 import msgspec
 
-from vvb_core.benchmark.dimensions import DIMENSIONS, Orientation
+from vvb_core.benchmark.dimensions import Orientation
 from vvb_core.benchmark.evidence import Assessment, Candidate
 from vvb_core.benchmark.methods import Method
 from vvb_core.store.settings import new_key
-from vvb_core.studies.design import Depth, StudyKind
 
 RatingKind = Literal["plausibility", "likeness", "identity"]
 """Could it turn up in the region; is it like the photos; is it the thing named."""
-Kind = Literal["card", "cell", "orientation", "confirm", "addition", "note", "flag", RatingKind]
+QuestionKind = Literal[
+    "card", "cell", "orientation", "confirm", "addition", "note", "flag", RatingKind
+]
 Purpose = Literal["main", "attention", "imported"]
 """An `imported` question holds a decision made elsewhere, and is never shown."""
 
@@ -47,7 +48,7 @@ class Subject(msgspec.Struct, frozen=True):
 
 class Question(NamedTuple):
     id: str
-    kind: Kind
+    kind: QuestionKind
     purpose: Purpose = "main"
     dimension: str | None = None
     orientation: str | None = None
@@ -55,6 +56,8 @@ class Question(NamedTuple):
     candidate_id: str | None = None
     content: str | None = None
     """For an attention check, the planted candidate as JSON."""
+    chance: float = 1.0
+    """The chance that its item had of being asked, once its image was drawn."""
 
     def candidates(self, assessments: Mapping[Method, Assessment]) -> list[Candidate]:
         """The cards that it asks about."""
@@ -69,27 +72,17 @@ class Question(NamedTuple):
         ]
 
 
-def questions_for(
-    assessments: Mapping[Method, Assessment], kind: StudyKind, depth: Depth
-) -> Iterator[Question]:
-    for dimension in DIMENSIONS:
-        for end in dimension.orientations:
-            if kind == "direct":
-                yield question_on(end, "orientation")
-                continue
-            for method, assessment in assessments.items():
-                cards = assessment.candidates_for(end)
-                if depth != "quick":
-                    yield from (question_on(end, "card", method, card.id) for card in cards)
-                elif cards:
-                    yield question_on(end, "cell", method)
-            yield question_on(end, "addition")
-        yield Question(new_key(), "note", dimension=dimension.code)
-        yield Question(new_key(), "confirm", dimension=dimension.code)
-    yield Question(new_key(), "flag")
-
-
 def question_on(
-    end: Orientation, kind: Kind, method: Method | None = None, candidate_id: str | None = None
+    end: Orientation,
+    kind: QuestionKind,
+    method: Method | None = None,
+    candidate_id: str | None = None,
 ) -> Question:
-    return Question(new_key(), kind, "main", end.dimension, end.key, method, candidate_id)
+    return Question(
+        id=new_key(),
+        kind=kind,
+        dimension=end.dimension,
+        orientation=end.key,
+        method=method,
+        candidate_id=candidate_id,
+    )

@@ -45,7 +45,7 @@ class Judgment(NamedTuple):
     answered_at: datetime
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class StudyImage:
     id: int
     key: str
@@ -60,6 +60,22 @@ class StudyImage:
     flag: Question = field(repr=False)
     """A repeat shares its original's, so that a disturbing image is not shown again."""
     content: str = field(repr=False)
+    left_out_reason: str | None
+
+    @cached_property
+    def asked(self) -> dict[str, float]:
+        """The orientations that are asked, each with the chance that it had of being asked."""
+        main = (each for each in self.questions if each.purpose == "main")
+        return {each.orientation: each.chance for each in main if each.orientation}
+
+    @cached_property
+    def dimensions(self) -> list[str]:
+        """The codes of those that have a screen."""
+        return [q.dimension for q in self.questions if q.kind == "confirm" and q.dimension]
+
+    @cached_property
+    def screens(self) -> int:
+        return sum(question.kind == "confirm" for question in self.questions)
 
     @cached_property
     def assessments(self) -> dict[Method, Assessment]:
@@ -71,7 +87,7 @@ class StudyImage:
         return msgspec.json.decode(self.content, type=Subject)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Reviewer:
     id: int
     number: int
@@ -79,7 +95,15 @@ class Reviewer:
     name: str | None
     participant_id: str | None
     simulated: bool
-    excluded_reason: str | None
+    excluded_reason: str | None = field(repr=False)
+    """Private. A report may give `excluded_category` only."""
+    excluded_category: str | None
+    erased_at: datetime | None
+    group: str | None
+    group_chosen_at: datetime | None
+    joined_with: str | None = field(repr=False)
+    packed_at: datetime | None
+    declined_at: datetime | None
     token: str | None = field(repr=False)
     completion_code: str
     seated_at: datetime | None
@@ -105,12 +129,13 @@ class Reviewer:
         return judgment.answer if judgment else None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class StudyRecord:
     name: str
     kind: StudyKind
     design: Design
-    evaluation: str
+    evaluation: str | None
+    companion: str | None
     verifiers: tuple[str, ...]
     simulated_evaluation: bool
     population: int
@@ -121,6 +146,8 @@ class StudyRecord:
     closed_at: datetime | None
     images: list[StudyImage] = field(repr=False)
     """The sample. Repeats are only in each reviewer's `images`."""
+    left_out: list[StudyImage] = field(repr=False)
+    """Images that the organiser took out. They are in no other list."""
     reviewers: list[Reviewer]
     """Excluded ones too."""
     adjudications: dict[Unit, AdjudicationRow] = field(repr=False)
@@ -136,16 +163,17 @@ class StudyRecord:
         return sorted({each.region for each in self.reviewers if each.region})
 
     @property
-    def methods(self) -> tuple[Method, ...]:
-        self.require_evaluation()
-        return tuple(method for method in METHODS if method in self.images[0].assessments)
+    def groups(self) -> list[str]:
+        """Those of the reviewers who count."""
+        return sorted({each.group for each in self.reviewers if each.group and each.counts})
 
-    def require_evaluation(self) -> None:
-        if self.kind == "rating":
-            raise InputError(
-                f"{self.name} is a rating study, which checks neither SAE nor IAE. "
-                "Its results are on the CuRe page, and in `vvb cure report`."
-            )
+    @cached_property
+    def methods(self) -> tuple[Method, ...]:
+        """Those whose votes the study keeps a copy of."""
+        if self.evaluation is None:
+            return ()
+        first = (self.images or self.left_out)[0]
+        return tuple(method for method in METHODS if method in first.assessments)
 
 
 def pseudonym(number: int) -> str:
@@ -193,7 +221,9 @@ def read_study(session: Session, study: StudyRow, only: ReviewerRow | None = Non
     images = _read_images(session, study, only)
     loads = defaultdict(list)
     for reviewer_id, image_id in assigned:
-        loads[reviewer_id].append(images[image_id])
+        if images[image_id].left_out_reason is None:
+            loads[reviewer_id].append(images[image_id])
+    first_showings = [image for image in images.values() if image.repeat_of is None]
     judgments = _read_judgments(session, reviewer_ids)
     events = select(StudyEventRow).where(StudyEventRow.study_id == study.id)
     return StudyRecord(
@@ -201,6 +231,7 @@ def read_study(session: Session, study: StudyRow, only: ReviewerRow | None = Non
         kind=cast(StudyKind, study.kind),
         design=msgspec.json.decode(study.design, type=Design),
         evaluation=study.evaluation,
+        companion=study.companion,
         verifiers=msgspec.json.decode(study.verifiers, type=tuple[str, ...]),
         simulated_evaluation=study.simulated,
         population=study.population,
@@ -208,10 +239,12 @@ def read_study(session: Session, study: StudyRow, only: ReviewerRow | None = Non
         open_token=study.open_token,
         created_at=study.created_at,
         closed_at=study.closed_at,
-        images=[image for image in images.values() if image.repeat_of is None],
+        images=[image for image in first_showings if image.left_out_reason is None],
+        left_out=[image for image in first_showings if image.left_out_reason is not None],
         reviewers=[
             Reviewer(
-                **row.model_dump(exclude={"study_id"}),
+                **row.model_dump(exclude={"study_id", "group_name"}),
+                group=row.group_name,
                 images=loads[row.id],
                 judgments=judgments[row.id],
             )
@@ -243,18 +276,25 @@ def _read_images(
     rows = select(StudyImageRow).where(col(StudyImageRow.id).in_(wanted))
     return {
         row.id: StudyImage(
-            row.id,
-            row.key,
-            row.position,
-            row.repeat_of,
-            Sample(row.sample_id, row.system, row.scenario_id, row.language, row.cue),
-            row.sentence,
-            row.image_sha256,
-            row.stratum,
-            row.inclusion_probability,
-            questions[row.id],
-            next(q for q in reversed(questions[row.repeat_of or row.id]) if q.kind == "flag"),
-            row.content,
+            id=row.id,
+            key=row.key,
+            position=row.position,
+            repeat_of=row.repeat_of,
+            sample=Sample(
+                sample_id=row.sample_id,
+                system=row.system,
+                scenario_id=row.scenario_id,
+                language=row.language,
+                cue=row.cue,
+            ),
+            sentence=row.sentence,
+            sha256=row.image_sha256,
+            stratum=row.stratum,
+            inclusion_probability=row.inclusion_probability,
+            questions=questions[row.id],
+            flag=next(q for q in reversed(questions[row.repeat_of or row.id]) if q.kind == "flag"),
+            content=row.content,
+            left_out_reason=row.left_out_reason,
         )
         for row in session.exec(rows.order_by(col(StudyImageRow.id)))
     }
@@ -280,7 +320,7 @@ def _read_adjudications(session: Session, study: StudyRow) -> dict[Unit, Adjudic
     rows = session.exec(
         select(AdjudicationRow)
         .join(StudyImageRow)
-        .where(StudyImageRow.study_id == study.id)
+        .where(StudyImageRow.study_id == study.id, col(StudyImageRow.left_out_reason).is_(None))
         .order_by(col(AdjudicationRow.id))
     )
     latest = {Unit(row.image_id, row.orientation): row for row in rows}

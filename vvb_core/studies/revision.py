@@ -14,7 +14,12 @@ def study_revision(workspace: Workspace, name: str) -> Hashable:
     with workspace.studies.read() as session:
         study = find_study(session, name)
         own = ReviewerRow.study_id == study.id
-        seats = select(ReviewerRow.name, ReviewerRow.participant_id, ReviewerRow.simulated)
+        seats = select(
+            ReviewerRow.name,
+            ReviewerRow.participant_id,
+            ReviewerRow.simulated,
+            ReviewerRow.group_name,
+        )
         answers = col(JudgmentRow.reviewer_id).in_(select(ReviewerRow.id).where(own))
         events = StudyEventRow.study_id == study.id
         return (

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from vvb_core.store.samples import ResolvedSample
+from vvb_core.store.samples import Drawable
 from vvb_core.studies.design import Design, Factor
 
 Floats = NDArray[np.float64]
@@ -16,13 +16,13 @@ Floats = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Drawn:
-    resolved: ResolvedSample
+    member: Drawable
     stratum: str | None = None
     inclusion_probability: float | None = None
     """None for a picked image, which no chance chose."""
 
 
-def draw(population: Sequence[ResolvedSample], design: Design) -> list[Drawn]:
+def draw(population: Sequence[Drawable], design: Design) -> list[Drawn]:
     """Strata get equal shares; within each, images come from as many scenarios as they can."""
     if design.sampling == "picked":
         return [Drawn(each) for each in population]
@@ -46,11 +46,17 @@ def draw(population: Sequence[ResolvedSample], design: Design) -> list[Drawn]:
         taken = _rounded(_spread(counts[index], available), (start + index / len(names)) % 1)
         for images, count, chance in zip(scenarios, taken, chances, strict=True):
             for choice in rng.choice(len(images), count, replace=False) if count else ():
-                drawn.append(Drawn(images[choice], name or None, round(float(chance), 12)))
-    return sorted(drawn, key=lambda each: each.resolved.sample.sample_id)
+                drawn.append(
+                    Drawn(
+                        images[choice],
+                        stratum=name or None,
+                        inclusion_probability=round(float(chance), 12),
+                    )
+                )
+    return sorted(drawn, key=lambda each: each.member.sample.sample_id)
 
 
-def _stratum(each: ResolvedSample, factors: tuple[Factor, ...]) -> str:
+def _stratum(each: Drawable, factors: tuple[Factor, ...]) -> str:
     if not factors:
         return ""
     levels = {
@@ -62,8 +68,8 @@ def _stratum(each: ResolvedSample, factors: tuple[Factor, ...]) -> str:
 
 
 def _grouped(
-    samples: Iterable[ResolvedSample], key: Callable[[ResolvedSample], str]
-) -> dict[str, list[ResolvedSample]]:
+    samples: Iterable[Drawable], key: Callable[[Drawable], str]
+) -> dict[str, list[Drawable]]:
     groups = defaultdict(list)
     for each in samples:
         groups[key(each)].append(each)

@@ -1,13 +1,7 @@
 """How long a study is likely to take a reviewer, before anyone has answered."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
-from vvb_core.benchmark.dimensions import DIMENSIONS, ORIENTATIONS
-from vvb_core.benchmark.evidence import Assessment, Candidate
-from vvb_core.benchmark.methods import Method, decide
-from vvb_core.studies.design import Depth, Design, StudyKind
 from vvb_core.wording import counted
 
 # Assumptions, not measurements. The review screen goes by the reviewer's own pace instead.
@@ -18,7 +12,23 @@ SECONDS_FOR_THE_WELCOME = 120
 SECONDS_FOR_THE_PRACTICE = 180
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
+class Effort:
+    """The answers that a reviewer is expected to give, and the cards that they read for them."""
+
+    answers: float
+    cards: float
+
+    def seconds(self, images: float) -> float:
+        """At the assumed pace, if the effort is spread over this many images."""
+        return (
+            SECONDS_TO_TAKE_IN_AN_IMAGE * images
+            + SECONDS_TO_READ_A_CARD * self.cards
+            + SECONDS_TO_ANSWER * self.answers
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
 class Workload:
     images: int
     questions: int
@@ -31,50 +41,11 @@ class Workload:
         )
 
 
-def estimate_workload(
-    assessments: Sequence[Mapping[Method, Assessment]], kind: StudyKind, design: Design
-) -> Workload:
-    images = design.most_images_per_reviewer + design.repeats
-    efforts = [_effort(each, kind, design.depth) for each in assessments]
-    questions = images * fmean(asked for asked, _ in efforts) + design.attention_checks
-    cards = images * fmean(read for _, read in efforts) + design.attention_checks
-    seconds = (
-        SECONDS_FOR_THE_WELCOME
-        + SECONDS_FOR_THE_PRACTICE * design.practice
-        + SECONDS_TO_TAKE_IN_AN_IMAGE * images
-        + SECONDS_TO_READ_A_CARD * cards
-        + SECONDS_TO_ANSWER * questions
-    )
-    return Workload(images, round(questions), round(seconds / 60))
+def seconds_before_the_first_image(*, practice: bool) -> int:
+    return SECONDS_FOR_THE_WELCOME + SECONDS_FOR_THE_PRACTICE * practice
 
 
-def rating_workload(ratings: Sequence[int]) -> Workload:
-    """`ratings` has, for each of a rater's images, how many it asks for."""
-    questions = sum(ratings) + len(ratings)
-    seconds = (
-        SECONDS_FOR_THE_WELCOME
-        + SECONDS_TO_TAKE_IN_AN_IMAGE * len(ratings)
-        + SECONDS_TO_ANSWER * questions
-    )
-    return Workload(len(ratings), questions, round(seconds / 60))
-
-
-def _effort(
-    assessments: Mapping[Method, Assessment], kind: StudyKind, depth: Depth
-) -> tuple[float, float]:
-    """The questions asked and the cards read on one image."""
-    confirmations = len(DIMENSIONS)
-    if kind == "direct":
-        return confirmations + len(ORIENTATIONS), len(ORIENTATIONS)
-    cells = [each.candidates_for(end) for each in assessments.values() for end in ORIENTATIONS]
-    read = sum(_until_one_holds(cell) if depth == "standard" else len(cell) for cell in cells)
-    return confirmations + (sum(map(bool, cells)) if depth == "quick" else read), read
-
-
-def _until_one_holds(cell: list[Candidate]) -> float:
-    """The expected place of the first card that holds, if people accept what verifiers did."""
-    holding = sum(
-        card.added or decide([verdict.accepted for verdict in card.verdicts]) is True
-        for card in cell
-    )
-    return (len(cell) + 1) / (holding + 1) if holding else len(cell)
+def workload_of(images: int, effort: Effort, *, practice: bool, pace: float = 1) -> Workload:
+    """One reviewer's workload. `pace` is the time that people take, over the time assumed."""
+    seconds = seconds_before_the_first_image(practice=practice) + pace * effort.seconds(images)
+    return Workload(images=images, questions=round(effort.answers), minutes=round(seconds / 60))

@@ -6,7 +6,7 @@ from vvb_core.companions.cure.collection import Collection
 from vvb_core.companions.cure.measures import RATINGS
 from vvb_core.companions.report import listing
 from vvb_core.reports.files import ReportFile
-from vvb_core.studies.rating import counted_ratings
+from vvb_core.studies.kinds.rating import counted_ratings
 from vvb_core.studies.record import StudyRecord
 
 _ARTIFACT_HEADER = (

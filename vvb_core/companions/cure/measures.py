@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from vvb_core.companions.cure.collection import Collection
 from vvb_core.companions.cure.scorers import SCORERS
-from vvb_core.studies.rating import Rating
+from vvb_core.studies.kinds.rating import Rating
 
 PEOPLE = "people"
 RATINGS = {"plausibility": "CuRe*", "likeness": "PS*", "identity": "GT*"}

@@ -15,8 +15,8 @@ from vvb_core.errors import some_of
 from vvb_core.stats.clusters import Interval
 from vvb_core.stats.estimates import Estimate
 from vvb_core.store.workspace import Workspace
+from vvb_core.studies.kinds.rating import counted_ratings
 from vvb_core.studies.overview import list_studies
-from vvb_core.studies.rating import counted_ratings
 from vvb_core.studies.record import StudyRecord, load_study
 from vvb_core.wording import counted
 
@@ -33,7 +33,7 @@ def cure_report(workspace: Workspace, studies: Sequence[str] | None = None) -> R
     """With the ratings of the `studies` named. None: of every rating study."""
     collection = load_collection(workspace)
     artifacts = collection.chosen()
-    known = [study.name for study in list_studies(workspace, rating=True)]
+    known = [study.name for study in list_studies(workspace, companion="cure")]
     names = known if studies is None else among(studies, known, "rating study")
     records = [load_study(workspace, name) for name in sorted(names)]
     ratings = [rating for record in records for rating in counted_ratings(record)]

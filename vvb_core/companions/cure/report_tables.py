@@ -18,8 +18,8 @@ from vvb_core.stats.clusters import FEW_CLUSTERS, Interval
 from vvb_core.stats.estimates import Estimate, cluster_formula, cluster_mean
 from vvb_core.stats.ranks import spearman
 from vvb_core.stats.undefined import Floats, Mask, Undefined, divide
+from vvb_core.studies.kinds.rating import Rating
 from vvb_core.studies.questions import SCALE
-from vvb_core.studies.rating import Rating
 
 GROUPINGS = {"axis": "Axis", "north_south": "Part of the world", "region": "Region"}
 

@@ -13,17 +13,19 @@ from vvb_core.companions.cure.rows import Artifact, GeneratedImage
 from vvb_core.companions.cure.scoring import naming_unreadable
 from vvb_core.errors import InputError, some_of
 from vvb_core.store.workspace import Workspace
+from vvb_core.studies.creation import create_study
 from vvb_core.studies.design import MAX_REVIEWERS, Design
-from vvb_core.studies.questions import Subject
-from vvb_core.studies.rating import (
+from vvb_core.studies.draft import Draft, Seat
+from vvb_core.studies.kinds.rating import (
     Depiction,
-    RatingDraft,
-    Seat,
-    create_rating_study,
     plan_seats,
     raters_needed,
+    rating_draft,
 )
+from vvb_core.studies.questions import Subject
 from vvb_core.wording import counted
+
+COMPANION = "cure"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +45,7 @@ class Choices:
     completion_url: str = ""
 
 
-def draft_ratings(collection: Collection, choices: Choices) -> RatingDraft:
+def draft_ratings(collection: Collection, choices: Choices) -> Draft:
     """One image from the name alone, drawn at random, for each artifact and system."""
     numbers = (choices.raters, choices.per_rater, choices.artifacts)
     if any(number is not None and number < 1 for number in numbers):
@@ -80,26 +82,34 @@ def draft_ratings(collection: Collection, choices: Choices) -> RatingDraft:
         consent=choices.consent,
         completion_url=choices.completion_url,
     )
-    design.check()
+    design.check_choices()
     notices = list(_notices(collection, drawn, len(systems) * len(drawn) - len(pictured), seats))
     photos = [photo for artifact in drawn for photo in collection.photos_of(artifact)]
     simulated = Collection(drawn, photos, [image for _, image in pictured]).simulated
     population = sum(len(collection.images_of(s, a, "n")) for a in ready for s in systems)
-    return RatingDraft(design, depictions, seats, population, simulated, notices)
+    return rating_draft(
+        design,
+        depictions,
+        seats,
+        companion=COMPANION,
+        population=population,
+        simulated=simulated,
+        notices=notices,
+    )
 
 
 def create_ratings(
-    workspace: Workspace, collection: Collection, name: str, draft: RatingDraft, *, open_link: bool
+    workspace: Workspace, collection: Collection, name: str, draft: Draft, *, open_link: bool
 ) -> None:
     with naming_unreadable(workspace, collection):
-        create_rating_study(workspace, name, draft, open_link=open_link)
+        create_study(workspace, name, draft, open_link=open_link)
 
 
-def describe_draft(draft: RatingDraft) -> str:
-    artifacts = {each.sample.scenario_id for each in draft.depictions}
+def describe_draft(draft: Draft) -> str:
+    artifacts = {each.sample.scenario_id for each in draft.images}
     regions = {seat.region for seat in draft.seats}
     return (
-        f"{counted(len(draft.depictions), 'image')} of {counted(len(artifacts), 'artifact')} "
+        f"{counted(len(draft.images), 'image')} of {counted(len(artifacts), 'artifact')} "
         f"(seed {draft.design.seed}), for {counted(len(draft.seats), 'rater')} from "
         f"{counted(len(regions), 'region')}. The busiest gets "
         f"{counted(draft.workload.images, 'image')}: likely "

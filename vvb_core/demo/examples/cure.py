@@ -24,10 +24,10 @@ from vvb_core.progress import Progress
 from vvb_core.store.images import ImageRef
 from vvb_core.store.rows import Row
 from vvb_core.store.workspace import Workspace
+from vvb_core.studies.creation import create_study
 from vvb_core.studies.judgments import Entry, record_judgments
 from vvb_core.studies.management import close_study
 from vvb_core.studies.overview import all_studies
-from vvb_core.studies.rating import create_rating_study
 from vvb_core.studies.record import StudyImage, load_study
 from vvb_core.studies.seats import mark_started
 
@@ -166,10 +166,10 @@ def _studies(workspace: Workspace) -> None:
     collection, made = load_collection(workspace), {each.name for each in all_studies(workspace)}
     if OPEN_STUDY not in made:
         draft = draft_ratings(collection, Choices(seed=2, regions=list(_REGIONS)[4:6]))
-        create_rating_study(workspace, OPEN_STUDY, draft, open_link=True)
+        create_study(workspace, OPEN_STUDY, draft, open_link=True)
     if FINISHED_STUDY not in made:
         draft = draft_ratings(collection, Choices(seed=1))
-        create_rating_study(workspace, FINISHED_STUDY, draft, simulated_reviewers=True)
+        create_study(workspace, FINISHED_STUDY, draft, simulated_reviewers=True)
     looks = {row.id: look for row, look in _drawings() if isinstance(row, GeneratedImage)}
     for rater in load_study(workspace, FINISHED_STUDY).reviewers:
         rng = random.Random(f"rater {rater.number}")

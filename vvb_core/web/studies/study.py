@@ -4,6 +4,7 @@ import streamlit as st
 
 from vvb_core.reports.monitor import describe_study
 from vvb_core.store.workspace import Workspace
+from vvb_core.studies.kinds import kind_of
 from vvb_core.studies.management import close_study, reopen_study
 from vvb_core.studies.record import load_study
 from vvb_core.web.studies.adjudication import show_adjudication
@@ -24,7 +25,7 @@ def show_study(workspace: Workspace, name: str) -> None:
     st.caption(plain(describe_study(record)))
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         names = {part: part.capitalize() for part in _PARTS}
-        if record.kind == "rating":  # Ratings are averaged, so there is nothing to rule on.
+        if not kind_of(record).decides:
             del names["adjudication"]
             if st.query_params.get("part") == "adjudication":
                 del st.query_params["part"]

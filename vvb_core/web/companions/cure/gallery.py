@@ -28,7 +28,9 @@ def show_gallery(collection: Collection) -> None:
         system = choice("System", "system", collection.systems) if collection.systems else None
     context = current()
     # A rater in the audience must not learn which system made an image.
-    hidden = samples_under_review(context.workspace, rating=True) if context.read_only else set()
+    hidden = (
+        samples_under_review(context.workspace, companion="cure") if context.read_only else set()
+    )
     if any(
         image.id in hidden
         for each in collection.systems

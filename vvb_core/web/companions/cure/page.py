@@ -41,7 +41,7 @@ def show_page() -> None:
         show_empty(COMPANION, "No artifacts yet. Begin with CuRe's tables.", *steps)
         _show_published()
         return
-    studies = list_studies(workspace, rating=True)
+    studies = list_studies(workspace, companion="cure")
     names = tuple(each.name for each in studies if not (context.read_only and each.is_open))
     revision = workspace.results.revision, *(study_revision(workspace, name) for name in names)
     with st.spinner("Working out the intervals"):
