@@ -1,6 +1,8 @@
 """Changes that must happen whole or not at all, as functions that another process can run."""
 
+import os
 import shutil
+import signal
 
 from tests.made_up import HIGH, new_study, picture, write, write_votes
 from tests.safekeeping.contents import contents
@@ -68,3 +70,11 @@ def outline(folder):
 def run_when_ready(change, folder, inputs, started):
     started.set()
     change(folder, inputs)
+
+
+def killed_during(step, work, arguments):
+    def progress(name, done, total):
+        if name == step and done == total:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    work(*arguments, progress=progress)

@@ -9,7 +9,9 @@ from itertools import count
 import httpx
 import pytest
 
-from tests.made_up import evaluated_workspace, files_in, picture, write
+from tests.made_up import answer_all, evaluated_workspace, files_in, new_study, picture, write
+from tests.processes import PROCESSES
+from tests.safekeeping.changes import killed_during
 from tests.safekeeping.contents import contents
 from vvb_core.errors import InputError, WorkspaceError
 from vvb_core.importing.importer import import_files
@@ -18,7 +20,8 @@ from vvb_core.store.backup import back_up
 from vvb_core.store.images import content_hash
 from vvb_core.store.integrity import check_workspace
 from vvb_core.store.restore import restore
-from vvb_core.store.settings import new_key
+from vvb_core.store.settings import new_key, write_setting
+from vvb_core.store.systems import amend_system
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.record import load_study
 
@@ -117,8 +120,12 @@ def test_an_altered_image_is_reported_and_never_replaces_a_good_copy(vvb, worksp
 
 def test_nothing_but_a_backup_is_ever_overwritten(workspace, tmp_path):
     before = contents(workspace.folder)
+    with pytest.raises(InputError, match="belongs to the workspace"):
+        back_up(workspace, workspace.folder / "studies.sqlite", force=True)
     with pytest.raises(InputError, match="exists, and is not a backup"):
-        back_up(workspace, workspace.folder / "studies.sqlite")
+        back_up(workspace, write(tmp_path / "thesis.zip", b"mine"))
+    with pytest.raises(InputError, match=r"End its name in \.zip"):
+        back_up(workspace, tmp_path / "backup.tar.gz")
     back_up(workspace, tmp_path / "backup.zip")
     with pytest.raises(InputError, match="is not empty"):
         restore(tmp_path / "backup.zip", workspace)
@@ -204,3 +211,66 @@ def test_the_folder_that_one_stands_in_is_not_swapped_for_another(tmp_path, monk
     monkeypatch.chdir(tmp_path)
     with pytest.raises(InputError, match="is the current folder"):
         restore(tmp_path.parent / "backup.zip", Workspace("."))
+
+
+def test_another_workspaces_backup_is_kept_though_it_holds_no_more(vvb, workspace, tmp_path):
+    other = evaluated_workspace(tmp_path / "other")
+    answer_all(other, new_study(other).reviewers[0])
+    back_up(other, backup := tmp_path / "backup.zip")
+    theirs = backup.read_bytes()
+    assert "another workspace" in vvb("backup", backup, expect=2).stderr
+    assert backup.read_bytes() == theirs
+    vvb("backup", backup, "--force")
+    restore(backup, restored := Workspace(tmp_path / "restored"))
+    assert contents(restored.folder) == contents(workspace.folder)
+
+
+@pytest.mark.parametrize("differing", ["answers", "results"])
+def test_a_diverged_copys_backup_is_kept(workspace, tmp_path, differing):
+    back_up(workspace, backup := tmp_path / "backup.zip")
+    copy = Workspace(shutil.copytree(workspace.folder, tmp_path / "copy"))
+    for each in (workspace, copy):
+        if differing == "answers":
+            answer_all(each, load_study(each, "pilot").reviewers[1])
+        else:
+            amend_system(each, "painter", name=each.folder.name)
+    back_up(workspace, backup)
+    with pytest.raises(WorkspaceError, match="or of a copy of this one"):
+        back_up(copy, backup)
+
+
+def test_a_later_state_replaces_a_backup_even_where_rows_were_edited(workspace, tmp_path):
+    write_setting(workspace, "base_url", "first")
+    for name in ("monday.zip", "tuesday.zip"):
+        back_up(workspace, tmp_path / name)
+    restore(tmp_path / "tuesday.zip", restored := Workspace(tmp_path / "restored"))
+    write_setting(restored, "base_url", "second")
+    for name in ("monday.zip", "tuesday.zip"):
+        back_up(restored, tmp_path / name)
+        restore(tmp_path / name, again := Workspace(tmp_path / name.removesuffix(".zip")))
+        assert contents(again.folder) == contents(restored.folder)
+
+
+def test_a_backup_of_unknown_descent_is_replaced_if_nothing_in_it_is_lost(workspace, tmp_path):
+    back_up(workspace, backup := tmp_path / "backup.zip")
+    (workspace.folder / "backups.made").unlink()
+    answer_all(workspace, load_study(workspace, "pilot").reviewers[1])
+    back_up(workspace, backup)
+    with zipfile.ZipFile(backup) as packed:
+        assert json.loads(packed.read("vvb-backup.json"))["answers"] == 40
+
+
+@pytest.mark.parametrize("step", ["Copying images", "Restoring"])
+def test_the_next_run_clears_what_a_killed_one_left(workspace, tmp_path, step):
+    back_up(workspace, tmp_path / "first.zip")
+    (out := tmp_path / "out").mkdir()
+    if step == "Restoring":
+        work, arguments = restore, (tmp_path / "first.zip", Workspace(out / "made"))
+    else:
+        work, arguments = back_up, (Workspace(workspace.folder), out / "made")
+    process = PROCESSES.Process(target=killed_during, args=(step, work, arguments))
+    process.start()
+    process.join()
+    assert list(out.rglob("studies.sqlite"))
+    work(*arguments)
+    assert [each.name for each in out.iterdir()] == ["made"]

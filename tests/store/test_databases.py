@@ -4,6 +4,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from importlib import import_module
 
 import duckdb
 import pytest
@@ -13,7 +14,7 @@ from sqlmodel import SQLModel
 from tests.made_up import HIGH, LOW, answer_all, evaluated_workspace, new_study
 from vvb_core.benchmark.dimensions import ORIENTATIONS
 from vvb_core.errors import WorkspaceError
-from vvb_core.store import removal_log, scenario_log  # noqa: F401 (declare their tables)
+from vvb_core.resources import APP_ROOT
 from vvb_core.store.migrations import SCHEMA, Migrations
 from vvb_core.store.results import ResultsDatabase
 from vvb_core.store.study_database import StudyDatabase
@@ -81,6 +82,9 @@ def test_a_migration_that_fails_halfway_changes_nothing(workspace, tmp_path):
 
 
 def test_the_models_describe_the_tables_that_the_scripts_make(workspace):
+    for path in APP_ROOT.glob("vvb_core/**/*.py"):
+        if "table=True" in path.read_text(encoding="utf-8"):
+            import_module(".".join(path.relative_to(APP_ROOT).with_suffix("").parts))
     with workspace.studies.read() as session:
         stored = sqlalchemy.inspect(session.connection())
         for name in stored.get_table_names():

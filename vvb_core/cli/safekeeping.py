@@ -18,6 +18,10 @@ def backup(
     include_linked: Annotated[
         bool, typer.Option("--include-linked", help="Also copy images imported with --link.")
     ] = False,
+    force: Annotated[
+        bool,
+        typer.Option("--force", help="Replace FILE even if it holds what this backup will not."),
+    ] = False,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
@@ -26,7 +30,13 @@ def backup(
     from vvb_core.store.workspace import Workspace
 
     with progress_bar() as progress:
-        made = back_up(Workspace(workspace), file, include_linked=include_linked, progress=progress)
+        made = back_up(
+            Workspace(workspace),
+            file,
+            include_linked=include_linked,
+            force=force,
+            progress=progress,
+        )
     if as_json:
         print_json(asdict(made))
     else:

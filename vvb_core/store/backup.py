@@ -1,8 +1,8 @@
 """A workspace as one zip file, taken while it is in use."""
 
-import re
+import os
+import secrets
 import shutil
-import tempfile
 import zipfile
 from collections.abc import Iterable
 from contextlib import closing, suppress
@@ -13,9 +13,15 @@ from pathlib import Path
 import msgspec
 
 from vvb_core.errors import InputError, WorkspaceError
-from vvb_core.limits import MAX_FILE_BYTES
 from vvb_core.progress import Progress, no_progress, tracked
-from vvb_core.store.files import whole_file
+from vvb_core.store.backup_file import CONTENTS, DELIVERY, FORMAT_VERSION, Contents
+from vvb_core.store.backup_replacing import (
+    ancestors_of,
+    earlier_backup,
+    refuse_to_lose,
+    remember_ancestors,
+)
+from vvb_core.store.exports import Destination
 from vvb_core.store.integrity import (
     NamedImage,
     Problem,
@@ -25,29 +31,10 @@ from vvb_core.store.integrity import (
     named_images,
 )
 from vvb_core.store.pixels import UnreadableImageError
+from vvb_core.store.scratch import scratch_folder
 from vvb_core.store.sqlite_file import SqliteFile
 from vvb_core.store.workspace import Workspace
 from vvb_core.version import __version__
-from vvb_core.wording import counted
-from vvb_core.zips import ZIP_FAULTS
-
-CONTENTS = "vvb-backup.json"
-FORMAT_VERSION = 1
-DATABASE = re.compile(r"results\.duckdb|(studies|calls)\.sqlite")
-IMAGE = re.compile(r"image-store/[0-9a-f]{2}/[0-9a-f]{64}")
-DELIVERY = re.compile(r"inbox/[0-9a-f]{64}")
-
-
-class Contents(msgspec.Struct):
-    format_version: int
-    product_version: str = ""
-    created_at: str = ""
-    databases: list[str] = []
-    images: int = 0
-    linked_left_out: list[str] = []
-    answers: int = 0
-    deliveries: int = 0
-    """Generated images that had arrived, and were not yet stored."""
 
 
 @dataclass
@@ -64,46 +51,57 @@ def back_up(
     file: Path,
     *,
     include_linked: bool = False,
+    force: bool = False,
     progress: Progress = no_progress,
 ) -> Backup:
     """`file` appears whole or not at all, and only its owner may read it: it holds every link."""
     databases_in(workspace)
-    earlier = _earlier_backup(file)
+    # Whether an existing file may go is decided below, by what it holds.
+    Destination(file, force=True).check_file("backup", [".zip"])
+    if file.exists() and not file.is_file():
+        raise InputError(f"{file} is not a plain file. Name a new one, such as backup.zip.")
+    if not force:
+        earlier_backup(file)
+    target = file.resolve()
     # Beside the file, which has room for them, where the system's temporary folder may not.
-    file.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".vvb-backup-", dir=file.parent) as scratch:
+    with scratch_folder(target.parent) as scratch:
         progress("Copying the databases", 0, 1)
+        ancestors = ancestors_of(workspace)
         # First, because a delivery leaves the inbox once its image and its reply are stored.
-        deliveries = _copy_inbox(workspace, Path(scratch))
-        snapshot = _snapshot(workspace, Path(scratch))
+        deliveries = _copy_inbox(workspace, scratch)
+        snapshot = _snapshot(workspace, scratch)
         backup = Backup(databases_in(snapshot))
-        images = named_images(snapshot)
-        with whole_file(file, durable=True, private=True) as out, zipfile.ZipFile(out, "w") as zip_:
-            for name in (*backup.databases, *deliveries):
-                zip_.write(snapshot.folder / name, name, zipfile.ZIP_DEFLATED, compresslevel=1)
-            for image in _to_copy(workspace, images, include_linked, backup, progress):
-                try:
-                    data = workspace.images.read(image)
-                except UnreadableImageError as error:
-                    backup.problems.append(image_problem(workspace, image, error))
-                else:
-                    inside = workspace.images.path(image.sha256).relative_to(workspace.folder)
-                    zip_.writestr(inside.as_posix(), data)
-                    backup.images += 1
-            contents = _contents(backup, _answers_in(snapshot), len(deliveries))
-            if earlier:
-                _refuse_to_lose(file.name, *earlier, contents, zip_.namelist())
-            zip_.writestr(CONTENTS, msgspec.json.format(msgspec.json.encode(contents)))
+        images = _to_copy(workspace, named_images(snapshot), include_linked, backup, progress)
+        (packed := scratch / "backup.zip").touch(mode=0o600)
+        with packed.open("wb") as out:
+            with zipfile.ZipFile(out, "w") as zip_:
+                for name in (*backup.databases, *deliveries):
+                    zip_.write(scratch / name, name, zipfile.ZIP_DEFLATED, compresslevel=1)
+                _pack_images(workspace, images, zip_, backup)
+                contents = _contents(backup, _answers_in(snapshot), len(deliveries), ancestors)
+                zip_.writestr(CONTENTS, msgspec.json.format(msgspec.json.encode(contents)))
+            out.flush()
+            os.fsync(out.fileno())
+        if not force:  # Only now, since another backup may have taken the name meanwhile.
+            refuse_to_lose(file, contents, zip_.namelist(), snapshot)
+        remember_ancestors(workspace, [contents.id])
+        target.parent.mkdir(parents=True, exist_ok=True)
+        packed.replace(target)
     return backup
 
 
-def read_contents(backup: zipfile.ZipFile) -> Contents | None:
-    """None if `vvb backup` did not make it."""
-    try:
-        with backup.open(CONTENTS) as listed:
-            return msgspec.json.decode(listed.read(MAX_FILE_BYTES // 10), type=Contents)
-    except (KeyError, msgspec.DecodeError):
-        return None
+def _pack_images(
+    workspace: Workspace, images: Iterable[NamedImage], zip_: zipfile.ZipFile, backup: Backup
+) -> None:
+    for image in images:
+        try:
+            data = workspace.images.read(image)
+        except UnreadableImageError as error:
+            backup.problems.append(image_problem(workspace, image, error))
+        else:
+            inside = workspace.images.path(image.sha256).relative_to(workspace.folder)
+            zip_.writestr(inside.as_posix(), data)
+            backup.images += 1
 
 
 def _copy_inbox(workspace: Workspace, folder: Path) -> list[str]:
@@ -157,40 +155,16 @@ def _answers_in(snapshot: Workspace) -> int:
         return int(connection.execute("SELECT count(*) FROM judgments").fetchone()[0])
 
 
-def _contents(backup: Backup, answers: int, deliveries: int) -> Contents:
+def _contents(backup: Backup, answers: int, deliveries: int, ancestors: list[str]) -> Contents:
     return Contents(
-        FORMAT_VERSION,
-        __version__,
-        datetime.now(UTC).isoformat(timespec="seconds"),
-        backup.databases,
-        backup.images,
-        backup.linked_left_out,
-        answers,
-        deliveries,
+        format_version=FORMAT_VERSION,
+        product_version=__version__,
+        created_at=datetime.now(UTC).isoformat(timespec="seconds"),
+        databases=backup.databases,
+        images=backup.images,
+        linked_left_out=backup.linked_left_out,
+        answers=answers,
+        deliveries=deliveries,
+        id=secrets.token_hex(8),
+        ancestors=ancestors,
     )
-
-
-def _earlier_backup(file: Path) -> tuple[Contents, list[str]] | None:
-    """What the backup in this place holds, and its files. Any other file is refused."""
-    if not file.exists():
-        return None
-    if file.is_file():
-        with suppress(*ZIP_FAULTS), zipfile.ZipFile(file) as earlier:
-            if contents := read_contents(earlier):
-                return contents, earlier.namelist()
-    raise InputError(f"{file} exists, and is not a backup. Name a new file, such as backup.zip.")
-
-
-def _refuse_to_lose(
-    name: str, earlier: Contents, earlier_files: list[str], new: Contents, new_files: list[str]
-) -> None:
-    """Answers and stored images are never deleted, so a sound workspace has all that it had."""
-    answers = earlier.answers - new.answers
-    images = len(set(filter(IMAGE.fullmatch, earlier_files)) - set(new_files))
-    lost = [counted(n, noun) for n, noun in ((answers, "answer"), (images, "image")) if n > 0]
-    lost += [each for each in earlier.databases if each not in new.databases]
-    if lost:
-        raise WorkspaceError(
-            f"{name} holds {' and '.join(lost)} that this backup would not. It may hold the last "
-            "good copies, so it was kept. Run `vvb check`, and back up to a new file."
-        )

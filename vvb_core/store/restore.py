@@ -1,14 +1,22 @@
 """Filling a new folder from a backup."""
 
 import shutil
-import tempfile
 import zipfile
 from pathlib import Path
 
 from vvb_core.errors import InputError
 from vvb_core.progress import Progress, no_progress, tracked
-from vvb_core.store.backup import DATABASE, DELIVERY, FORMAT_VERSION, IMAGE, Contents, read_contents
+from vvb_core.store.backup_file import (
+    DATABASE,
+    DELIVERY,
+    FORMAT_VERSION,
+    IMAGE,
+    Contents,
+    read_contents,
+)
+from vvb_core.store.backup_replacing import remember_ancestors
 from vvb_core.store.files import whole_file
+from vvb_core.store.scratch import clear_abandoned, scratch_folder
 from vvb_core.store.workspace import Workspace
 from vvb_core.version import __version__
 from vvb_core.zips import ZIP_FAULTS
@@ -17,19 +25,19 @@ from vvb_core.zips import ZIP_FAULTS
 def restore(file: Path, workspace: Workspace, progress: Progress = no_progress) -> Contents:
     """The folder appears whole or not at all."""
     folder = workspace.folder
+    clear_abandoned(folder)
     if folder.exists() and any(folder.iterdir()):
         raise InputError(f"{folder} is not empty. Restore into a new folder, with -w DIR.")
     if folder == Path.cwd().resolve():  # The shell would be left in the folder that is replaced.
         raise InputError(f"{folder} is the current folder. Restore into a new one, with -w DIR.")
     if not file.is_file():
         raise InputError(f"{file} is not a file. Check the path.")
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".vvb-restore-", dir=folder.parent) as scratch:
-        unfinished = Workspace(Path(scratch, folder.name))
+    with scratch_folder(folder.parent) as scratch:
+        unfinished = Workspace(scratch / folder.name)
         try:
             with zipfile.ZipFile(file) as backup:
                 contents = _contents(backup, file.name)
-                entries = _entries(backup, contents, file.name, Path(scratch))
+                entries = _entries(backup, contents, file.name, scratch)
                 for entry in tracked(entries, len(entries), "Restoring", progress):
                     target = unfinished.folder / entry.filename
                     with (
@@ -48,6 +56,10 @@ def restore(file: Path, workspace: Workspace, progress: Progress = no_progress) 
             ) from error
         unfinished.check()
         unfinished.studies.close()
+        if unfinished.results.path.exists():
+            unfinished.results.renew_revision()  # A running server must drop what it has cached.
+        remember_ancestors(unfinished, [*contents.ancestors, contents.id])
+        folder.parent.mkdir(parents=True, exist_ok=True)
         if folder.exists():
             folder.rmdir()
         unfinished.folder.rename(folder)
@@ -81,7 +93,7 @@ def _entries(
     entries = [*databases, *images, *deliveries]
     if (size := sum(entry.file_size for entry in entries)) > shutil.disk_usage(scratch).free:
         raise InputError(
-            f"{name} needs {size / 1e6:,.0f} MB, more than is free in {scratch.parent}. "
+            f"{name} needs {size / 1e6:,.0f} MB, more than is free in {scratch.parent.parent}. "
             "Make room, or restore elsewhere."
         )
     return entries

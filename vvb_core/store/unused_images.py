@@ -11,9 +11,10 @@ from vvb_core.store.sqlite_file import SqliteFile
 from vvb_core.store.workspace import Workspace
 
 _SHOWN_IN_STUDIES = "SELECT DISTINCT image_sha256 FROM study_images"
-_PAID_FOR = (
-    "SELECT json_extract(content, '$.sha256') FROM replies WHERE finish_reason = 'image' AND json_valid(content)"
-)
+_PAID_FOR = """
+    SELECT json_extract(content, '$.sha256') FROM replies
+    WHERE finish_reason = 'image' AND json_valid(content)
+"""
 
 
 def delete_unused_images(workspace: Workspace, hashes: Iterable[str]) -> None:
