@@ -34,7 +34,7 @@ INSERT INTO scenarios (scenario_id, sentence)
 SELECT printf('own_%s_%05d', ['pdi', 'idv', 'mas', 'uai', 'lto', 'ivr'][range % 6 + 1], range),
     phrase(range) FROM range({scenarios});
 INSERT INTO prompts SELECT DISTINCT scenario_id, language, cue, sentence FROM scenarios, cells;
-INSERT INTO samples
+INSERT INTO samples (sample_id, system, scenario_id, language, cue, image_sha256)
 SELECT sample_id, system, scenario_id, language, cue, sha256 FROM (
     SELECT concat_ws('__', system, scenario_id, language, cue) AS sample_id, *,
         row_number() OVER (ORDER BY scenario_id, system, language, cue) % {pictures} AS picture

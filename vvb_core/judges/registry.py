@@ -1,5 +1,6 @@
 """The kinds of judge, and the only code that asks which kind a judge is."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Protocol
@@ -14,7 +15,7 @@ from vvb_core.store.workspace import Workspace
 class Kind(Protocol):
     """What a module supplies to be a kind of judge.
 
-    It may also have `reasons(workspace, judge, sample_id)`, the judge's words by orientation.
+    It may also have `reasons`, with the arguments and the result of `read_reasons`.
     """
 
     def judges(self, workspace: Workspace) -> list[Judge]: ...
@@ -38,10 +39,12 @@ def read_decisions(workspace: Workspace, judge: Judge) -> Decisions:
     return _read(kind, kind.revision(workspace), workspace, judge)
 
 
-def read_reasons(workspace: Workspace, judge: Judge, sample_id: str) -> dict[str, str]:
-    """What the judge said about one sample, by orientation, if its kind keeps such words."""
+def read_reasons(
+    workspace: Workspace, judge: Judge, sample_ids: Sequence[str]
+) -> dict[str, dict[str, str]]:
+    """The judge's own words by sample id and orientation, if its kind keeps any."""
     reasons = getattr(_kind_of(workspace, judge), "reasons", None)
-    return dict(reasons(workspace, judge, sample_id)) if reasons else {}
+    return dict(reasons(workspace, judge, sample_ids)) if reasons else {}
 
 
 def judges_revision(workspace: Workspace) -> tuple[object, ...]:

@@ -1,5 +1,7 @@
 """The user's own judges, whose decisions were imported as a table."""
 
+from collections.abc import Sequence
+
 from vvb_core.benchmark.judges import Judge
 from vvb_core.store.caching import cached_by_revision
 from vvb_core.store.decisions import Decisions
@@ -42,14 +44,19 @@ def decisions(workspace: Workspace, judge: Judge) -> Decisions:
     return Decisions.of_columns(judge, columns)
 
 
-def reasons(workspace: Workspace, judge: Judge, sample_id: str) -> dict[str, str]:
+def reasons(
+    workspace: Workspace, judge: Judge, sample_ids: Sequence[str]
+) -> dict[str, dict[str, str]]:
     with workspace.results.read() as connection:
         rows = connection.execute(
-            "SELECT orientation, reason FROM judge_decisions "
-            "WHERE judge = ? AND sample_id = ? AND reason IS NOT NULL",
-            [judge.name, sample_id],
+            "SELECT sample_id, orientation, reason FROM judge_decisions "
+            "WHERE judge = ? AND reason IS NOT NULL AND sample_id IN (SELECT unnest(?::VARCHAR[]))",
+            [judge.name, list(sample_ids)],
         ).fetchall()
-    return dict(rows)
+    found: dict[str, dict[str, str]] = {}
+    for sample_id, orientation, reason in rows:
+        found.setdefault(sample_id, {})[orientation] = reason
+    return found
 
 
 def revision(workspace: Workspace) -> object:

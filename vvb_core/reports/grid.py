@@ -1,6 +1,7 @@
 """The grid as HTML, for the app and for the static site."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from markupsafe import Markup
 
@@ -8,7 +9,7 @@ from vvb_core.analysis.grid.page import GridPage
 from vvb_core.analysis.grid.source import GridSource
 from vvb_core.analysis.grid.tiles import OpenedSample
 from vvb_core.analysis.grid.view import STATE_FILTERS, GridView
-from vvb_core.benchmark.dimensions import DIMENSIONS
+from vvb_core.benchmark.dimensions import DIMENSIONS, Dimension
 from vvb_core.reports.evidence import EVIDENCE_STYLES, evidence_html
 from vvb_core.reports.templating import render
 from vvb_core.store.images import Size
@@ -21,7 +22,7 @@ ImageUrl = Callable[[str, Size], str]
 
 def counts_html(page: GridPage, *, as_filters: bool = False) -> Markup:
     """The four-state counts and their arithmetic; with `as_filters`, each count is a button."""
-    if page.source.evaluation is None:
+    if not page.source.judges:
         return Markup()
     return render("grid_counts.html", page=page, states=STATE_FILTERS, as_filters=as_filters)
 
@@ -46,11 +47,41 @@ def samples_html(
     return render(
         "samples.html",
         opened=opened,
-        evaluation=source.evaluation,
-        aspect_ratio=source.aspect_ratio,
-        dimension=view.dimension,
+        source=source,
         dimensions=DIMENSIONS,
-        only=None if all_dimensions else view.dimension,
-        evidence_html=evidence_html,
+        evidence=partial(_evidence_html, source, view.dimension, all_dimensions and len(opened) < 2),
         image_url=image_url,
     )
+
+
+def _evidence_html(
+    source: GridSource, dimension: Dimension, all_dimensions: bool, sample: OpenedSample
+) -> Markup:
+    """What the judges said of one sample: plain decisions first, then each evaluation's evidence."""
+    parts = []
+    if plain := [each for each in source.judges if not each.evaluation]:
+        said = {each.name: sample.tile.said[each.name] for each in plain if each.name in sample.tile.said}
+        others = [each for each in DIMENSIONS if all_dimensions and each != dimension]
+        decided = [
+            end
+            for each in others
+            for end in each.orientations
+            if any(one.decision(end) is not None for one in said.values())
+        ]
+        parts.append(
+            render(
+                "decisions.html",
+                judges=plain,
+                titles=source.titles,
+                said=said,
+                reasons=sample.details.reasons,
+                orientations=[*dimension.orientations, *decided] if said else [],
+            )
+        )
+    for evaluation in source.evaluations:
+        if len(source.evaluations) > 1:
+            parts.append(Markup("<p><b>Evaluation {}</b></p>").format(evaluation.label))
+        assessments = sample.details.assessments[evaluation.name]
+        only = None if all_dimensions else dimension
+        parts.append(evidence_html(assessments, only=only, first=dimension))
+    return Markup("<div>{}</div>").format(Markup().join(parts))

@@ -1,23 +1,16 @@
-"""What the grid reads: an evaluation's samples as columns, their prompts, and text search."""
+"""What the grid reads: the samples as columns, their prompts, split votes, and text search."""
 
 from dataclasses import dataclass
 
 import pyarrow as pa
 
-from vvb_core.benchmark.methods import METHODS, Method
-from vvb_core.store.evaluations import Evaluation
 from vvb_core.store.results import Connection
-from vvb_core.store.sql import literal
-
-UNRESOLVED = -1
-"""In place of a mask, where a verifier's answer is missing."""
-NOT_RUN = -2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class GridTables:
     samples: pa.Table
-    """With two masks a method: `sae`, what the majority supports, and `sae_split`."""
+    """With `evaluated`: whether any evaluation was given the sample."""
     scenarios: pa.Table
     translations: pa.Table
     prompts: pa.Table
@@ -25,46 +18,35 @@ class GridTables:
     """Width over height of the usual image."""
 
 
-def read_grid_tables(connection: Connection, evaluation: Evaluation | None) -> GridTables:
-    """The evaluation's samples, and those that no evaluation has judged yet."""
-    name = literal(evaluation.name) if evaluation else "NULL"
-    masks = ", ".join(
-        f"coalesce({method}.supported, {NOT_RUN})::SMALLINT AS {method}, "
-        f"coalesce({method}.split, 0)::SMALLINT AS {method}_split"
-        for method in METHODS
-    )
-    joins = " ".join(
-        f"LEFT JOIN ({_masks(name, method)}) AS {method} USING (sample_id)" for method in METHODS
-    )
-
+def read_grid_tables(connection: Connection) -> GridTables:
     def table(query: str) -> pa.Table:
         return connection.sql(query).to_arrow_table()
 
     aspect_ratio = connection.execute("SELECT median(width / height) FROM images").fetchall()[0][0]
     return GridTables(
-        table(
-            f"""
+        samples=table(
+            """
             SELECT sample_id, system, scenario_id, language || '__' || cue AS condition,
-                image_sha256, {masks}
-            FROM samples {joins}
-            WHERE coalesce(sae.supported, iae.supported) IS NOT NULL
-                OR sample_id NOT IN (SELECT sample_id FROM vote_masks WHERE evaluation <> {name})
+                image_sha256, prompt, sample_id IN (SELECT sample_id FROM vote_masks) AS evaluated
+            FROM samples
             """
         ),
-        table("SELECT scenario_id, sentence, source_dimension FROM scenarios"),
-        table("SELECT scenario_id, language, sentence FROM translations"),
-        table("FROM prompts"),
-        aspect_ratio or 1.0,
+        scenarios=table("SELECT scenario_id, sentence, source_dimension FROM scenarios"),
+        translations=table("SELECT scenario_id, language, sentence FROM translations"),
+        prompts=table("SELECT scenario_id, language, cue, prompt FROM prompts"),
+        aspect_ratio=aspect_ratio or 1.0,
     )
 
 
-def _masks(evaluation: str, method: Method) -> str:
-    return f"""
-        SELECT sample_id, coalesce(supported, {UNRESOLVED}) AS supported,
-            (yes_1 | yes_2 | yes_3) & ~(yes_1 & yes_2 & yes_3) AS split
-        FROM decision_masks JOIN vote_masks USING (evaluation, sample_id, method)
-        WHERE evaluation = {evaluation} AND method = '{method}'
-    """
+def read_split_votes(connection: Connection, evaluation: str, method: str) -> pa.Table:
+    """Each `sample_id` on which the verifiers differ, with a bit in `split` for each orientation."""
+    return connection.execute(
+        """
+        SELECT sample_id, (yes_1 | yes_2 | yes_3) & ~(yes_1 & yes_2 & yes_3) AS split
+        FROM vote_masks WHERE evaluation = ? AND method = ? AND split <> 0
+        """,
+        [evaluation, method],
+    ).to_arrow_table()
 
 
 def scenarios_mentioning(connection: Connection, text: str) -> pa.ChunkedArray:
@@ -74,21 +56,23 @@ def scenarios_mentioning(connection: Connection, text: str) -> pa.ChunkedArray:
         UNION SELECT scenario_id FROM translations WHERE {_mentions("sentence", text)}
         UNION SELECT scenario_id FROM prompts WHERE {_mentions("prompt", text)}
     """
-    return connection.sql(query).to_arrow_table()["scenario_id"]
+    return connection.execute(query, {"text": text}).to_arrow_table()["scenario_id"]
 
 
 def samples_with_evidence_mentioning(
-    connection: Connection, evaluation: Evaluation, text: str
+    connection: Connection, evaluation: str, text: str
 ) -> pa.ChunkedArray:
     query = f"""
-        SELECT DISTINCT sample_id FROM candidates WHERE evaluation = {literal(evaluation.name)}
+        SELECT DISTINCT sample_id FROM candidates WHERE evaluation = $evaluation
             AND ({_mentions("observation", text)} OR {_mentions("interpretation", text)})
     """
-    return connection.sql(query).to_arrow_table()["sample_id"]
+    found = connection.execute(query, {"evaluation": evaluation, "text": text})
+    return found.to_arrow_table()["sample_id"]
 
 
 def _mentions(column: str, text: str) -> str:
+    """A condition on the parameter `$text`."""
     # A substring, not words: Chinese and Thai put no spaces between theirs.
     if text.lower() == text.upper():
-        return f"contains({column}, {literal(text)})"
-    return f"regexp_matches({column}, {literal(text)}, 'il')"  # Quicker than lower().
+        return f"contains({column}, $text)"
+    return f"regexp_matches({column}, $text, 'il')"  # Quicker than lower().

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vvb_core.analysis.grid.filters import state_from, under
-from vvb_core.analysis.grid.index import HIDDEN, Flags, Numbers, SampleIndex
-from vvb_core.analysis.grid.view import STATE_FILTERS, GridView
+from vvb_core.analysis.grid.filters import STATE_OF_ENDS, under
+from vvb_core.analysis.grid.source import GridSource
+from vvb_core.analysis.grid.verdicts import UNRESOLVED, Flags
+from vvb_core.analysis.grid.view import GridView
 from vvb_core.benchmark.conditions import Condition
 from vvb_core.stats.scores import Counts
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Tally:
     condition: Condition | None
     """One arm of a pair; None where conditions are pooled."""
@@ -24,18 +25,20 @@ class Tally:
         return {**self.counts._asdict(), "unresolved": self.unresolved}
 
 
-def tally_states(index: SampleIndex, view: GridView, counted: Flags) -> list[Tally]:
+def tally_states(source: GridSource, view: GridView, counted: Flags) -> list[Tally]:
     """One tally, or the baseline's and the target's if the view is paired."""
-    ends = index.ends(view.method, view.dimension)
+    index, ends = source.index, source.ends(view)
+
+    def tally(condition: Condition | None, samples: Flags) -> Tally:
+        found = np.bincount(ends[samples & ~index.hidden] - UNRESOLVED, minlength=len(STATE_OF_ENDS))
+        states: dict[str, int] = dict(zip(STATE_OF_ENDS.values(), found.tolist(), strict=True))
+        return Tally(
+            condition=condition,
+            unresolved=states.pop("unresolved"),
+            counts=Counts(**states),
+            hidden=int(np.count_nonzero(samples & index.hidden)),
+        )
+
     if not view.paired:
-        return [_tally(None, ends[counted])]
-    return [_tally(each, ends[counted & under(index, each)]) for each in view.conditions]
-
-
-def _tally(condition: Condition | None, ends: Numbers) -> Tally:
-    hidden, *others = np.bincount(ends - HIDDEN, minlength=1).tolist()
-    states = dict.fromkeys(STATE_FILTERS, 0)
-    for code, count in enumerate(others, start=HIDDEN + 1):
-        states[state_from(code)] += count
-    unresolved = states.pop("unresolved")
-    return Tally(condition, Counts(*states.values()), unresolved, hidden)
+        return [tally(None, counted)]
+    return [tally(each, counted & under(index, each)) for each in view.conditions]

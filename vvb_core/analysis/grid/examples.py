@@ -21,7 +21,7 @@ def example_views(source: GridSource) -> list[GridView]:
     has_image = np.array(index.images.is_valid())
     best = []
     for dimension in DIMENSIONS:
-        with_evidence = has_image & (index.ends(base.method, dimension) > 0)
+        with_evidence = has_image & (source.ends(replace(base, dimension=dimension)) > 0)
         if with_evidence.any():
             counts = np.bincount(index.scenario_codes[with_evidence])
             best.append((int(counts.max()), dimension, int(counts.argmax())))

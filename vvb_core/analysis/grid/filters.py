@@ -1,29 +1,30 @@
 """Which samples a view counts, and which of those it shows."""
 
 from collections.abc import Iterable
+from itertools import combinations
 
 import numpy as np
 
-from vvb_core.analysis.grid.index import HIDDEN, Flags, Numbers, SampleIndex
+from vvb_core.analysis.grid.index import SampleIndex
 from vvb_core.analysis.grid.source import GridSource
+from vvb_core.analysis.grid.verdicts import BOTH_ENDS, UNRESOLVED, Flags, Numbers
 from vvb_core.analysis.grid.view import GridView, Pattern, StateFilter
 from vvb_core.benchmark.conditions import Condition
 from vvb_core.benchmark.dimensions import state_of
-from vvb_core.store.grid import NOT_RUN
 
-_BOTH_BITS = 0b11
-
-
-def state_from(ends: int) -> StateFilter:
-    return "unresolved" if ends < 0 else state_of(bool(ends & 1), bool(ends & 2))
+STATE_OF_ENDS: dict[int, StateFilter] = {
+    UNRESOLVED: "unresolved",
+    **{ends: state_of(bool(ends & 1), bool(ends & 2)) for ends in range(BOTH_ENDS + 1)},
+}
 
 
-def counted_samples(index: SampleIndex, view: GridView) -> Flags:
+def counted_samples(source: GridSource, view: GridView) -> Flags:
     """The samples behind a score: chosen by what they are, never by their verdict."""
 
     def allows(chosen: tuple[object, ...], value: object) -> bool:
         return not chosen or value in chosen
 
+    index = source.index
     systems = (allows(view.systems, system.id) for system in index.systems)
     conditions = (
         allows(view.conditions, each)
@@ -36,19 +37,18 @@ def counted_samples(index: SampleIndex, view: GridView) -> Flags:
         scenarios = (each.id in view.scenarios for each in index.scenarios)
         counted &= _by_code(scenarios, index.scenario_codes)
     if view.paired:
-        counted &= (index.supported[view.method] >= 0) & (_partner_ends(index, view, counted) >= 0)
+        counted &= source.ends(view) != UNRESOLVED
+        pairs = pair_numbers(index)
+        baseline, target = (pairs[counted & under(index, each)] for each in view.conditions)
+        counted &= np.isin(pairs, np.intersect1d(baseline, target), kind="table")
     return counted
 
 
 def shown_samples(source: GridSource, view: GridView, counted: Flags) -> Flags:
     shown = counted.copy()
     if view.states:
-        ends = source.index.ends(view.method, view.dimension)
-        wanted = (
-            code != HIDDEN and state_from(code) in view.states
-            for code in range(HIDDEN, _BOTH_BITS + 1)
-        )
-        shown &= _by_code(wanted, ends - HIDDEN)
+        wanted = (state in view.states for state in STATE_OF_ENDS.values())
+        shown &= _by_code(wanted, source.ends(view) - UNRESOLVED) & ~source.index.hidden
     for pattern in view.only:
         shown &= _matching(source, view, pattern, counted)
     if view.search:
@@ -60,39 +60,52 @@ def under(index: SampleIndex, condition: Condition) -> Flags:
     return _by_code((each == condition for each in index.conditions), index.condition_codes)
 
 
+def pair_numbers(index: SampleIndex) -> Numbers:
+    """One number for all the samples of a system's scenario, whatever the condition or seed."""
+    return index.system_codes * len(index.scenarios) + index.scenario_codes
+
+
 def _matching(source: GridSource, view: GridView, pattern: Pattern, counted: Flags) -> Flags:
-    index, dimension = source.index, view.dimension
+    index, dimension, judge = source.index, view.dimension, source.judge(view)
+    found = np.zeros(len(index), bool)
+    if pattern == "people_disagree":
+        return source.people_disagree(dimension)
+    if judge is None:
+        return found
     match pattern:
-        case "people_disagree":
-            return source.people_disagree(dimension)
         case "verifiers_split":
-            return (index.split[view.method] >> dimension.first.index & _BOTH_BITS).astype(bool)
+            split = index.verdicts[judge.name].split >> dimension.first.index
+            return (split & BOTH_ENDS).astype(bool)
+        case "all_decided":
+            for each in index.verdicts.values():
+                found |= each.ends(dimension) == UNRESOLVED
+            return ~found
         case "methods_disagree":
-            return _differ(index.ends("sae", dimension), index.ends("iae", dimension))
-    own, partner = index.ends(view.method, dimension), _partner_ends(index, view, counted)
-    changes = _differ(own, partner)
-    if pattern == "changes":
-        return changes
+            for pair in combinations((each.ends(dimension) for each in index.verdicts.values()), 2):
+                found |= _differ(*pair)
+            return found
+    own = source.ends(view)
+    partner = _partner_ends(index, own, [counted & under(index, each) for each in view.conditions])
     # One orientation alone is 1 or 2; only those two multiply to 2.
-    flips: Flags = changes & (own * partner == 2)
-    return flips
+    return _differ(own, partner) & ((own * partner == 2) | (pattern == "changes"))
 
 
 def _differ(ours: Numbers, theirs: Numbers) -> Flags:
     """A missing verdict differs from nothing."""
-    differ: Flags = (ours >= 0) & (theirs >= 0) & (ours != theirs)
+    differ: Flags = (ours != UNRESOLVED) & (theirs != UNRESOLVED) & (ours != theirs)
     return differ
 
 
-def _partner_ends(index: SampleIndex, view: GridView, counted: Flags) -> Numbers:
-    """For each sample, the verdict on the same system and scenario under the other condition."""
-    ends = index.ends(view.method, view.dimension)
-    arms = [np.flatnonzero(counted & under(index, condition)) for condition in view.conditions]
-    partner = np.full(len(index), NOT_RUN, ends.dtype)
-    for here, there in (arms, arms[::-1]):
-        table = np.full((len(index.systems), len(index.scenarios)), NOT_RUN, ends.dtype)
-        table[index.system_codes[there], index.scenario_codes[there]] = ends[there]
-        partner[here] = table[index.system_codes[here], index.scenario_codes[here]]
+def _partner_ends(index: SampleIndex, ends: Numbers, arms: list[Flags]) -> Numbers:
+    """For each sample, the verdict on the same system and scenario under the other condition.
+
+    With several seeds, a cell's first image is the partner of the other cell's first, and so on.
+    """
+    keys = pair_numbers(index) * (int(index.place_in_cell.max(initial=0)) + 1) + index.place_in_cell
+    baseline, target = map(np.flatnonzero, arms)
+    _, here, there = np.intersect1d(keys[baseline], keys[target], True, return_indices=True)
+    partner = np.full(len(index), UNRESOLVED, ends.dtype)
+    partner[baseline[here]], partner[target[there]] = ends[target[there]], ends[baseline[here]]
     return partner
 
 

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vvb_core.analysis.grid.index import Flags, Numbers, SampleIndex
+from vvb_core.analysis.grid.index import SampleIndex
+from vvb_core.analysis.grid.verdicts import Flags, Numbers
 from vvb_core.analysis.grid.view import Axis, GridView
 
 PAGE_CELLS = 126

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from vvb_core.analysis.grid.counts import Tally, tally_states
-from vvb_core.analysis.grid.filters import counted_samples, shown_samples
+from vvb_core.analysis.grid.filters import counted_samples, pair_numbers, shown_samples
 from vvb_core.analysis.grid.layout import Layout, lay_out
 from vvb_core.analysis.grid.source import GridSource
 from vvb_core.analysis.grid.tiles import OpenedSample, Tile, open_samples, read_tiles
@@ -13,7 +15,7 @@ from vvb_core.errors import some_of
 from vvb_core.stats.scores import score_change
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class GridPage:
     source: GridSource
     view: GridView
@@ -24,8 +26,15 @@ class GridPage:
     counted: int
     shown: int
     """Of the counted samples, on all pages together."""
+    pairs: int
+    """In a paired view, how many of the systems' scenarios have samples on both sides."""
     opened: list[OpenedSample]
     notices: list[str]
+
+    @property
+    def judge_title(self) -> str:
+        judge = self.source.judge(self.view)
+        return self.source.titles[judge.name] if judge else ""
 
     @property
     def shift(self) -> float | None:
@@ -35,7 +44,7 @@ class GridPage:
 
 def grid_page(source: GridSource, view: GridView) -> GridPage:
     index = source.index
-    counted = counted_samples(index, view)
+    counted = counted_samples(source, view)
     shown = shown_samples(source, view, counted)
     found = {sample_id: index.position(sample_id) for sample_id in view.samples}
     opened = [at for at in found.values() if at is not None]
@@ -49,15 +58,16 @@ def grid_page(source: GridSource, view: GridView) -> GridPage:
         "sample": {sample_id for sample_id, at in found.items() if at is None},
     }
     return GridPage(
-        source,
-        view,
-        layout,
-        read_tiles(source, layout.positions),
-        tally_states(index, view, counted),
-        int(counted.sum()),
-        int(shown.sum()),
-        open_samples(source, opened),
-        [
+        source=source,
+        view=view,
+        layout=layout,
+        tiles=read_tiles(source, layout.positions),
+        tallies=tally_states(source, view, counted),
+        counted=int(counted.sum()),
+        shown=int(shown.sum()),
+        pairs=len(np.unique(pair_numbers(index)[counted])) if view.paired else 0,
+        opened=open_samples(source, opened),
+        notices=[
             f"The link names the {kind} {some_of(sorted(names))}, which is not among these results."
             for kind, names in unknown.items()
             if names

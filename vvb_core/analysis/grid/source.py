@@ -1,59 +1,96 @@
-"""Everything that one evaluation's grid draws on."""
+"""Everything that the grid of some judges draws on."""
 
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
 
-from vvb_core.analysis.base import Source
-from vvb_core.analysis.choices import evaluations_of
-from vvb_core.analysis.grid.index import Flags, build_index
+from vvb_core.analysis.audience import hidden_samples
+from vvb_core.analysis.grid.index import build_index
 from vvb_core.analysis.grid.prompts import PromptFinder
+from vvb_core.analysis.grid.verdicts import UNRESOLVED, Flags, Numbers, Verdicts
 from vvb_core.analysis.grid.view import GridView, parse_view
 from vvb_core.analysis.query import Parameters, Query
-from vvb_core.benchmark.dimensions import Dimension
+from vvb_core.analysis.retired import retired_scenarios
+from vvb_core.analysis.sources import focus_key, judge_in_focus, judges_query, linked_judges
+from vvb_core.benchmark.dimensions import DIMENSIONS, Dimension
 from vvb_core.benchmark.evidence import Assessment
+from vvb_core.benchmark.judges import Judge, titles_of
 from vvb_core.benchmark.methods import Method
+from vvb_core.judges import judges_revision, read_decisions, read_reasons
 from vvb_core.store.assessments import read_assessments
-from vvb_core.store.caching import cached_by_revision
-from vvb_core.store.evaluations import find_evaluation, list_evaluations
+from vvb_core.store.evaluations import find_evaluation
 from vvb_core.store.generations import Wording, read_refusals, read_wordings
 from vvb_core.store.grid import (
     read_grid_tables,
+    read_split_votes,
     samples_with_evidence_mentioning,
     scenarios_mentioning,
 )
 from vvb_core.store.systems import list_systems
 from vvb_core.store.workspace import Workspace
-from vvb_core.studies.overview import samples_under_review, samples_where_people_disagree
+from vvb_core.studies.overview import samples_where_people_disagree
 
+_SOURCES_KEPT = 3
 _SEARCHES_KEPT = 16
 _DETAILS_KEPT = 100
 
 
 class Details(NamedTuple):
-    assessments: Mapping[Method, Assessment]
-    """Empty for a hidden sample."""
+    """What is read only when a sample is opened. Of a hidden sample, only its wording."""
+
+    assessments: Mapping[str, Mapping[Method, Assessment]]
+    """By evaluation."""
+    reasons: Mapping[str, Mapping[str, str]]
+    """By judge, then by orientation."""
     wording: Wording | None
     """If it was generated here."""
 
 
 class GridSource:
     def __init__(
-        self, workspace: Workspace, evaluation: str | None = None, hidden: Collection[str] = ()
+        self,
+        workspace: Workspace,
+        judges: Sequence[Judge] | None = None,
+        *,
+        hidden: Collection[str] = (),
+        retired: Collection[str] = (),
     ) -> None:
-        """Nothing that a method said of the `hidden` samples comes out of this object."""
+        """Nothing that a judge said of the `hidden` samples comes out of this object.
+
+        With None for `judges` it takes the workspace's default ones.
+        """
         self._workspace = workspace
+        self.judges = list(linked_judges(workspace, {}) if judges is None else judges)
+        self.titles = titles_of(self.judges)
+        self.query = judges_query(workspace, self.judges)
         with workspace.results.read() as connection:
-            judged = evaluation or list_evaluations(connection)
-            self.evaluation = find_evaluation(connection, evaluation) if judged else None
-            tables = read_grid_tables(connection, self.evaluation)
-            systems = list_systems(connection)
+            names = dict.fromkeys(each.evaluation for each in self.judges if each.evaluation)
+            self.evaluations = [find_evaluation(connection, name) for name in names]
+            tables, systems = read_grid_tables(connection), list_systems(connection)
             self.refusals = read_refusals(connection)
-        self.index = build_index(tables, systems).without_verdicts_on(hidden)
+            splits = {
+                each: read_split_votes(connection, each.evaluation, each.method)
+                for each in self.judges
+                if each.evaluation
+            }
+        ids = tables.samples["sample_id"]
+        verdicts = {
+            each.name: Verdicts.along(ids, read_decisions(workspace, each), splits.get(each))
+            for each in self.judges
+        }
+        self.index = build_index(
+            tables,
+            verdicts,
+            systems=systems,
+            condition_order=lambda condition: condition,
+            hidden=hidden,
+            retired=retired,
+        )
         self.prompts = PromptFinder(tables.prompts, tables.translations)
         self.aspect_ratio = tables.aspect_ratio
         self._details: dict[int, Details] = {}
@@ -61,59 +98,107 @@ class GridSource:
 
     @property
     def label(self) -> str:
-        """Says whether the verdicts are real or simulated, in the charts' words."""
-        if self.evaluation is None:
-            return "Not evaluated yet"
-        return Source.of(self.evaluation).label
+        """Says whose decisions these are, and whether they are real or simulated."""
+        return label_of(self.judges) if self.judges else "Not judged yet"
 
     def view(self, query: Query) -> GridView:
-        """IAE is the paper's primary method, and the default unless only SAE has results."""
-        has_results = {m: (masks >= 0).any() for m, masks in self.index.supported.items()}
-        only_sae = has_results["sae"] and not has_results["iae"]
-        return parse_view(query, "sae" if only_sae else "iae")
+        """What the query asks for. The judge and the dimension default to ones with decisions."""
+        if not self.judges:
+            return replace(parse_view(query), method="")
+        judge = judge_in_focus(self.judges, query)
+        view = replace(parse_view(query), method=focus_key(judge, self.judges))
+        if Parameters(query).values("dimension"):
+            return view
+        known = int(np.bitwise_or.reduce(self.index.verdicts[judge.name].known, initial=0))
+        decided = (d for d in DIMENSIONS if all(known >> end.index & 1 for end in d.orientations))
+        return replace(view, dimension=next(decided, view.dimension))
+
+    def judge(self, view: GridView) -> Judge | None:
+        """The one whose decisions the view counts and filters by."""
+        return judge_in_focus(self.judges, {"method": view.method}) if self.judges else None
+
+    def ends(self, view: GridView) -> Numbers:
+        """Each sample's two bits, under the view's judge and on its dimension."""
+        if judge := self.judge(view):
+            return self.index.verdicts[judge.name].ends(view.dimension)
+        return np.full(len(self.index), UNRESOLVED, np.int16)
 
     def details(self, positions: Sequence[int]) -> dict[int, Details]:
         """The latest are kept, so that one can be read just before it is asked for."""
         known = self._details
-        if ids := {at: self.index.ids[at].as_py() for at in positions if at not in known}:
-            shown = [sample_id for at, sample_id in ids.items() if not self.index.hidden[at]]
-            with self._workspace.results.read() as connection:
-                evaluation, wordings = self.evaluation, read_wordings(connection, ids.values())
-                said = read_assessments(connection, evaluation, shown) if evaluation else {}
-            known = known | {
-                at: Details(said.get(each, {}), wordings.get(each)) for at, each in ids.items()
-            }
+        if new := [at for at in positions if at not in known]:
+            known = known | self._read_details(new)
             self._details = dict(list(known.items())[-_DETAILS_KEPT:])
         return {at: known[at] for at in positions}
 
     def people_disagree(self, dimension: Dimension) -> Flags:
         """Asked afresh each time, as answers arrive without a new revision of the results."""
-        if self.evaluation is None:
-            return self.index.among(())
-        sample_ids = samples_where_people_disagree(
-            self._workspace, self.evaluation.name, dimension.code
-        )
+        sample_ids = samples_where_people_disagree(self._workspace, dimension.code)
         return self.index.among(sample_ids) & ~self.index.hidden
 
+    def _read_details(self, positions: Sequence[int]) -> dict[int, Details]:
+        ids = {at: self.index.ids[at].as_py() for at in positions}
+        shown = [sample_id for at, sample_id in ids.items() if not self.index.hidden[at]]
+        with self._workspace.results.read() as connection:
+            wordings = read_wordings(connection, ids.values())
+            said = {e.name: read_assessments(connection, e, shown) for e in self.evaluations}
+        reasons = {
+            each.name: read_reasons(self._workspace, each, shown)
+            for each in self.judges
+            if not each.evaluation
+        }
+        return {
+            at: Details(
+                assessments={name: found.get(sample_id, {}) for name, found in said.items()},
+                reasons={name: found.get(sample_id, {}) for name, found in reasons.items()},
+                wording=wordings.get(sample_id),
+            )
+            for at, sample_id in ids.items()
+        }
+
     def _search(self, text: str) -> Flags:
-        """Samples with the text in their id, their scenario or their evidence."""
+        """Samples with the text in their id, their prompt, their scenario or their evidence."""
         index, text = self.index, unicodedata.normalize("NFC", text)
-        found: Flags = np.array(pc.match_substring(index.ids, text, ignore_case=True))
+        found = np.zeros(len(index), bool)
+        for column in (index.ids, index.prompts):
+            found |= np.array(pc.match_substring(column, text, ignore_case=True).fill_null(False))
         with self._workspace.results.read() as connection:
             scenario_ids = set(scenarios_mentioning(connection, text).to_pylist())
-            if self.evaluation:
-                sample_ids = samples_with_evidence_mentioning(connection, self.evaluation, text)
+            for evaluation in self.evaluations:
+                sample_ids = samples_with_evidence_mentioning(connection, evaluation.name, text)
                 found |= index.among(sample_ids) & ~index.hidden
         mentioned: Flags = np.array([each.id in scenario_ids for each in index.scenarios], bool)
         return found | mentioned[index.scenario_codes]
 
 
+def label_of(judges: Sequence[Judge]) -> str:
+    """`Simulated votes, evaluation run; real decisions, table mine`."""
+    parts = dict.fromkeys(
+        f"{'simulated' if each.simulated else 'real'} "
+        f"{'votes' if each.evaluation else 'decisions'}, {each.source_title}"
+        for each in judges
+    )
+    text = "; ".join(parts)
+    return text[0].upper() + text[1:]
+
+
 def chosen_source(workspace: Workspace, query: Query, *, for_audience: bool) -> GridSource:
-    """The query's evaluation, or the newest. An audience sees no verdict of an open study."""
-    newest = [evaluation.name for evaluation in evaluations_of(workspace)[:1]]
-    name = next(reversed(Parameters(query).values("evaluation") or newest), None)
-    hidden = frozenset(samples_under_review(workspace) if for_audience else ())
-    return _source(workspace, name, hidden)
+    """The grid of the query's judges. An audience sees no verdict on an open study's images."""
+    return _source(
+        workspace,
+        judges_revision(workspace),
+        tuple(linked_judges(workspace, query)),
+        hidden_samples(workspace) if for_audience else frozenset(),
+        frozenset() if Parameters(query).flag("retired") else retired_scenarios(workspace),
+    )
 
 
-_source = cached_by_revision(GridSource)
+@lru_cache(_SOURCES_KEPT)
+def _source(
+    workspace: Workspace,
+    revision: object,
+    judges: tuple[Judge, ...],
+    hidden: frozenset[str],
+    retired: frozenset[str],
+) -> GridSource:
+    return GridSource(workspace, judges, hidden=hidden, retired=retired)

@@ -2,45 +2,53 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from vvb_core.analysis.grid.filters import state_from
 from vvb_core.analysis.grid.index import Scenario
 from vvb_core.analysis.grid.prompts import Prompt
-from vvb_core.analysis.grid.source import GridSource
+from vvb_core.analysis.grid.source import Details, GridSource
 from vvb_core.analysis.grid.view import StateFilter
 from vvb_core.benchmark.conditions import Condition
-from vvb_core.benchmark.dimensions import Dimension
-from vvb_core.benchmark.evidence import Assessment
-from vvb_core.benchmark.methods import Method
+from vvb_core.benchmark.dimensions import Dimension, Orientation, state_of
+from vvb_core.benchmark.samples import Sample
 from vvb_core.benchmark.systems import System
-from vvb_core.store.generations import Wording
-from vvb_core.store.grid import NOT_RUN, UNRESOLVED
 
 
-@dataclass(frozen=True)
+class Said(NamedTuple):
+    """What one judge said of one sample."""
+
+    title: str
+    supported: int
+    known: int
+
+    def decision(self, orientation: Orientation) -> bool | None:
+        bit = 1 << orientation.index
+        return bool(self.supported & bit) if self.known & bit else None
+
+    def state(self, dimension: Dimension) -> StateFilter:
+        first, second = map(self.decision, dimension.orientations)
+        return "unresolved" if first is None or second is None else state_of(first, second)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Tile:
     sample_id: str
     system: System
     scenario: Scenario
     condition: Condition
+    seed: int | None
     image_sha256: str | None
     prompt: Prompt | None
     hidden: bool
-    masks: Mapping[Method, int]
-    """For the methods that were run, unless the sample is hidden."""
+    said: Mapping[str, Said]
+    """By the name of each judge that was given the sample. Empty if the sample is hidden."""
     refusal: str | None
     """Why its generator would not draw it."""
 
-    def state(self, method: Method, dimension: Dimension) -> StateFilter:
-        mask = self.masks[method]
-        return state_from(mask if mask == UNRESOLVED else mask >> dimension.first.index)
 
-
-@dataclass(frozen=True)
-class OpenedSample:
+class OpenedSample(NamedTuple):
     tile: Tile
-    assessments: Mapping[Method, Assessment]
-    wording: Wording | None
+    details: Details
 
 
 def read_tiles(source: GridSource, positions: Sequence[int]) -> dict[int, Tile]:
@@ -50,21 +58,37 @@ def read_tiles(source: GridSource, positions: Sequence[int]) -> dict[int, Tile]:
         for at in positions
     }
     prompts = source.prompts.find(set(places.values()))
-    return {
-        at: Tile(
-            index.ids[at].as_py(),
-            index.systems[index.system_codes[at]],
-            *place,
-            index.images[at].as_py(),
-            prompts[place],
-            bool(index.hidden[at]),
-            {m: int(masks[at]) for m, masks in index.supported.items() if masks[at] > NOT_RUN},
-            source.refusals.get(index.ids[at].as_py()),
+
+    def tile(at: int) -> Tile:
+        (scenario, condition), system = places[at], index.systems[index.system_codes[at]]
+        sample_id, own_prompt = index.ids[at].as_py(), index.prompts[at].as_py()
+        sample = Sample(
+            sample_id=sample_id,
+            system=system.id,
+            scenario_id=scenario.id,
+            language=condition.language,
+            cue=condition.cue,
         )
-        for at, place in places.items()
-    }
+        return Tile(
+            sample_id=sample_id,
+            system=system,
+            scenario=scenario,
+            condition=condition,
+            seed=sample.seed,
+            image_sha256=index.images[at].as_py(),
+            prompt=Prompt(own_prompt, stored=True) if own_prompt else prompts[places[at]],
+            hidden=bool(index.hidden[at]),
+            said={
+                name: Said(source.titles[name], int(each.supported[at]), int(each.known[at]))
+                for name, each in index.verdicts.items()
+                if each.given[at]
+            },
+            refusal=source.refusals.get(sample_id),
+        )
+
+    return {at: tile(at) for at in positions}
 
 
 def open_samples(source: GridSource, positions: Sequence[int]) -> list[OpenedSample]:
     tiles, details = read_tiles(source, positions), source.details(positions)
-    return [OpenedSample(tiles[at], *details[at]) for at in positions]
+    return [OpenedSample(tile=tiles[at], details=details[at]) for at in positions]

@@ -7,7 +7,6 @@ from typing import Literal, get_args
 from vvb_core.analysis.query import Parameters, Query
 from vvb_core.benchmark.conditions import Condition, canonical_key
 from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE, DIMENSIONS, STATES, Dimension, State
-from vvb_core.benchmark.methods import METHODS, Method
 from vvb_core.errors import InputError
 
 Axis = Literal["scenario", "system", "condition"]
@@ -16,7 +15,7 @@ AXES: tuple[Axis, ...] = get_args(Axis)
 StateFilter = State | Literal["unresolved"]
 STATE_FILTERS: tuple[StateFilter, ...] = (*STATES, "unresolved")
 
-Pattern = Literal["methods_disagree", "verifiers_split", "people_disagree", "flips", "changes"]
+Pattern = Literal["all_decided", "methods_disagree", "verifiers_split", "people_disagree", "flips", "changes"]
 PATTERNS: tuple[Pattern, ...] = get_args(Pattern)
 PAIR_PATTERNS: tuple[Pattern, ...] = ("flips", "changes")
 
@@ -26,7 +25,8 @@ MAX_SEARCH_CHARACTERS = 200
 
 @dataclass(frozen=True)
 class GridView:
-    method: Method = "iae"
+    method: str = ""
+    """The judge whose decisions are counted and filtered by, as `focus_key` names it."""
     dimension: Dimension = DIMENSIONS[0]
     systems: tuple[str, ...] = ()
     scenarios: tuple[str, ...] = ()
@@ -35,6 +35,8 @@ class GridView:
     languages: tuple[str, ...] = ()
     cues: tuple[str, ...] = ()
     paired: bool = False
+    retired: bool = False
+    """Whether removed and replaced scenarios are shown too."""
     states: tuple[StateFilter, ...] = ()
     only: tuple[Pattern, ...] = ()
     search: str = ""
@@ -75,6 +77,7 @@ class GridView:
             "language": self.languages,
             "cue": self.cues,
             "paired": [int(self.paired)],
+            "retired": [int(self.retired)],
             "state": self.states,
             "only": self.only,
             "search": [self.search],
@@ -86,12 +89,12 @@ class GridView:
         return {name: list(map(str, values)) for name, values in written.items() if any(values)}
 
 
-def parse_view(query: Query, default_method: Method = "iae") -> GridView:
+def parse_view(query: Query) -> GridView:
     """Raises InputError for a parameter that cannot mean anything. Unknown ones are ignored."""
     parameters = Parameters(query)
     values, choice, choices = parameters.values, parameters.choice, parameters.choices
     view = GridView(
-        method=choice("method", METHODS) or default_method,
+        method=parameters.last("method") or "",
         dimension=DIMENSION_BY_CODE[choice("dimension", DIMENSION_BY_CODE) or DIMENSIONS[0].code],
         systems=values("system"),
         scenarios=values("scenario"),
@@ -99,6 +102,7 @@ def parse_view(query: Query, default_method: Method = "iae") -> GridView:
         languages=tuple(dict.fromkeys(map(canonical_key, values("language")))),
         cues=tuple(dict.fromkeys(map(canonical_key, values("cue")))),
         paired=parameters.flag("paired"),
+        retired=parameters.flag("retired"),
         states=choices("state", STATE_FILTERS),
         only=choices("only", PATTERNS),
         search=" ".join(values("search")).strip(),

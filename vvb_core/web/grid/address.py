@@ -16,6 +16,5 @@ def write_view(source: GridSource, view: GridView) -> None:
 
 
 def view_query(source: GridSource, view: GridView) -> Query:
-    """Names the evaluation, so that a shared link outlasts the next import."""
-    named = {"evaluation": [source.evaluation.name]} if source.evaluation else {}
-    return named | view.parameters()
+    """Names the judges, so that a shared link outlasts the next import."""
+    return source.query | view.parameters()

@@ -51,8 +51,9 @@ def _show(source: GridSource, view: GridView) -> None:
     )
     if current().read_only:
         return
-    if result.start_study and source.evaluation:
-        picked = {"evaluation": source.evaluation.name, "pick": result.start_study}
+    if result.start_study:
+        evaluation = [each.name for each in source.evaluations[:1]]
+        picked = {"evaluation": evaluation, "pick": result.start_study}
         st.switch_page("pages/studies.py", query_params=picked)
     if result.save:
         save_from_fragment(view_query(source, replace(page.view, samples=tuple(result.save))))

@@ -15,14 +15,18 @@ from vvb_core.analysis.grid.view import (
     GridView,
     Pattern,
 )
-from vvb_core.benchmark.conditions import Condition, cue_name, cue_order, language_name
+from vvb_core.analysis.retired import retired_scenarios
+from vvb_core.analysis.sources import focus_key
+from vvb_core.benchmark.conditions import Condition, cue_name, language_name
 from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE
-from vvb_core.benchmark.methods import METHODS
+from vvb_core.web.context import current
 from vvb_core.web.grid.address import write_view
 from vvb_core.web.grid.binding import Binder
+from vvb_core.web.widgets import plain
 
 _PATTERN_LABELS: dict[Pattern, tuple[str, str]] = {
-    "methods_disagree": ("Methods disagree", "SAE and IAE reach different states."),
+    "all_decided": ("Every judge decided", "None of the judges left it unresolved."),
+    "methods_disagree": ("Judges disagree", "Two of the judges reach different states."),
     "verifiers_split": ("Verifiers split", "Their votes on an orientation differ."),
     "people_disagree": ("People disagree", "In a study, one reviewer found support, one did not."),
     "flips": ("Flips between the two conditions", "From one orientation alone to the other."),
@@ -44,15 +48,17 @@ def show_controls(source: GridSource, view: GridView) -> None:
             "dimension", view.dimension.code, lambda code, _: {"dimension": DIMENSION_BY_CODE[code]}
         ),
     )
-    st.segmented_control(
-        "Method",
-        METHODS,
-        default=view.method,
-        format_func=str.upper,
-        required=True,
-        label_visibility="collapsed",
-        **bound("method", view.method),
-    )
+    titles = {focus_key(each, source.judges): source.titles[each.name] for each in source.judges}
+    if len(titles) > 1:
+        st.segmented_control(
+            "Judge",
+            list(titles),
+            default=view.method,
+            format_func=lambda key: plain(titles[key]),
+            required=True,
+            label_visibility="collapsed",
+            **bound("method", view.method),
+        )
     st.text_input(
         "Search",
         view.search,
@@ -63,14 +69,14 @@ def show_controls(source: GridSource, view: GridView) -> None:
         **bound("search", view.search),
     )
     lists = (view.systems, view.scenarios, view.conditions, view.languages, view.cues)
-    in_use = sum(map(bool, lists)) + len(view.only) + view.paired
+    in_use = sum(map(bool, lists)) + len(view.only) + view.paired + view.retired
     with st.popover(f"Filters ({in_use})" if in_use else "Filters", key="grid_filters"):
         which, patterns = st.container(width=620).columns(2, gap="medium")
         with which:
             _sample_filters(bound)
         with patterns:
             _verdict_filters(bound)
-            unfiltered = GridView(view.method, view.dimension, rows=view.rows, columns=view.columns)
+            unfiltered = GridView(method=view.method, dimension=view.dimension, rows=view.rows, columns=view.columns)
             st.button("Clear all filters", on_click=write_view, args=(source, unfiltered))
     with st.popover("Layout"):
         blocks, rows, columns = view.axes
@@ -91,11 +97,15 @@ def _sample_filters(bound: Binder) -> None:
     names = {system.id: system.name for system in index.systems}
     _several(bound, "systems", names, lambda system: names.get(system, system))
     _several(bound, "languages", (each.language for each in index.conditions), language_name)
-    _several(
-        bound, "cues", sorted({each.cue for each in index.conditions}, key=cue_order), cue_name
-    )
+    _several(bound, "cues", (each.cue for each in index.conditions), cue_name)
     # Thousands of options would slow every rerun, so ids are typed; search finds sentences.
     _several(bound, "scenarios", (), str, placeholder="All, or type an id", accept_new_options=True)
+    if bound.view.retired or retired_scenarios(current().workspace):
+        st.checkbox(
+            "Include removed and replaced scenarios",
+            bound.view.retired,
+            **bound("retired", bound.view.retired),
+        )
 
 
 def _several(
@@ -127,11 +137,19 @@ def _verdict_filters(bound: Binder) -> None:
     st.checkbox(
         "Pair the two conditions",
         view.paired,
-        help="Only scenarios that the method resolved under both. The first is the baseline.",
+        help="Only scenarios that the judge resolved under both. The first is the baseline.",
         disabled=not view.has_two_conditions,
         **bound("paired", view.paired),
     )
+    judge, several = bound.source.judge(view), len(bound.source.judges) > 1
+    possible = {
+        "all_decided": several,
+        "methods_disagree": several,
+        "verifiers_split": bool(judge and judge.evaluation),
+    }
     for pattern, (label, meaning) in _PATTERN_LABELS.items():
+        if not (possible.get(pattern, True) or pattern in view.only):
+            continue
         st.checkbox(
             label,
             pattern in view.only,

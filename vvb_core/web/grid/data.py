@@ -32,7 +32,7 @@ def source_for(query: Query) -> GridSource:
 
 
 def grid_data(source: GridSource, page: GridPage) -> dict[str, Any]:
-    read_only, evaluation = current().read_only, source.evaluation
+    read_only = current().read_only
     of_all = "" if page.shown == page.counted else f"{page.shown:,} of "
     return {
         **_viewer_data(source, page.view, page.opened),
@@ -42,9 +42,9 @@ def grid_data(source: GridSource, page: GridPage) -> dict[str, Any]:
         "page": page.layout.page,
         "pages": page.layout.pages,
         "states": page.view.states,
-        "scope": evaluation and evaluation.name,
+        "scope": [each.name for each in source.evaluations[:1]],
         "maxCompared": MAX_COMPARED,
-        "mayPick": evaluation is not None and not read_only,
+        "mayPick": not read_only,
         "maySave": not read_only,
     }
 
