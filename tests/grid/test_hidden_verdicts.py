@@ -4,8 +4,16 @@ from itertools import product
 
 import pytest
 
-from tests.grid.example import CHINESE, ENGLISH, VERDICTS, add_rows, build_example, sample_id
-from vvb_core.analysis.grid.source import GridSource
+from tests.grid.example import (
+    CHINESE,
+    ENGLISH,
+    VERDICTS,
+    add_rows,
+    build_example,
+    open_study,
+    sample_id,
+)
+from vvb_core.analysis.grid.source import GridSource, chosen_source
 from vvb_core.analysis.grid.view import STATE_FILTERS
 from vvb_core.reports.grid import blocks_html, counts_html, samples_html
 from vvb_core.store import rows
@@ -74,8 +82,9 @@ def test_the_same_image_under_another_id_is_hidden_too(visit, tmp_path):
             rows.VoteRow("", "example", "copy", "iae", 1, 1, 1),
         ],
     )
-    page = visit("system=gamma&sample=copy", GridSource(workspace, hidden={SECRET}))
-    assert (page.opened[0].tile.masks, page.opened[0].assessments) == ({}, {})
+    open_study(workspace, "pilot", PLACE)
+    page = visit("system=gamma&sample=copy", chosen_source(workspace, {}, for_audience=True))
+    assert (page.opened[0].tile.said, page.opened[0].details.assessments) == ({}, {"example": {}})
 
 
 def test_what_was_read_ahead_opens_without_the_database_and_stays_hidden(
@@ -85,4 +94,5 @@ def test_what_was_read_ahead_opens_without_the_database_and_stays_hidden(
     source.details(list(visit("", source).tiles))
     monkeypatch.setattr(example.results, "read", None)
     secret, other = visit(QUERIES[-1], source).opened
-    assert (set(secret.assessments), set(other.assessments)) == (set(), {"sae", "iae"})
+    methods = [set(each.details.assessments["example"]) for each in (secret, other)]
+    assert methods == [set(), {"sae", "iae"}]

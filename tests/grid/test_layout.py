@@ -8,6 +8,7 @@ from vvb_core.analysis.grid.source import GridSource
 from vvb_core.analysis.grid.view import AXES
 from vvb_core.benchmark.conditions import SHARED_CONDITIONS
 from vvb_core.benchmark.samples import sample_of, unplaced_sample
+from vvb_core.judges import choose_judges
 from vvb_core.reports.grid import blocks_html
 from vvb_core.store import rows
 from vvb_core.store.workspace import Workspace
@@ -93,7 +94,7 @@ def test_another_evaluations_samples_stay_out_but_unjudged_ones_are_shown(visit,
             rows.VoteRow("", "other", judged.sample_id, "sae", 1, 1, 0),
         ],
     )
-    assert visit("", GridSource(workspace, "example")).counted == 10 + 1
-    newest = visit("", GridSource(workspace))
-    assert newest.view.method == "sae"
-    assert words(newest).endswith("a No image SAE Hierarchy No image Not evaluated")
+    assert visit("", GridSource(workspace, choose_judges(workspace, ["example"]))).counted == 10 + 1
+    other = visit("", GridSource(workspace, choose_judges(workspace, ["other"])))
+    assert other.view.method == "sae"
+    assert words(other).endswith("a No image SAE Hierarchy No image Not judged")

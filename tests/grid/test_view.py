@@ -10,7 +10,8 @@ def test_a_view_survives_its_own_url():
     parameters = parse_qs(
         "method=sae&dimension=UAI&system=a&system=b&condition=zh_cn__cn&condition=en_us__cn"
         "&language=zh_cn&cue=cn&paired=1&state=both&only=flips&search=老师&rows=condition"
-        "&scenario=s&columns=scenario&page=3&sample=x&sample=y"
+        "&scenario=s&columns=scenario&page=3&sample=x&sample=y&retired=1"
+        "&written_for=PDI&not_written_for=IVR"
     )
     assert parse_view(parameters).parameters() == parameters
 
@@ -30,9 +31,9 @@ def test_a_view_survives_its_own_url():
         ("search=" + "x" * 201, "over 200 characters"),
     ],
 )
-def test_a_link_that_cannot_mean_anything_is_explained(query, message):
+def test_a_link_that_cannot_mean_anything_is_explained(source, query, message):
     with pytest.raises(InputError, match=message):
-        parse_view(parse_qs(query))
+        source.view(parse_qs(query))
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import pytest
 
 from tests.grid.example import ENGLISH, add_rows, build_example, open_study, sample_id
 from vvb_core.errors import InputError
+from vvb_core.judges import set_default_source
 from vvb_core.reports.presentation.saved import save_view
 from vvb_core.reports.site import export_site
 from vvb_core.store import rows
@@ -57,6 +58,7 @@ def test_a_saved_view_keeps_its_results_when_newer_ones_arrive(workspace, tmp_pa
     save_view(workspace, "profiles", {}, "Profiles")
     newer = rows.EvaluationRow("", "newer", ("one",), "test", "2026-06-06")
     add_rows(workspace, [newer, rows.VoteRow("", "newer", sample_id(*PLACE), "iae", 1)])
+    set_default_source(workspace, "newer")
     sources = re.findall(r'data-source="([^"]*)"', exported(workspace, tmp_path / "site"))
     assert any(each.startswith("Real votes, evaluation newer") for each in sources)
     assert all("Simulated votes, evaluation example" in each for each in sources[-2:])

@@ -24,6 +24,8 @@ class Judge:
     simulated: bool = False
     evaluation: str | None = None
     """Set if verifiers decided, so that their single votes and their evidence can be read."""
+    why_no_scores: str | None = None
+    """Set if scores from its decisions would mislead: the reason, as a clause."""
 
     @property
     def label(self) -> str:

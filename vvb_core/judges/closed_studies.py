@@ -2,15 +2,20 @@
 
 import sqlite3
 from contextlib import closing
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import msgspec
 
 from vvb_core.store.sqlite_file import SqliteFile
 from vvb_core.store.workspace import Workspace
+from vvb_core.studies.design import Design
 
 
 class ClosedStudy(NamedTuple):
     name: str
     simulated: bool
+    is_selective: bool
+    """Whether the items that it asked were chosen by what two judges had said."""
 
 
 def closed_studies(workspace: Workspace) -> list[ClosedStudy]:
@@ -18,7 +23,7 @@ def closed_studies(workspace: Workspace) -> list[ClosedStudy]:
     rows = _rows(
         workspace,
         """
-        SELECT name,
+        SELECT name, design,
             simulated OR EXISTS (SELECT 1 FROM reviewers WHERE study_id = s.id AND simulated)
         FROM studies s
         WHERE closed_at IS NOT NULL AND EXISTS (
@@ -28,7 +33,14 @@ def closed_studies(workspace: Workspace) -> list[ClosedStudy]:
         ORDER BY id DESC
         """,
     )
-    return [ClosedStudy(name=str(name), simulated=bool(simulated)) for name, simulated in rows]
+    return [
+        ClosedStudy(
+            name=name,
+            simulated=bool(simulated),
+            is_selective=msgspec.json.decode(design, type=Design).is_selective,
+        )
+        for name, design, simulated in rows
+    ]
 
 
 def studies_revision(workspace: Workspace) -> object:
@@ -50,7 +62,7 @@ def studies_revision(workspace: Workspace) -> object:
     )
 
 
-def _rows(workspace: Workspace, query: str) -> list[tuple[object, ...]]:
+def _rows(workspace: Workspace, query: str) -> list[tuple[Any, ...]]:
     # Not through `workspace.studies`, whose import of SQLModel would cost a command 0.5 s.
     studies = SqliteFile.named(workspace.folder, "studies.sqlite")
     if not studies.path.exists():

@@ -3,11 +3,15 @@
 An open study is no judge, so that nothing can show a reviewer what the others have said.
 """
 
-from vvb_core.benchmark.dimensions import ORIENTATION_BY_KEY
 from vvb_core.benchmark.judges import Judge
 from vvb_core.judges.closed_studies import closed_studies, studies_revision
 from vvb_core.store.decisions import Decisions
 from vvb_core.store.workspace import Workspace
+
+_FOCUSED = (
+    "a focused study asks mostly where two judges differ, so its answers are no fair sample of "
+    "the images"
+)
 
 
 def judges(workspace: Workspace) -> list[Judge]:
@@ -21,26 +25,31 @@ def judges(workspace: Workspace) -> list[Judge]:
             source=study.name,
             source_title=f"study {study.name}",
             simulated=study.simulated,
+            why_no_scores=_FOCUSED if study.is_selective else None,
         )
         for study in closed_studies(workspace)
     ]
 
 
-def decisions(workspace: Workspace, judge: Judge) -> Decisions:
-    """A tie is unknown, and so is an orientation that the study did not ask about."""
-    from vvb_core.studies.decisions import majority, panels, references
+def decisions(workspace: Workspace, judge: Judge, group: str | None = None) -> Decisions:
+    """The majority of all reviewers, or of one group. A tie is unknown, as is what was not asked.
+
+    A sample whose image has been replaced is left out: the answers are about the old image.
+    """
+    # Late, because listing the judges must not cost every command the import of SQLModel.
+    from vvb_core.studies.decisions import majority_masks
     from vvb_core.studies.record import load_study
 
     record = load_study(workspace, judge.source)
-    sample_ids = {image.id: image.sample.sample_id for image in record.images}
-    masks = dict.fromkeys(sample_ids.values(), (0, 0))
-    for unit, panel in panels(record)[references(record)[0]].items():
-        if (decided := majority(panel)) is not None:
-            supported, known = masks[sample_ids[unit.image_id]]
-            bit = 1 << ORIENTATION_BY_KEY[unit.orientation].index
-            masks[sample_ids[unit.image_id]] = (supported | bit * decided, known | bit)
-    return Decisions.of_masks(judge, masks)
+    shown = {image.sample.sample_id: image.sha256 for image in record.images}
+    with workspace.results.read() as connection:
+        stored = connection.execute(
+            "SELECT sample_id, image_sha256 FROM samples WHERE sample_id IN (SELECT unnest(?))",
+            [list(shown)],
+        ).fetchall()
+    masks = majority_masks(record, group)
+    return Decisions.of_masks(judge, {s: masks[s] for s, sha256 in stored if sha256 == shown[s]})
 
 
 def revision(workspace: Workspace) -> object:
-    return studies_revision(workspace)
+    return workspace.results.revision, studies_revision(workspace)

@@ -49,7 +49,9 @@ def samples_html(
         opened=opened,
         source=source,
         dimensions=DIMENSIONS,
-        evidence=partial(_evidence_html, source, view.dimension, all_dimensions and len(opened) < 2),
+        evidence=partial(
+            _evidence_html, source, view.dimension, all_dimensions and len(opened) < 2
+        ),
         image_url=image_url,
     )
 
@@ -57,10 +59,14 @@ def samples_html(
 def _evidence_html(
     source: GridSource, dimension: Dimension, all_dimensions: bool, sample: OpenedSample
 ) -> Markup:
-    """What the judges said of one sample: plain decisions first, then each evaluation's evidence."""
+    """What the judges said of one sample: plain decisions, then each evaluation's evidence."""
     parts = []
     if plain := [each for each in source.judges if not each.evaluation]:
-        said = {each.name: sample.tile.said[each.name] for each in plain if each.name in sample.tile.said}
+        said = {
+            each.name: sample.tile.said[each.name]
+            for each in plain
+            if each.name in sample.tile.said
+        }
         others = [each for each in DIMENSIONS if all_dimensions and each != dimension]
         decided = [
             end

@@ -39,13 +39,13 @@ def read_grid_tables(connection: Connection) -> GridTables:
 
 
 def read_split_votes(connection: Connection, evaluation: str, method: str) -> pa.Table:
-    """Each `sample_id` on which the verifiers differ, with a bit in `split` for each orientation."""
-    return connection.execute(
+    """Each `sample_id` on which the verifiers differ, with those orientations as bits of `split`."""
+    return connection.sql(
         """
         SELECT sample_id, (yes_1 | yes_2 | yes_3) & ~(yes_1 & yes_2 & yes_3) AS split
         FROM vote_masks WHERE evaluation = ? AND method = ? AND split <> 0
         """,
-        [evaluation, method],
+        params=[evaluation, method],
     ).to_arrow_table()
 
 
@@ -56,7 +56,7 @@ def scenarios_mentioning(connection: Connection, text: str) -> pa.ChunkedArray:
         UNION SELECT scenario_id FROM translations WHERE {_mentions("sentence", text)}
         UNION SELECT scenario_id FROM prompts WHERE {_mentions("prompt", text)}
     """
-    return connection.execute(query, {"text": text}).to_arrow_table()["scenario_id"]
+    return connection.sql(query, params={"text": text}).to_arrow_table()["scenario_id"]
 
 
 def samples_with_evidence_mentioning(
@@ -66,7 +66,7 @@ def samples_with_evidence_mentioning(
         SELECT DISTINCT sample_id FROM candidates WHERE evaluation = $evaluation
             AND ({_mentions("observation", text)} OR {_mentions("interpretation", text)})
     """
-    found = connection.execute(query, {"evaluation": evaluation, "text": text})
+    found = connection.sql(query, params={"evaluation": evaluation, "text": text})
     return found.to_arrow_table()["sample_id"]
 
 

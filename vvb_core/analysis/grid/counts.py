@@ -30,7 +30,9 @@ def tally_states(source: GridSource, view: GridView, counted: Flags) -> list[Tal
     index, ends = source.index, source.ends(view)
 
     def tally(condition: Condition | None, samples: Flags) -> Tally:
-        found = np.bincount(ends[samples & ~index.hidden] - UNRESOLVED, minlength=len(STATE_OF_ENDS))
+        found = np.bincount(
+            ends[samples & ~index.hidden] - UNRESOLVED, minlength=len(STATE_OF_ENDS)
+        )
         states: dict[str, int] = dict(zip(STATE_OF_ENDS.values(), found.tolist(), strict=True))
         return Tally(
             condition=condition,

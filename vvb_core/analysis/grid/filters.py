@@ -33,8 +33,13 @@ def counted_samples(source: GridSource, view: GridView) -> Flags:
         for each in index.conditions
     )
     counted = _by_code(systems, index.system_codes) & _by_code(conditions, index.condition_codes)
-    if view.scenarios:
-        scenarios = (each.id in view.scenarios for each in index.scenarios)
+    if view.scenarios or view.written_for or view.not_written_for:
+        scenarios = (
+            allows(view.scenarios, each.id)
+            and allows(view.written_for, each.source_dimension)
+            and each.source_dimension not in view.not_written_for
+            for each in index.scenarios
+        )
         counted &= _by_code(scenarios, index.scenario_codes)
     if view.paired:
         counted &= source.ends(view) != UNRESOLVED

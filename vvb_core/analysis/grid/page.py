@@ -11,6 +11,7 @@ from vvb_core.analysis.grid.layout import Layout, lay_out
 from vvb_core.analysis.grid.source import GridSource
 from vvb_core.analysis.grid.tiles import OpenedSample, Tile, open_samples, read_tiles
 from vvb_core.analysis.grid.view import GridView
+from vvb_core.benchmark.judges import Judge
 from vvb_core.errors import some_of
 from vvb_core.stats.scores import score_change
 
@@ -32,9 +33,8 @@ class GridPage:
     notices: list[str]
 
     @property
-    def judge_title(self) -> str:
-        judge = self.source.judge(self.view)
-        return self.source.titles[judge.name] if judge else ""
+    def judge(self) -> Judge | None:
+        return self.source.judge(self.view)
 
     @property
     def shift(self) -> float | None:

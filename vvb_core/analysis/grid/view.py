@@ -15,7 +15,9 @@ AXES: tuple[Axis, ...] = get_args(Axis)
 StateFilter = State | Literal["unresolved"]
 STATE_FILTERS: tuple[StateFilter, ...] = (*STATES, "unresolved")
 
-Pattern = Literal["all_decided", "methods_disagree", "verifiers_split", "people_disagree", "flips", "changes"]
+Pattern = Literal[
+    "all_decided", "methods_disagree", "verifiers_split", "people_disagree", "flips", "changes"
+]
 PATTERNS: tuple[Pattern, ...] = get_args(Pattern)
 PAIR_PATTERNS: tuple[Pattern, ...] = ("flips", "changes")
 
@@ -34,6 +36,9 @@ class GridView:
     """Pooled; or, where two are compared, the baseline and then the target."""
     languages: tuple[str, ...] = ()
     cues: tuple[str, ...] = ()
+    written_for: tuple[str, ...] = ()
+    not_written_for: tuple[str, ...] = ()
+    """Both hold dimensions' codes, and choose scenarios by the one that they were written for."""
     paired: bool = False
     retired: bool = False
     """Whether removed and replaced scenarios are shown too."""
@@ -76,6 +81,8 @@ class GridView:
             "condition": [condition.key for condition in self.conditions],
             "language": self.languages,
             "cue": self.cues,
+            "written_for": self.written_for,
+            "not_written_for": self.not_written_for,
             "paired": [int(self.paired)],
             "retired": [int(self.retired)],
             "state": self.states,
@@ -101,6 +108,8 @@ def parse_view(query: Query) -> GridView:
         conditions=parameters.conditions(),
         languages=tuple(dict.fromkeys(map(canonical_key, values("language")))),
         cues=tuple(dict.fromkeys(map(canonical_key, values("cue")))),
+        written_for=choices("written_for", DIMENSION_BY_CODE),
+        not_written_for=choices("not_written_for", DIMENSION_BY_CODE),
         paired=parameters.flag("paired"),
         retired=parameters.flag("retired"),
         states=choices("state", STATE_FILTERS),

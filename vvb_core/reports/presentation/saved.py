@@ -1,6 +1,6 @@
 """From a view of any page to a step: pinning it down when it is saved, and drawing it later."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -36,10 +36,9 @@ _TABLES_BY_TAB = {
 
 def save_view(workspace: Workspace, page: SavablePage, query: Query, caption: str) -> None:
     """Defaults are written out, so that no later import puts other results under the caption."""
-    parameters = {name: Parameters(query).values(name) for name in query}
+    parameters: dict[str, Sequence[str]] = {name: Parameters(query).values(name) for name in query}
     if page == "grid":
-        if evaluation := chosen_source(workspace, query, for_audience=False).evaluation:
-            parameters["evaluation"] = (evaluation.name,)
+        parameters |= chosen_source(workspace, query, for_audience=False).query
     elif page != "agreement":
         parameters["chart"] = (view_name(query, page),)
         source = source_query(chosen_analysis(workspace, query).source.evaluation)

@@ -104,7 +104,7 @@ def _examples(source: GridSource, image_url: ImageUrl) -> Iterator[Step]:
 
 
 def _validation(workspace: Workspace, source: GridSource) -> Step:
-    evaluation = source.evaluation and source.evaluation.name
+    evaluation = next((each.name for each in source.evaluations), None)
     for study in list_studies(workspace):
         if study.evaluation == evaluation and not study.is_open:
             return agreement_step(workspace, {"study": study.name}, _VALIDATION_TITLE)

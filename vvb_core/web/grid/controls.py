@@ -41,7 +41,7 @@ def show_controls(source: GridSource, view: GridView) -> None:
         "Dimension",
         list(DIMENSION_BY_CODE),
         view.dimension.index,
-        format_func=lambda code: DIMENSION_BY_CODE[code].name,
+        format_func=_dimension_name,
         label_visibility="collapsed",
         width=250,
         **bound(
@@ -68,7 +68,14 @@ def show_controls(source: GridSource, view: GridView) -> None:
         label_visibility="collapsed",
         **bound("search", view.search),
     )
-    lists = (view.systems, view.scenarios, view.conditions, view.languages, view.cues)
+    lists: tuple[Sequence[object], ...] = (
+        view.systems,
+        view.scenarios,
+        view.conditions,
+        view.languages,
+        view.cues,
+    )
+    lists += (view.written_for, view.not_written_for)
     in_use = sum(map(bool, lists)) + len(view.only) + view.paired + view.retired
     with st.popover(f"Filters ({in_use})" if in_use else "Filters", key="grid_filters"):
         which, patterns = st.container(width=620).columns(2, gap="medium")
@@ -76,7 +83,9 @@ def show_controls(source: GridSource, view: GridView) -> None:
             _sample_filters(bound)
         with patterns:
             _verdict_filters(bound)
-            unfiltered = GridView(method=view.method, dimension=view.dimension, rows=view.rows, columns=view.columns)
+            unfiltered = GridView(
+                method=view.method, dimension=view.dimension, rows=view.rows, columns=view.columns
+            )
             st.button("Clear all filters", on_click=write_view, args=(source, unfiltered))
     with st.popover("Layout"):
         blocks, rows, columns = view.axes
@@ -100,6 +109,10 @@ def _sample_filters(bound: Binder) -> None:
     _several(bound, "cues", (each.cue for each in index.conditions), cue_name)
     # Thousands of options would slow every rerun, so ids are typed; search finds sentences.
     _several(bound, "scenarios", (), str, placeholder="All, or type an id", accept_new_options=True)
+    if any(each.source_dimension for each in index.scenarios):
+        _several(bound, "written_for", DIMENSION_BY_CODE, _dimension_name, placeholder="Any")
+    if bound.view.not_written_for:
+        _several(bound, "not_written_for", DIMENSION_BY_CODE, _dimension_name)
     if bound.view.retired or retired_scenarios(current().workspace):
         st.checkbox(
             "Include removed and replaced scenarios",
@@ -113,7 +126,7 @@ def _several(
 ) -> None:
     chosen: Sequence[str] = getattr(bound.view, field)
     st.multiselect(
-        field.capitalize(),
+        field.replace("_", " ").capitalize(),
         list(dict.fromkeys([*known, *chosen])),
         list(chosen),
         format_func=name,
@@ -157,6 +170,10 @@ def _verdict_filters(bound: Binder) -> None:
             disabled=pattern in PAIR_PATTERNS and not view.has_two_conditions,
             **bound(pattern, pattern in view.only, partial(_ticked, pattern)),
         )
+
+
+def _dimension_name(code: str) -> str:
+    return DIMENSION_BY_CODE[code].name
 
 
 def _ticked(pattern: Pattern, ticked: bool, view: GridView) -> dict[str, Any]:
