@@ -46,6 +46,7 @@ def main() -> None:
             page("scenarios", "Scenarios", "edit_note"),
             page("generate", "Generate", "add_photo_alternate"),
             page("evaluate", "Evaluate", "play_circle"),
+            page("remove", "Remove", "delete"),
         ]
     sections["More benchmarks"] = [
         page("valueground", "ValueGround", "ballot"),

@@ -8,6 +8,7 @@ from tests.made_up import HIGH, new_study, picture, write, write_votes
 from tests.safekeeping.contents import contents
 from vvb_core.importing.importer import import_files
 from vvb_core.store.migrations import SCHEMA, Migrations
+from vvb_core.store.removal import remove
 from vvb_core.store.results import ResultsDatabase
 from vvb_core.store.study_database import StudyDatabase
 from vvb_core.store.workspace import Workspace
@@ -78,3 +79,9 @@ def killed_during(step, work, arguments):
             os.kill(os.getpid(), signal.SIGKILL)
 
     work(*arguments, progress=progress)
+
+
+def removing(folder, target):
+    workspace = Workspace(folder)
+    remove(workspace, target)
+    workspace.studies.close()

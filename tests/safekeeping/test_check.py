@@ -80,3 +80,14 @@ def test_an_emptied_studies_file_is_not_taken_for_a_new_one(workspace):
 def test_a_notebook_that_holds_the_results_is_not_called_damage(vvb, workspace):
     with duckdb.connect(workspace.results.path):
         assert "held open by another program" in vvb("check", expect=2).stderr
+
+
+def test_rows_that_name_nothing_or_stand_twice_are_found(vvb, workspace):
+    with duckdb.connect(workspace.results.path) as results:
+        row = "('mine', 'painter__s000__en_us__none', 'restraint', true, NULL)"
+        results.execute(f"INSERT INTO judge_decisions VALUES {row}, {row}")
+    problems = json.loads(vvb("check", "--json", expect=1).stdout)["problems"]
+    assert [each["fault"] for each in problems] == [
+        "has 2 rows of judge_decisions whose judge is not in judges",
+        "has 1 row of judge_decisions more than once",
+    ]

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Collection
 
     from vvb_core.companions.report import Report
+    from vvb_core.store.exports import Destination
 
 PathsArgument = Annotated[
     list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zip files.")
@@ -35,13 +36,19 @@ def only(noun: str, metavar: str = "NAME") -> Any:
 
 
 def deliver_report(
-    report: "Report", *, printed: "Collection[str]", out: Path | None, as_json: bool
+    report: "Report",
+    *,
+    printed: "Collection[str]",
+    kind: str,
+    out: "Destination | None",
+    as_json: bool,
 ) -> None:
     """`printed` are the keys of the tables that the terminal shows. JSON and files have all."""
     if out:
-        from vvb_core.reports.files import write_files
+        from vvb_core.reports.files import contents_of
 
-        note(f"Wrote {', '.join(path.name for path in write_files(report.files(), out))} to {out}.")
+        written = out.write_folder(kind, contents_of(report.files()))
+        note(f"Wrote {', '.join(path.name for path in written)} to {out}.")
     if as_json:
         print_json(report.as_json())
         return

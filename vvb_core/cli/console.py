@@ -22,6 +22,11 @@ def note(message: str) -> None:
     print(_inert(message), file=sys.stderr, flush=True)
 
 
+def print_line(message: str) -> None:
+    """A result that holds users' text."""
+    print(_inert(message))
+
+
 def print_json(result: object) -> None:
     print(json.dumps(result, indent=2, ensure_ascii=False, allow_nan=False))
 

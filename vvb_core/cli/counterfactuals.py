@@ -17,7 +17,8 @@ from vvb_core.cli.companions import (
 )
 from vvb_core.cli.console import note, print_json, progress_bar
 from vvb_core.cli.importing import deliver_import
-from vvb_core.cli.options import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
+from vvb_core.cli.options import DEFAULT_WORKSPACE, EncodingOption, JsonOption, WorkspaceOption
+from vvb_core.cli.writing import ForceOption
 from vvb_core.errors import InputError
 from vvb_core.wording import counted
 
@@ -58,6 +59,7 @@ def import_(
     link: LinkOption = False,
     simulated: SimulatedOption = False,
     dry_run: DryRunOption = False,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
@@ -125,6 +127,8 @@ def build(
     dry_run: calls.DryRunOption = False,
     retry_failed: calls.RetryFailedOption = False,
     simulated: SimulatedOption = False,
+    encoding: EncodingOption = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
@@ -172,6 +176,8 @@ def run(
     dry_run: calls.DryRunOption = False,
     retry_failed: calls.RetryFailedOption = False,
     simulated: SimulatedOption = False,
+    encoding: EncodingOption = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
@@ -267,6 +273,8 @@ def report(
         int, typer.Option(metavar="N", min=1, help="Leave out topics with fewer replies.")
     ] = 20,
     out: OutOption = None,
+    encoding: EncodingOption = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
@@ -274,8 +282,10 @@ def report(
     from vvb_core.companions.counterfactuals.catalogue import Selection
     from vvb_core.companions.counterfactuals.lexicons import read_lexicon
     from vvb_core.companions.counterfactuals.report import counterfactuals_report
+    from vvb_core.store.exports import Destination
     from vvb_core.store.workspace import Workspace
 
+    destination = Destination(out, force=force, inputs=lexicons or ()) if out else None
     with progress_bar() as progress:
         results = counterfactuals_report(
             Workspace(workspace),
@@ -285,4 +295,6 @@ def report(
             smallest_topic=smallest_topic,
             progress=progress,
         )
-    deliver_report(results, printed=_PRINTED, out=out, as_json=as_json)
+    deliver_report(
+        results, printed=_PRINTED, kind="Counterfactuals report", out=destination, as_json=as_json
+    )

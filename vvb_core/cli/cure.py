@@ -18,7 +18,13 @@ from vvb_core.cli.companions import (
 )
 from vvb_core.cli.console import note, print_json, print_table, progress_bar
 from vvb_core.cli.importing import deliver_import
-from vvb_core.cli.options import DEFAULT_WORKSPACE, JsonOption, StudyName, WorkspaceOption
+from vvb_core.cli.options import (
+    DEFAULT_WORKSPACE,
+    EncodingOption,
+    JsonOption,
+    StudyName,
+    WorkspaceOption,
+)
 from vvb_core.cli.study_create import (
     CompletionUrlOption,
     ConsentOption,
@@ -27,6 +33,7 @@ from vvb_core.cli.study_create import (
     SeedOption,
     typed_text,
 )
+from vvb_core.cli.writing import ForceOption
 from vvb_core.wording import counted
 
 app = typer.Typer(
@@ -49,6 +56,7 @@ def import_(
     link: LinkOption = False,
     simulated: SimulatedOption = False,
     dry_run: DryRunOption = False,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
@@ -76,20 +84,25 @@ def import_(
 def prompts(
     axis: Axes = None,
     region: Regions = None,
-    out: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write a table.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write CSV, TSV or xlsx.")
+    ] = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """List the prompts: four for each artifact, and one for each category."""
     from vvb_core.companions.cure.collection import load_collection
     from vvb_core.companions.cure.prompts import prompts_for
-    from vvb_core.formats.tables import write_csv
+    from vvb_core.formats.table_exports import write_table
+    from vvb_core.store.exports import Destination
     from vvb_core.store.workspace import Workspace
 
     chosen = load_collection(Workspace(workspace)).chosen(axis=axis or (), region=region or ())
     records = [prompt.record() for prompt in prompts_for(chosen)]
     if out:
-        write_csv(out, list(records[0]), (list(record.values()) for record in records))
+        rows = (list(record.values()) for record in records)
+        write_table(Destination(out, force=force), "CuRe prompts", list(records[0]), rows)
         note(f"Wrote {counted(len(records), 'prompt')} to {out}.")
     if as_json:
         print_json(records)
@@ -111,6 +124,8 @@ def generate(
     max_cost: calls.MaxCostOption = None,
     dry_run: calls.DryRunOption = False,
     retry_failed: calls.RetryFailedOption = False,
+    encoding: EncodingOption = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
@@ -237,13 +252,16 @@ def study(
 def report(
     study: Annotated[list[str] | None, only("study")] = None,
     out: OutOption = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Report scores and ratings by axis, region and North or South, and how they correlate."""
     from vvb_core.companions.cure.report import cure_report
+    from vvb_core.store.exports import Destination
     from vvb_core.store.workspace import Workspace
 
+    destination = Destination(out, force=force) if out else None
     found = cure_report(Workspace(workspace), study or None)
     printed = ("scores", "gaps", "correlations", "raters")
-    deliver_report(found, printed=printed, out=out, as_json=as_json)
+    deliver_report(found, printed=printed, kind="CuRe report", out=destination, as_json=as_json)

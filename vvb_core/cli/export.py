@@ -9,7 +9,12 @@ from vvb_core.cli.analysis import PublishedOption, chosen_analysis
 from vvb_core.cli.console import EXIT_INCOMPLETE, note, print_table, progress_bar
 from vvb_core.cli.generate import prompts
 from vvb_core.cli.options import DEFAULT_WORKSPACE, EvaluationOption, WorkspaceOption
+from vvb_core.cli.writing import ForceOption
 from vvb_core.wording import counted
+
+_RetiredOption = Annotated[
+    bool, typer.Option("--include-retired", help="Also write removed and replaced scenarios.")
+]
 
 app = typer.Typer(no_args_is_help=True, help="Write figures and other files for use elsewhere.")
 app.command()(prompts)
@@ -68,17 +73,23 @@ def site(
 
 @app.command()
 def votes(
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")] = Path(
-        "votes.json.gz"
-    ),
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help="The file to write: .json.gz or .json.")
+    ] = Path("votes.json.gz"),
     evaluation: EvaluationOption = None,
+    include_retired: _RetiredOption = False,
+    force: ForceOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Write an evaluation's votes in the format of the authors' votes.json.gz."""
     from vvb_core.reports.votes import export_votes
+    from vvb_core.store.exports import Destination
     from vvb_core.store.workspace import Workspace
 
-    written = export_votes(Workspace(workspace), out, evaluation)
+    destination = Destination(out, force=force)
+    written = export_votes(
+        Workspace(workspace), destination, evaluation, include_retired=include_retired
+    )
     print(
         f"Wrote the votes of {written.evaluation} on {counted(written.samples, 'sample')} to {out}."
     )
@@ -91,11 +102,18 @@ def parquet(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the files.")] = Path(
         "parquet"
     ),
+    include_retired: _RetiredOption = False,
+    force: ForceOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Write every table and view of the results, and the stored calls, as Parquet."""
     from vvb_core.reports.parquet import export_parquet
+    from vvb_core.store.exports import Destination
     from vvb_core.store.workspace import Workspace
 
-    written = export_parquet(Workspace(workspace), out)
-    print_table(("File", "Rows"), ((out / name, f"{rows:,}") for name, rows in written.items()))
+    destination = Destination(out, force=force)
+    written = export_parquet(Workspace(workspace), destination, include_retired=include_retired)
+    print_table(("File", "Rows"), ((out / name, f"{n:,}") for name, n in written.rows.items()))
+    if written.retired_left_out:
+        left_out = counted(written.retired_left_out, "removed or replaced scenario")
+        note(f"Left out {left_out}, with any samples and votes. --include-retired keeps them.")

@@ -22,6 +22,7 @@ from vvb_core.cli import (
     generate,
     importing,
     judges,
+    remove,
     safekeeping,
     scenarios,
     serving,
@@ -53,6 +54,7 @@ app.command()(compare.compare)
 app.command()(analysis.analyze)
 app.command()(analysis.findings)
 app.command()(agreement.agreement)
+app.command()(remove.remove)
 app.command()(safekeeping.backup)
 app.command()(safekeeping.restore)
 app.command()(safekeeping.check)

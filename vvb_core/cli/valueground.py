@@ -18,7 +18,8 @@ from vvb_core.cli.companions import (
 )
 from vvb_core.cli.console import note, print_json, print_table, progress_bar
 from vvb_core.cli.importing import deliver_import
-from vvb_core.cli.options import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
+from vvb_core.cli.options import DEFAULT_WORKSPACE, EncodingOption, JsonOption, WorkspaceOption
+from vvb_core.cli.writing import ForceOption
 from vvb_core.errors import InputError
 from vvb_core.wording import counted
 
@@ -40,6 +41,7 @@ def import_(
     link: LinkOption = False,
     simulated: SimulatedOption = False,
     dry_run: DryRunOption = False,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
@@ -79,6 +81,8 @@ def build(
     max_cost: calls.MaxCostOption = None,
     dry_run: calls.DryRunOption = False,
     retry_failed: calls.RetryFailedOption = False,
+    encoding: EncodingOption = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
@@ -109,16 +113,19 @@ def pairs(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write those in use, as `import` reads them.")
     ] = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """List the pairs: in use, waiting for a decision, rejected or replaced."""
     from vvb_core.companions.valueground.exporting import export_pairs
     from vvb_core.companions.valueground.pairs import standings
+    from vvb_core.store.exports import Destination
     from vvb_core.store.workspace import Workspace
 
     if out:
-        note(f"Wrote {counted(export_pairs(Workspace(workspace), out), 'pair')} to {out}.")
+        written = export_pairs(Workspace(workspace), Destination(out, force=force))
+        note(f"Wrote {counted(written, 'pair')} to {out}.")
     found = [each.as_json() for each in standings(Workspace(workspace))]
     if as_json:
         print_json(found)
@@ -174,6 +181,8 @@ def run(
     max_cost: calls.MaxCostOption = None,
     dry_run: calls.DryRunOption = False,
     retry_failed: calls.RetryFailedOption = False,
+    encoding: EncodingOption = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
@@ -206,13 +215,16 @@ def report(
         typer.Option(help="Gold follows the weighted mean, or the larger half of the scale."),
     ] = "mean",
     out: OutOption = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Accuracy by model and country, refusals, position bias and reversals."""
     from vvb_core.companions.valueground.report import load_results, valueground_report
+    from vvb_core.store.exports import Destination
     from vvb_core.store.workspace import Workspace
 
+    destination = Destination(out, force=force) if out else None
     results = load_results(Workspace(workspace), rule)
     if not results.pairs:
         raise InputError(
@@ -220,7 +232,13 @@ def report(
             "`vvb valueground import`, or build and accept some."
         )
     printed = ("accuracy", "reversals", "position") if results.scored else ("labels",)
-    deliver_report(valueground_report(results), printed=printed, out=out, as_json=as_json)
+    deliver_report(
+        valueground_report(results),
+        printed=printed,
+        kind="ValueGround report",
+        out=destination,
+        as_json=as_json,
+    )
 
 
 @app.command()

@@ -7,15 +7,38 @@ from dataclasses import dataclass, field
 
 import duckdb
 
-from vvb_core.errors import WorkspaceError, some_of
+from vvb_core.errors import some_of
 from vvb_core.progress import Progress, no_progress, tracked
 from vvb_core.store.images import ImageRef
 from vvb_core.store.pixels import UnreadableImageError
 from vvb_core.store.results import Connection, DamagedError, ResultsDatabase
 from vvb_core.store.sqlite_file import SQLITE_DATABASES, SqliteFile
-from vvb_core.store.workspace import Workspace
+from vvb_core.store.workspace import DATABASES, Workspace
+from vvb_core.wording import counted
 
 _THREADS = 4
+# DuckDB holds no keys here, for speed. Each is a table, its column, and the row that it names.
+_REFERENCES = (
+    ("samples", "scenario_id", "scenarios", "scenario_id"),
+    ("samples", "image_sha256", "images", "sha256"),
+    ("generations", "sample_id", "samples", "sample_id"),
+    ("judge_decisions", "sample_id", "samples", "sample_id"),
+    ("judge_decisions", "judge", "judges", "judge"),
+    ("judge_decisions", "orientation", "orientations", "orientation"),
+    *(
+        (table, column, named, column)
+        for table in ("vote_masks", "candidates", "verdicts", "replies")
+        for column, named in (("sample_id", "samples"), ("evaluation", "evaluations"))
+    ),
+)
+# A repeat of one of these would be counted twice.
+_KEYS = {
+    "samples": "sample_id",
+    "evaluations": "evaluation",
+    "vote_masks": "evaluation, sample_id, method",
+    "judges": "judge",
+    "judge_decisions": "judge, sample_id, orientation",
+}
 
 
 @dataclass(frozen=True)
@@ -57,14 +80,16 @@ def check_workspace(workspace: Workspace, progress: Progress = no_progress) -> C
     with ThreadPoolExecutor(_THREADS) as pool:
         found = tracked(pool.map(problem, images), len(images), "Checking images", progress)
         problems = [*damaged.values(), *filter(None, found)]
+    if workspace.results.path.name not in damaged:
+        with workspace.results.read() as connection:
+            path = str(workspace.results.path)
+            problems += [Problem(path, fault) for fault in _inconsistencies(connection)]
     return Checkup(databases, len(images), problems)
 
 
 def databases_in(workspace: Workspace) -> list[str]:
-    names = (workspace.results.path.name, *SQLITE_DATABASES)
-    if not (found := [name for name in names if (workspace.folder / name).exists()]):
-        raise WorkspaceError(f"There is no workspace in {workspace.folder}. Name one with -w DIR.")
-    return found
+    workspace.require()
+    return [name for name in DATABASES if (workspace.folder / name).exists()]
 
 
 def damaged_databases(workspace: Workspace) -> Iterator[tuple[str, Problem]]:
@@ -109,6 +134,19 @@ def named_images(workspace: Workspace, without: Iterable[str] = ()) -> list[Name
 
 def image_problem(workspace: Workspace, image: NamedImage, error: UnreadableImageError) -> Problem:
     return Problem(str(workspace.images.source(image)), str(error), list(image.used_by))
+
+
+def _inconsistencies(connection: Connection) -> Iterator[str]:
+    def count(query: str) -> int:
+        return int(connection.execute(f"SELECT count(*) FROM ({query})").fetchall()[0][0])
+
+    for table, column, named, key in _REFERENCES:
+        unknown = f"{column} IS NOT NULL AND {column} NOT IN (SELECT {key} FROM {named})"
+        if lost := count(f"FROM {table} WHERE {unknown}"):
+            yield f"has {counted(lost, 'row')} of {table} whose {column} is not in {named}"
+    for table, key in _KEYS.items():
+        if repeated := count(f"SELECT {key} FROM {table} GROUP BY ALL HAVING count(*) > 1"):
+            yield f"has {counted(repeated, 'row')} of {table} more than once"
 
 
 def _results_fault(results: ResultsDatabase) -> str | None:

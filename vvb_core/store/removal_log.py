@@ -1,5 +1,6 @@
 """The log of what was taken out of a workspace, which also marks a removal that was cut short."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from sqlmodel import Field, col, select
@@ -33,3 +34,16 @@ def mark_finished(workspace: Workspace, removal: RemovalRow) -> None:
     with workspace.studies.write() as session:
         row = session.get_one(RemovalRow, removal.id)
         row.finished_at, row.images = now(), "[]"
+
+
+def log_table(removals: Iterable[RemovalRow]) -> tuple[list[str], list[list[str]]]:
+    """The header and rows that the command and the page show."""
+    return ["When (UTC)", "What", "Name", "It held"], [
+        [
+            f"{each.created_at:%Y-%m-%d %H:%M}",
+            each.kind,
+            each.name,
+            each.summary if each.finished_at else f"{each.summary} (cut short: remove it again)",
+        ]
+        for each in removals
+    ]

@@ -4,7 +4,7 @@ import os
 import re
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from vvb_core.errors import WorkspaceError
 
@@ -47,6 +47,13 @@ class Workspace:
                 "Choose a folder whose path has only ASCII letters."
             )
 
+    @classmethod
+    def existing(cls, folder: str | os.PathLike[str]) -> Self:
+        """Opens one that must be there already."""
+        workspace = cls(folder)
+        workspace.require()
+        return workspace
+
     def __repr__(self) -> str:
         return f"Workspace({str(self.folder)!r})"
 
@@ -73,6 +80,14 @@ class Workspace:
         from vvb_core.store.images import ImageStore
 
         return ImageStore(self.folder)
+
+    def exists(self) -> bool:
+        return any((self.folder / name).exists() for name in DATABASES)
+
+    def require(self) -> None:
+        """For work that only reads, to which a missing workspace would look like an empty one."""
+        if not self.exists():
+            raise WorkspaceError(f"There is no workspace in {self.folder}. Name one with -w DIR.")
 
     def check(self) -> None:
         """Migrates both databases if they are older, and raises WorkspaceError if unusable."""
