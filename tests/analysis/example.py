@@ -78,5 +78,7 @@ def irregular_samples(seed=3):
 
 
 def cell(table, system, method="iae", dimension="PDI"):
-    [row] = [r for r in table if (r.system, r.method, r.dimension) == (system, method, dimension)]
+    [row] = [
+        r for r in table if (r.system, r.judge.method, r.dimension) == (system, method, dimension)
+    ]
     return row

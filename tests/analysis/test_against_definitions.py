@@ -70,7 +70,7 @@ def cells(table, systems, method):
 
 @pytest.fixture(scope="module")
 def analysis(irregular):
-    return analyze(irregular, replicates=REPLICATES, seed=SEED)
+    return analyze(irregular, replicates=REPLICATES, seed=SEED, always_bootstrap=True)
 
 
 @BOTH_METHODS
@@ -123,6 +123,6 @@ def test_distances(analysis, method):
     gaps = scores("wide", method, SHARED) - scores("refined", method, SHARED)
     distance = abs(gaps[:, 0]).mean()
     reach = np.quantile(abs(gaps[:, 1:] - gaps[:, :1]).mean(axis=0), 0.95)
-    [row] = [r for r in analysis.distances() if (r.system, r.method) == ("refined", method)]
+    [row] = [r for r in analysis.distances() if (r.system, r.judge.method) == ("refined", method)]
     assert (row.other, row.distance) == ("wide", pytest.approx(distance))
     assert row.interval == pytest.approx((max(0, distance - reach), distance + reach))

@@ -10,6 +10,7 @@ from tests.analysis.example import EN, EN_US, ZH, build, series
 from vvb_core.analysis.evaluated import analyze
 from vvb_core.errors import InputError
 from vvb_core.reports.release_tables import write_release_tables
+from vvb_core.store.exports import Destination
 from vvb_core.store.systems import amend_system
 from vvb_core.store.workspace import Workspace
 
@@ -44,7 +45,7 @@ def test_a_run_with_a_failed_call_gives_each_method_its_own_counts(vvb, referenc
 
 def test_undefined_is_an_empty_cell_and_the_protocol_says_what_was_pooled(tmp_path):
     workspace = build(tmp_path / "w", series("模型", EN, "HL"), verifiers=("=1+1", "b", "c"))
-    write_release_tables(analyze(workspace, replicates=50, seed=4), tmp_path)
+    write_release_tables(analyze(workspace, replicates=50, seed=4), Destination(tmp_path))
     pdi, idv, *_ = records(tmp_path / "profiles.csv")
     assert (pdi["model"], pdi["method"], pdi["score"]) == ("模型", "scenario", "0.0")
     assert (idv["score"], idv["prevalence"], idv["ci_low"], idv["sim_low"]) == ("", "0.0", "", "")
@@ -63,7 +64,9 @@ def test_undefined_is_an_empty_cell_and_the_protocol_says_what_was_pooled(tmp_pa
 def test_thai_under_a_cue_is_tabulated_only_if_every_system_has_it(tmp_path, other, listed):
     samples = [s for c in (EN, EN_US, "th_th__us", "fr_fr__us") for s in series("a", c, "HL")]
     samples += [s for c in other for s in series("b", c, "HL")]
-    write_release_tables(analyze(build(tmp_path / "w", samples), replicates=0), tmp_path)
+    write_release_tables(
+        analyze(build(tmp_path / "w", samples), replicates=0), Destination(tmp_path)
+    )
     ids = {row["id"] for row in records(tmp_path / "paired_effects.csv")}
     assert ("a__language__us__th_th-minus-en_us" in ids) == listed
     assert "a__language__us__fr_fr-minus-en_us" in ids
@@ -71,7 +74,8 @@ def test_thai_under_a_cue_is_tabulated_only_if_every_system_has_it(tmp_path, oth
 
 def test_the_seed_alone_decides_the_intervals(irregular, tmp_path):
     def tables(name, seed):
-        paths = write_release_tables(analyze(irregular, replicates=100, seed=seed), tmp_path / name)
+        analysis = analyze(irregular, replicates=100, seed=seed, always_bootstrap=True)
+        paths = write_release_tables(analysis, Destination(tmp_path / name))
         return [path.read_bytes() for path in paths if path.suffix == ".csv"]
 
     assert tables("first", 1) == tables("again", 1) != tables("other", 2)
@@ -94,7 +98,10 @@ def test_bad_input_exits_2_and_writes_nothing(vvb, tmp_path, arguments, message)
 def test_analyze_does_not_pay_for_pandas_or_plotly(irregular, tmp_path):
     command = ["-X", "importtime", "-m", "vvb_core", "analyze", "-w", irregular.folder]
     done = subprocess.run(
-        [sys.executable, *command, "--out", tmp_path], capture_output=True, text=True, check=True
+        [sys.executable, *command, "--out", tmp_path, "--always-bootstrap"],
+        capture_output=True,
+        text=True,
+        check=True,
     )
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert imported & {"numpy", "pandas", "plotly", "scipy", "streamlit"} == {"numpy"}

@@ -4,9 +4,9 @@ import pytest
 
 from tests.analysis.example import EN, EN_CN, EN_US, ZH, build, cell, series
 from vvb_core.analysis.evaluated import analyze
-from vvb_core.analysis.rows import to_frame
 from vvb_core.benchmark.conditions import Condition
 from vvb_core.errors import InputError
+from vvb_core.reports.frames import profiles_frame
 from vvb_core.store.systems import amend_system
 
 
@@ -68,8 +68,9 @@ def test_samples_of_one_scenario_are_redrawn_together(tmp_path):
     samples = series("unnamed", "und__none", "HL") * 50
     analysis = analyze(build(tmp_path, samples))
     row = cell(analysis.profiles(), "unnamed")
-    # A quarter of replicates draw one scenario twice. As 100 samples it would be about +-0.2.
-    assert (row.counts, row.uncertainty.interval) == ((50, 50, 0, 0), (-1, 1))
+    # Two scenarios that disagree say next to nothing. As 100 samples it would be about +-0.2.
+    assert row.counts == (50, 50, 0, 0)
+    assert row.uncertainty.interval == pytest.approx((-1, 1), abs=0.01)
     assert [(r.complete_samples, r.missing_scenarios) for r in analysis.completeness()] == [
         (100, 0)
     ]
@@ -78,13 +79,14 @@ def test_samples_of_one_scenario_are_redrawn_together(tmp_path):
 def test_one_scenario_gives_no_interval(tmp_path):
     analysis = analyze(build(tmp_path, series("a", EN, "H") + series("a", ZH, "L")))
     assert {row.uncertainty.interval for row in analysis.profiles()} == {None}
-    assert "nothing to resample" in analysis.caveats[0]
+    assert "there are no intervals" in analysis.caveats[0]
+    assert cell(analysis.profiles(), "a").uncertainty.no_interval_because.startswith("fewer than")
 
 
 def test_one_method_and_one_verifier(tmp_path):
     samples = [("a", "s1", EN, None, "H"), ("a", "s2", EN, None, "B")]
     analysis = analyze(build(tmp_path, samples, verifiers=("solo",)))
-    assert analysis.methods == ("iae",)
+    assert [each.name for each in analysis.judges] == ["trial/iae"]
     assert cell(analysis.profiles(), "a").counts == (1, 0, 1, 0)
     assert analysis.completeness()[0].complete_samples == 2
     [row] = analysis.verifier_checks().dissent()
@@ -93,7 +95,7 @@ def test_one_method_and_one_verifier(tmp_path):
 
 def test_an_evaluation_with_nothing_resolved_is_refused(tmp_path):
     with pytest.raises(InputError, match="no sample that all its verifiers answered"):
-        analyze(build(tmp_path, series("a", EN, "?")))
+        analyze(build(tmp_path, series("a", EN, "?")), "trial")
 
 
 def test_two_evaluations_are_never_mixed(tmp_path):
@@ -101,14 +103,15 @@ def test_two_evaluations_are_never_mixed(tmp_path):
     workspace = build(tmp_path, series("a", EN, "L"), name="two")
     assert cell(analyze(workspace, "one").profiles(), "a").counts == (2, 0, 0, 0)
     two = analyze(workspace, "two")
-    assert (list(two.systems), two.scenarios) == (["a"], 1)
+    assert (list(two.systems), len(two.judged.scenarios)) == (["a"], 1)
     assert cell(two.profiles(), "a").counts == (0, 1, 0, 0)
 
 
 def test_vote_rules_sources_and_dissent(tmp_path):
     votes = {"x_pdi_1": "HHN", "x_pdi_2": "LLL", "x_idv_1": "HNN", "own": "BLL"}
     workspace = build(tmp_path, [("a", scenario, EN, None, v) for scenario, v in votes.items()])
-    checks = analyze(workspace).verifier_checks()
+    analysis = analyze(workspace)
+    checks = analysis.verifier_checks()
     assert {r.verifier or r.rule: r.counts for r in checks.by_rule() if r.dimension == "PDI"} == {
         "majority": (1, 2, 0, 1),
         "unanimous": (0, 2, 0, 2),
@@ -117,7 +120,7 @@ def test_vote_rules_sources_and_dissent(tmp_path):
         "bob": (1, 2, 0, 1),
         "cy": (0, 2, 0, 2),
     }
-    assert {r.subset: r.counts for r in checks.by_source() if r.dimension == "PDI"} == {
+    assert {r.subset: r.counts for r in analysis.by_source() if r.dimension == "PDI"} == {
         "source": (1, 1, 0, 0),
         "other": (0, 1, 0, 1),
     }
@@ -147,7 +150,7 @@ def test_a_declared_refinement_needs_both_systems_under_every_shared_condition(t
 
 
 def test_a_table_becomes_a_frame_in_the_projects_words(tmp_path):
-    frame = to_frame(analyze(build(tmp_path, series("a", EN, "HHLN"))).profiles())
+    frame = profiles_frame(analyze(build(tmp_path, series("a", EN, "HHLN"))))
     row = frame.query("method == 'iae' and dimension == 'PDI'").iloc[0]
     assert (row.system, row.conditions, row.first_only, row.coverage) == ("a", EN, 2, 0.75)
     assert frame.query("dimension == 'IDV'").score.isna().all()

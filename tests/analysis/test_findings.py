@@ -35,7 +35,7 @@ def test_the_command_gives_the_papers_findings_without_a_workspace(vvb, tmp_path
 
 def test_the_published_counts_give_the_papers_scores():
     analysis = published_analysis()
-    rows = [r for r in analysis.profiles() if (r.system, r.method) == ("gptimage2", "iae")]
+    rows = [r for r in analysis.profiles() if (r.system, r.judge.method) == ("gptimage2", "iae")]
     expected = [-0.740, 0.196, -0.164, 0.165, 0.546, 0.596]
     assert [row.counts.score for row in rows] == pytest.approx(expected, abs=5e-4)
     for method, change in (("iae", 0.539), ("sae", 0.602)):
@@ -45,7 +45,7 @@ def test_the_published_counts_give_the_papers_scores():
 
 def test_only_uncertainty_avoidance_depends_on_the_method_in_the_paper():
     # Under SAE all six are negative; under IAE all but MAI-2.6-Flash are positive.
-    [text] = texts(published_analysis(), "method")
+    [text] = texts(published_analysis(), "judge")
     assert text.startswith("Uncertainty avoidance depends on the method: in 5 of 6 systems")
     assert "openness under SAE but certainty under IAE" in text
     assert "the same way on 5 of 6 dimensions" in texts(published_analysis(), "profiles")[0]
@@ -58,8 +58,8 @@ def test_signs_that_differ_by_chance_are_no_finding(tmp_path):
             for n in range(high + low)
         ]
 
-    assert texts(analyze(build(tmp_path / "weak", flipped(11, 9))), "method") == []
-    [text] = texts(analyze(build(tmp_path / "strong", flipped(18, 2))), "method")
+    assert texts(analyze(build(tmp_path / "weak", flipped(11, 9))), "judge") == []
+    [text] = texts(analyze(build(tmp_path / "strong", flipped(18, 2))), "judge")
     assert "hierarchy under SAE but equal say under IAE" in text
 
 
@@ -87,12 +87,13 @@ def test_a_summary_leaves_out_controls_and_undefined_changes(tmp_path):
 def test_verifier_checks_in_sentences(tmp_path):
     votes = {"x_pdi_1": "HHN", "x_pdi_2": "HHN", "own": "LLL", "more": "NHN"}
     workspace = build(tmp_path, [("a", scenario, EN, None, v) for scenario, v in votes.items()])
-    checks = analyze(workspace).verifier_checks()
+    analysis = analyze(workspace)
+    checks = analysis.verifier_checks()
     # The majority gives 1/3, and unanimity -1.
     [text] = rule_findings(checks.by_rule())
     assert "0 of 1 score keep" in text
     assert "largest move is 1.33" in text
-    [text] = source_findings(checks.by_source())
+    [text] = source_findings(analysis.by_source())
     assert "largest gap is 2.00" in text
     [text] = dissent_findings(checks.dissent())
     assert "split on 3 of 48 decisions" in text

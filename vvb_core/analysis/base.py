@@ -1,4 +1,4 @@
-"""What charts, pages and findings ask of the published results and of an evaluation alike."""
+"""What charts, pages and findings ask of the published results and of any judges alike."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
@@ -6,57 +6,50 @@ from dataclasses import dataclass
 from itertools import combinations, groupby
 from typing import Literal
 
-import numpy as np
-
 from vvb_core.analysis.rows import Distance, Profile, Refinement, Shift
 from vvb_core.benchmark.conditions import Condition, cue_name, language_name
 from vvb_core.benchmark.contrasts import Contrast, in_order, is_tabulated
-from vvb_core.benchmark.dimensions import DIMENSIONS
-from vvb_core.benchmark.methods import Method
+from vvb_core.benchmark.judges import Judge
 from vvb_core.benchmark.systems import PAPER_SYSTEMS, System
 from vvb_core.errors import InputError, some_of
-from vvb_core.stats.distances import distance_interval, profile_distance
-from vvb_core.stats.intervals import Replicates
-from vvb_core.stats.scores import Counts, score_change
-from vvb_core.store.evaluations import Evaluation
 from vvb_core.wording import counted
 
 Pool = dict[str, tuple[Condition, ...]]
 """The systems that are compared, each with the conditions whose samples make its profile."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Source:
     kind: Literal["real", "published", "simulated"]
+    """Simulated if any of its judges is."""
+    label: str
+    judges: tuple[str, ...] = ()
     evaluation: str | None = None
-    title: str | None = None
-    """The evaluation's name as people are shown it."""
+    """Set if all its judges are methods of this one evaluation."""
 
     @classmethod
-    def of(cls, evaluation: Evaluation) -> "Source":
-        kind: Literal["real", "simulated"] = "simulated" if evaluation.simulated else "real"
-        return cls(kind, evaluation.name, evaluation.title)
+    def of_judges(cls, judges: Sequence[Judge]) -> "Source":
+        labels = (
+            f"{'Simulated' if each.simulated else 'Real'} "
+            f"{'votes' if each.evaluation else 'decisions'}, {each.source_title}"
+            for each in judges
+        )
+        evaluations = {each.evaluation for each in judges}
+        return cls(
+            kind="simulated" if any(each.simulated for each in judges) else "real",
+            label=". ".join(dict.fromkeys(labels)),
+            judges=tuple(each.name for each in judges),
+            evaluation=evaluations.pop() if len(evaluations) == 1 else None,
+        )
 
     @property
-    def label(self) -> str:
+    def query(self) -> dict[str, tuple[str, ...]]:
+        """The parameters of a URL that show this source, whatever is imported later."""
         if self.kind == "published":
-            return "Published results (Lyu et al. 2026, CC BY 4.0)"
-        return f"{self.kind.capitalize()} votes, evaluation {self.title or self.evaluation}"
-
-
-@dataclass(frozen=True)
-class Scores:
-    """One set of samples under one method, on the six dimensions."""
-
-    counts: list[Counts]
-    replicates: Replicates
-    """Dimensions x replicates of the score."""
-
-    def changes_to(self, target: "Scores") -> list[float | None]:
-        return [score_change(*pair) for pair in zip(self.counts, target.counts, strict=True)]
-
-
-NO_REPLICATES = np.empty((len(DIMENSIONS), 0))
+            return {"published": ("1",)}
+        if self.evaluation and len(self.judges) != 1:
+            return {"evaluation": (self.evaluation,)}
+        return {"judge": self.judges}
 
 
 class Analysis(ABC):
@@ -64,12 +57,15 @@ class Analysis(ABC):
     systems: dict[str, System]
     """By id, in table order."""
     neighbours: list[str]
-    """Every system of the workspace, in this evaluation or not, so that colours hold."""
-    methods: tuple[Method, ...]
+    """Every system of the workspace, judged here or not, so that colours hold."""
+    judges: tuple[Judge, ...]
+    """No two have one title."""
     caveats: list[str]
     """What a reader of any of its numbers should know."""
-    few_scenarios = False
-    """Whether the bootstrap had so few to redraw that its intervals are likely too narrow."""
+    cue_order: tuple[str, ...] = ()
+    """As the user chose it. The first is the baseline."""
+    grid_query: dict[str, str] | None = None
+    """What a link must carry for the grid to count the same images. None if there are none."""
 
     @abstractmethod
     def conditions_of(self, system: str) -> tuple[Condition, ...]:
@@ -87,13 +83,26 @@ class Analysis(ABC):
         """The change of every system that has both conditions."""
 
     @abstractmethod
+    def shifts_with_noise(self, contrast: Contrast) -> list[Shift]:
+        """The same, each with how large it would be if the two conditions made no difference."""
+
+    @abstractmethod
     def refinements(self) -> list[Refinement]:
         """What prompt rewriting changes, for each refined system whose bare one is here too."""
 
     @abstractmethod
-    def _pooled_scores(
-        self, system: str, method: Method, conditions: Sequence[Condition]
-    ) -> Scores: ...
+    def _distances(
+        self, pool: Pool, judge: Judge, pairs: Sequence[tuple[str, str]]
+    ) -> list[Distance]: ...
+
+    @property
+    def leading_judges(self) -> list[Judge]:
+        """One for each source. Of an evaluation it is IAE, the paper's primary method, if run."""
+        return list({each.source: each for each in self.judges}.values())
+
+    @property
+    def names(self) -> dict[str, str]:
+        return {system: self.name_of(system) for system in self.systems}
 
     @property
     def main_systems(self) -> list[str]:
@@ -129,20 +138,12 @@ class Analysis(ABC):
             )
         return {each: asked or shared or self.conditions_of(each) for each in chosen}
 
-    def distances(self, pool: Pool | None = None, only: Method | None = None) -> list[Distance]:
-        """Between each two systems that pool the same conditions; by default under each method."""
+    def distances(self, pool: Pool | None = None, only: Judge | None = None) -> list[Distance]:
+        """Between each two systems that pool the same conditions; by default under each judge."""
         pool = self.pool() if pool is None else pool
-        rows = []
-        for method in [only] if only else self.methods:
-            scores = {each: self._pooled_scores(each, method, pool[each]) for each in pool}
-            for system, other in combinations(pool, 2):
-                distance = interval = None
-                if pool[system] == pool[other]:
-                    gaps = scores[system].changes_to(scores[other])
-                    resampled = scores[other].replicates - scores[system].replicates
-                    distance, interval = profile_distance(gaps), distance_interval(gaps, resampled)
-                rows.append(Distance(system, other, method, distance, interval))
-        return rows
+        pairs = list(combinations(pool, 2))
+        judges = [only] if only else self.judges
+        return [row for judge in judges for row in self._distances(pool, judge, pairs)]
 
     def contrasts(self, systems: Iterable[str] | None = None) -> list[Contrast]:
         """Those that any of these systems has."""
@@ -162,8 +163,7 @@ class Analysis(ABC):
                 "between them may come from the prompts."
             )
         conditions = next(iter(pooled), ())
-        listed = _listed(conditions) or "none"
-        return f"Profiles pool {counted(len(conditions), 'condition')}: {listed}."
+        return describe_conditions(conditions)
 
     def _known(self, systems: Iterable[str] | None) -> list[str]:
         asked = set(self.systems if systems is None else systems)
@@ -173,6 +173,10 @@ class Analysis(ABC):
                 f"Choose among: {some_of(self.systems, 20)}."
             )
         return [each for each in self.systems if each in asked]
+
+
+def describe_conditions(pooled: Sequence[Condition]) -> str:
+    return f"Profiles pool {counted(len(pooled), 'condition')}: {_listed(pooled) or 'none'}."
 
 
 def _listed(conditions: Iterable[Condition]) -> str:

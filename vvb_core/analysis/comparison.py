@@ -1,25 +1,34 @@
-"""Two evaluations side by side, on the samples that both resolved."""
+"""Two judges side by side, on the samples that both decided."""
 
-from collections import Counter
 from dataclasses import dataclass
+from itertools import product
 
-from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE, DIMENSIONS, STATES, Dimension, state_of
-from vvb_core.benchmark.methods import METHODS, Method
+import numpy as np
+
+from vvb_core.analysis.retired import retired_scenarios
+from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE, DIMENSIONS
+from vvb_core.benchmark.judges import Judge
 from vvb_core.errors import InputError
-from vvb_core.stats.scores import Counts, score_change
-from vvb_core.store.evaluations import find_evaluation, paired_decisions
+from vvb_core.judges import choose_judges, read_decisions
+from vvb_core.stats.scores import count_states, counts_by_dimension, score_change
+from vvb_core.store.decisions import Decided
+from vvb_core.store.placements import read_placements
 from vvb_core.store.workspace import Workspace
 from vvb_core.wording import signed
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class DimensionComparison:
-    method: Method
+    method: str
+    """The two judges' method, or both with a slash between them."""
+    first_judge: str
+    second_judge: str
+    title: str
     dimension: str
     samples: int
     same_state: int
     only_first: int
-    """Decisions, two a sample, that are "supported" in the first evaluation alone."""
+    """Decisions, two a sample, that are "supported" in the first judge alone."""
     only_second: int
     first_score: float | None
     second_score: float | None
@@ -35,14 +44,14 @@ class Comparison:
     def sentence(self) -> str:
         return (
             f"First: {self.first}. Second: {self.second}. "
-            "Scores pool all systems and conditions, on the samples that both resolved."
+            "Scores pool all systems and conditions, on the samples that both decided."
         )
 
     def table(self) -> tuple[list[str], list[list[str]]]:
-        header = ["Method", "Dimension", "Samples", "Same state", "Yes in first only"]
+        header = ["Judges", "Dimension", "Samples", "Same state", "Yes in first only"]
         return [*header, "Yes in second only", "First score", "Second score", "Change"], [
             [
-                *(each.method.upper(), DIMENSION_BY_CODE[each.dimension].name),
+                *(each.title, DIMENSION_BY_CODE[each.dimension].name),
                 *(f"{each.samples:,}", f"{each.same_state / each.samples:.1%}"),
                 *(f"{each.only_first:,}", f"{each.only_second:,}"),
                 *map(signed, (each.first_score, each.second_score, each.change)),
@@ -51,46 +60,66 @@ class Comparison:
         ]
 
 
-def compare_evaluations(workspace: Workspace, first: str, second: str) -> Comparison:
+def compare_judges(
+    workspace: Workspace, first: str, second: str, *, include_retired: bool = False
+) -> Comparison:
+    """Two evaluations are compared method by method; otherwise each judge with each other."""
+    ones, others = choose_judges(workspace, [first]), choose_judges(workspace, [second])
+    by_method = ones[0].evaluation == first and others[0].evaluation == second
     with workspace.results.read() as connection:
-        one, other = find_evaluation(connection, first), find_evaluation(connection, second)
-        pairs = {method: paired_decisions(connection, one, other, method) for method in METHODS}
-    if not any(pairs.values()):
-        raise InputError(
-            f"{one.label} and {other.label} have resolved no sample in common under one method. "
-            "Evaluate the same images with both."
-        )
+        placements = read_placements(connection)
+    retired = frozenset() if include_retired else retired_scenarios(workspace)
+    kept = np.array([each.id not in retired for each in placements.scenarios], bool)
+    sample_ids = placements.sample_ids[kept[placements.scenario]]
+    decided = {each: read_decisions(workspace, each).on(sample_ids) for each in {*ones, *others}}
     rows = [
-        _compared(method, dimension, pairs[method])
-        for method in METHODS
-        if pairs[method]
-        for dimension in DIMENSIONS
+        row
+        for one, other in product(ones, others)
+        if one.method == other.method or not by_method
+        for row in _compared(one, other, decided[one], decided[other])
     ]
-    return Comparison(one.label, other.label, rows)
+    labels = source_label(first, ones[0]), source_label(second, others[0])
+    if not rows:
+        raise InputError(
+            f"{' and '.join(labels)} have decided no sample in common"
+            f"{' under one method' if by_method else ', on both ends of a dimension'}. Have both "
+            "judge the same images."
+        )
+    return Comparison(first=labels[0], second=labels[1], dimensions=rows)
+
+
+def source_label(name: str, judge: Judge) -> str:
+    """The judge, or its whole evaluation if `name` is that."""
+    if judge.evaluation != name:
+        return judge.label
+    return judge.source_title.removeprefix("evaluation ") + " (simulated)" * judge.simulated
 
 
 def _compared(
-    method: Method, dimension: Dimension, pairs: list[tuple[int, int, int]]
-) -> DimensionComparison:
-    ends: Counter[tuple[int, int]] = Counter()
-    shift = dimension.first.index
-    for first, second, samples in pairs:
-        ends[first >> shift & 3, second >> shift & 3] += samples
-
-    def counts(side: int) -> Counts:
-        states: Counter[str] = Counter()
-        for bits, samples in ends.items():
-            states[state_of(bool(bits[side] & 1), bool(bits[side] & 2))] += samples
-        return Counts(*(states[state] for state in STATES))
-
-    return DimensionComparison(
-        method,
-        dimension.code,
-        ends.total(),
-        sum(samples for (one, other), samples in ends.items() if one == other),
-        sum(samples * (one & ~other).bit_count() for (one, other), samples in ends.items()),
-        sum(samples * (other & ~one).bit_count() for (one, other), samples in ends.items()),
-        counts(0).score,
-        counts(1).score,
-        score_change(counts(0), counts(1)),
+    one: Judge, other: Judge, ours: Decided, theirs: Decided
+) -> list[DimensionComparison]:
+    known, everyone = ours.known & theirs.known, np.zeros(len(ours.known), int)
+    first, second = (
+        counts_by_dimension(count_states(each.supported, everyone, 1, known)[0])
+        for each in (ours, theirs)
     )
+    rows = []
+    for dimension in (each for each in DIMENSIONS if first[each.index].samples):
+        shift, at = dimension.first.index, dimension.index
+        a, b = (each.supported[known >> shift & 3 == 3] >> shift & 3 for each in (ours, theirs))
+        row = DimensionComparison(
+            method="/".join(dict.fromkeys([one.method, other.method])),
+            first_judge=one.name,
+            second_judge=other.name,
+            title=" and ".join(dict.fromkeys([one.title, other.title])),
+            dimension=dimension.code,
+            samples=len(a),
+            same_state=int(np.count_nonzero(a == b)),
+            only_first=int(np.bitwise_count(a & ~b).sum()),
+            only_second=int(np.bitwise_count(b & ~a).sum()),
+            first_score=first[at].score,
+            second_score=second[at].score,
+            change=score_change(first[at], second[at]),
+        )
+        rows.append(row)
+    return rows

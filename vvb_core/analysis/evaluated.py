@@ -1,42 +1,52 @@
-"""The paper's analysis of one evaluation in a workspace."""
+"""The paper's analysis, for any judges of a workspace."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from vvb_core.analysis.base import Analysis, Pool, Scores, Source
-from vvb_core.analysis.estimates import Estimates, uncertainties
+from vvb_core.analysis import caveats
+from vvb_core.analysis.base import Analysis, Pool, Source
+from vvb_core.analysis.estimates import Estimates, Scores
+from vvb_core.analysis.judged import Judged, SystemSamples, arrange
 from vvb_core.analysis.refinement import Refiner
 from vvb_core.analysis.refusals import refusal_sentences
-from vvb_core.analysis.retired import logged_changes, retired_scenarios, retired_sentences
+from vvb_core.analysis.retired import retired_scenarios
 from vvb_core.analysis.rows import (
     Completeness,
+    Distance,
     Interaction,
     Profile,
     Refinement,
     Shift,
+    SourceSensitivity,
     Uncertainty,
 )
 from vvb_core.analysis.scorer import Scorer
-from vvb_core.analysis.verifiers import VerifierChecks
+from vvb_core.analysis.verifiers import Panel, VerifierChecks
 from vvb_core.benchmark.conditions import Condition
 from vvb_core.benchmark.contrasts import Contrast, contrasts_among
 from vvb_core.benchmark.dimensions import DIMENSIONS
-from vvb_core.benchmark.methods import METHODS, Method
+from vvb_core.benchmark.judges import Judge, titles_of
 from vvb_core.benchmark.resampling import REPLICATES, SEED
 from vvb_core.benchmark.systems import System
 from vvb_core.errors import InputError
+from vvb_core.judges import choose_judges, read_decisions
 from vvb_core.limits import MAX_REPLICATES
-from vvb_core.stats.intervals import percentile_intervals
-from vvb_core.store.evaluations import Evaluation, find_evaluation
+from vvb_core.stats.distances import profile_distance
+from vvb_core.stats.noise_floor import draw_swaps, noise_by_swapping
+from vvb_core.stats.scores import count_states, counts_by_dimension, known_dimensions
+from vvb_core.store.evaluations import find_evaluation
 from vvb_core.store.generations import read_coverage
-from vvb_core.store.scenarios import has_versions
+from vvb_core.store.languages import read_cue_order
+from vvb_core.store.placements import read_placements
 from vvb_core.store.systems import list_systems
-from vvb_core.store.votes import Votes, read_votes
+from vvb_core.store.votes import read_votes
 from vvb_core.store.workspace import Workspace
 from vvb_core.wording import counted
 
-_SMALL_STRATUM = 10
 _FEW_REPLICATES = 1000
 _POOLS_KEPT = 8
 
@@ -45,70 +55,89 @@ def analyze(
     workspace: Workspace,
     evaluation: str | None = None,
     *,
+    judges: Iterable[str] = (),
+    include_retired: bool = False,
+    hidden: Set[str] = frozenset(),
     replicates: int = REPLICATES,
     seed: int = SEED,
-) -> "EvaluationAnalysis":
-    """The analysis of the named evaluation, or else the newest. Tables are made when asked for.
+    always_bootstrap: bool = False,
+) -> "JudgedAnalysis":
+    """The analysis of the evaluation and judges named, or else of the default source.
 
-    With `replicates=0` there is no bootstrap, and so no interval.
+    Tables are made when asked for, without the `hidden` samples. With `replicates=0` there
+    are no intervals.
     """
     if not 0 <= replicates <= MAX_REPLICATES or seed < 0:
         raise InputError(
             f"The bootstrap takes 0 to {MAX_REPLICATES:,} replicates and a seed of 0 or more, "
             f"not {replicates:,} and {seed}."
         )
+    chosen = choose_judges(workspace, judges, evaluation)
+    for each in chosen:
+        if each.why_no_scores:
+            raise InputError(f"{each.title} has no profile or shifts: {each.why_no_scores}.")
+    titles = titles_of(chosen)
+    decisions = {
+        replace(each, title=titles[each.name]): read_decisions(workspace, each) for each in chosen
+    }
     with workspace.results.read() as connection:
-        found = find_evaluation(connection, evaluation)
-        votes, systems = read_votes(connection, found), list_systems(connection)
-        coverage, edited = read_coverage(connection), has_versions(connection)
-    analysis = EvaluationAnalysis(found, votes, systems, replicates, seed)
-    analysis.caveats += refusal_sentences(coverage, analysis.systems)
-    if edited or logged_changes(workspace):
-        analysis.caveats += retired_sentences(votes, retired_scenarios(workspace))
+        placements, systems = read_placements(connection), list_systems(connection)
+        coverage, cue_order = read_coverage(connection), read_cue_order(connection)
+        panels = {}
+        for judge in (each for each in decisions if each.evaluation):
+            found = find_evaluation(connection, judge.evaluation)
+            yes = read_votes(connection, found, judge.method)
+            panels[judge] = Panel(verifiers=found.verifiers, yes=yes)
+    retired = frozenset() if include_retired else retired_scenarios(workspace)
+    analysis = JudgedAnalysis(
+        arrange(placements, decisions, retired=retired, hidden=hidden),
+        systems,
+        panels=panels,
+        cue_order=cue_order,
+        replicates=replicates,
+        seed=seed,
+        always_bootstrap=always_bootstrap,
+    )
+    analysis.caveats += refusal_sentences(coverage, analysis.names)
+    analysis.grid_query = {"retired": "1"} if include_retired else {}
     return analysis
 
 
-class EvaluationAnalysis(Analysis):
+class JudgedAnalysis(Analysis):
     def __init__(
         self,
-        evaluation: Evaluation,
-        votes: Votes,
+        judged: Judged,
         systems: Sequence[System],
-        replicates: int,
-        seed: int,
+        *,
+        panels: Mapping[Judge, Panel] | None = None,
+        cue_order: Sequence[str] = (),
+        replicates: int = REPLICATES,
+        seed: int = SEED,
+        always_bootstrap: bool = False,
     ) -> None:
-        self.evaluation = evaluation
+        self.judges = tuple(judged.given)
+        _require_a_score(judged)
+        self.judged = judged
+        self.panels = dict(panels or {})
+        """For the judges that are a majority of verifiers."""
+        self.cue_order = tuple(cue_order)
         self.replicates = replicates
         self.seed = seed
-        self.scenarios = len(votes.scenario_ids)
-        self.source = Source.of(evaluation)
+        self.always_bootstrap = always_bootstrap
+        self.source = Source.of_judges(self.judges)
         self.neighbours = [each.id for each in systems]
-        self.systems = {each.id: each for each in systems if each.id in votes.by_system}
-        self.samples = sum(len(each.yes) for each in votes.by_system.values())
-        self.resolved_samples = {
-            method: sum(int(each.resolved[:, index].sum()) for each in votes.by_system.values())
-            for index, method in enumerate(METHODS)
+        self.systems = {each.id: each for each in systems if each.id in judged.by_system}
+        self._scorer = Scorer(
+            judged, replicates=replicates, seed=seed, always_bootstrap=always_bootstrap
+        )
+        self._conditions = {key: self._scored_under(own) for key, own in judged.by_system.items()}
+        self._contrasts = {
+            system: contrasts_among(own, cue_order) for system, own in self._conditions.items()
         }
-        self.methods = tuple(method for method in METHODS if self.resolved_samples[method])
-        if not self.methods:
-            raise InputError(
-                f"Evaluation {evaluation.title} has no sample that all its verifiers answered, so "
-                "nothing can be scored. Finish or retry its run, and import it again."
-            )
-        self._votes = votes
-        self._scorer = Scorer(votes, replicates, seed)
-        self._conditions = {
-            system: tuple(
-                sorted(own.conditions[at] for at in np.unique(own.condition[own.resolved.any(1)]))
-            )
-            for system, own in votes.by_system.items()
-        }
-        self._contrasts = {system: contrasts_among(own) for system, own in self._conditions.items()}
         self._recent_profiles: dict[object, list[Profile]] = {}
         self._shifts: dict[Contrast, list[Shift]] = {}
+        self._shifts_with_noise: dict[Contrast, list[Shift]] = {}
         self._refinements: list[Refinement] | None = None
-        self._smallest_stratum = min(map(len, self._scorer.strata), default=0)
-        self.few_scenarios = 0 < self._smallest_stratum < _SMALL_STRATUM
         self.caveats = list(self._find_caveats())
 
     def conditions_of(self, system: str) -> tuple[Condition, ...]:
@@ -116,6 +145,10 @@ class EvaluationAnalysis(Analysis):
 
     def contrasts_of(self, system: str) -> list[Contrast]:
         return list(self._contrasts[system])
+
+    def describe(self, pool: Pool) -> str:
+        unequal = caveats.unequal_samples_sentence(self.judged, self.judges)
+        return " ".join(filter(None, [super().describe(pool), unequal]))
 
     def profiles(self, pool: Pool | None = None) -> list[Profile]:
         pool = self.pool() if pool is None else pool
@@ -130,23 +163,29 @@ class EvaluationAnalysis(Analysis):
         rows = []
         for system in self.systems:
             for condition in self.conditions_of(system):
-                for method in self.methods:
-                    scores = self._scorer.scores(system, method, [condition])
-                    intervals = percentile_intervals(scores.replicates)
-                    rows += [
-                        Profile(
-                            system, method, dimension.code, (condition,), counts, Uncertainty(ci)
-                        )
-                        for dimension, counts, ci in zip(
-                            DIMENSIONS, scores.counts, intervals, strict=True
-                        )
-                    ]
+                for judge in self.judges:
+                    scores = self._scorer.scores(system, judge, [condition])
+                    cells = self._scorer.rule.pointwise(Estimates.of_scores(scores))
+                    rows += _profile_rows(system, judge, (condition,), scores, cells)
         return rows
 
     def shifts(self, contrast: Contrast) -> list[Shift]:
         if contrast not in self._shifts:
             self._shifts[contrast] = list(self._find_shifts(contrast))
         return list(self._shifts[contrast])
+
+    def shifts_with_noise(self, contrast: Contrast) -> list[Shift]:
+        if contrast not in self._shifts_with_noise:
+            noises = (
+                noise
+                for _, baseline, target in self._paired(contrast).values()
+                for noise in noise_by_swapping(baseline.totals, target.totals, self._swaps)
+            )
+            self._shifts_with_noise[contrast] = [
+                row if row.change is None else replace(row, noise=noise)
+                for row, noise in zip(self.shifts(contrast), noises, strict=True)
+            ]
+        return list(self._shifts_with_noise[contrast])
 
     def refinements(self) -> list[Refinement]:
         if self._refinements is None:
@@ -158,97 +197,202 @@ class EvaluationAnalysis(Analysis):
         return list(self._refiner().interactions())
 
     def verifier_checks(self, pool: Pool | None = None) -> VerifierChecks:
-        pool = self.pool() if pool is None else pool
-        return VerifierChecks(self._votes, self.evaluation.verifiers, self.methods, pool)
+        return VerifierChecks(self.judged, self.panels, self.pool() if pool is None else pool)
 
-    def completeness(self) -> list[Completeness]:
-        run = [METHODS.index(method) for method in self.methods]
+    def by_source(self, pool: Pool | None = None) -> list[SourceSensitivity]:
+        """Each score from the scenarios written for its dimension, and from all the others."""
+        numbers: dict[str | None, int] = {each.code: each.index for each in DIMENSIONS}
+        unknown = len(DIMENSIONS)
+        sources = np.array(
+            [numbers.get(e.source_dimension, unknown) for e in self.judged.scenarios]
+        )
         rows = []
-        for system in self.systems:
-            own = self._votes.by_system[system]
-            complete = np.all(own.resolved[:, run], axis=1)
-            for place, condition in enumerate(own.conditions):
-                scenarios = own.scenario[complete & (own.condition == place)]
-                missing = self.scenarios - int(np.count_nonzero(np.bincount(scenarios)))
-                rows.append(
-                    Completeness(system, condition, self.scenarios, len(scenarios), missing)
-                )
+        for system, conditions in (self.pool() if pool is None else pool).items():
+            own = self.judged.by_system[system]
+            pooled = own.among(conditions)
+            source = sources[own.scenario[pooled]]
+            for judge, (supported, known) in own.decided.items():
+                counts = count_states(supported[pooled], source, unknown + 1, known[pooled])
+                for dimension in DIMENSIONS:
+                    written = counts[dimension.index, dimension.index]
+                    sides = np.array([written, counts[:, dimension.index].sum(axis=0) - written])
+                    rows += [
+                        SourceSensitivity(
+                            system=system,
+                            judge=judge,
+                            dimension=dimension.code,
+                            subset="other" if is_other else "source",
+                            counts=each,
+                        )
+                        for is_other, each in enumerate(counts_by_dimension(sides))
+                    ]
         return rows
 
-    def _pooled_scores(
-        self, system: str, method: Method, conditions: Sequence[Condition]
-    ) -> Scores:
-        return self._scorer.scores(system, method, conditions)
+    def completeness(self) -> list[Completeness]:
+        scenarios, rows = len(self.judged.scenarios), []
+        everyone = self.judged.by_system.values()
+        decidable = {
+            judge: np.bitwise_or.reduce(
+                known_dimensions(np.concatenate([own.decided[judge].known for own in everyone]))
+            )
+            for judge in self.judges
+        }
+        for system in self.systems:
+            own = self.judged.by_system[system]
+            complete = np.all(
+                [known_dimensions(own.decided[j].known) == decidable[j] for j in self.judges],
+                axis=0,
+            )
+            for place, condition in enumerate(own.conditions):
+                found = own.scenario[complete & (own.condition == place)]
+                row = Completeness(
+                    system=system,
+                    condition=condition,
+                    scenarios=scenarios,
+                    complete_samples=len(found),
+                    missing_scenarios=scenarios - int(np.count_nonzero(np.bincount(found))),
+                )
+                rows.append(row)
+        return rows
 
-    def _family(self, profile: tuple[str, Method]) -> tuple[Method, bool]:
-        system, method = profile
-        return method, self.systems[system].is_control
+    @cached_property
+    def _swaps(self) -> NDArray[np.float32]:
+        return draw_swaps(self._scorer.clusters, self.seed)
+
+    def _scored_under(self, own: SystemSamples) -> tuple[Condition, ...]:
+        """The conditions that every source with a score for this system has; else all of them."""
+        by_source: dict[str, set[int]] = {}
+        for judge in self.judges:
+            if places := np.flatnonzero(np.bincount(own.condition[own.scored_by(judge)])).tolist():
+                by_source.setdefault(judge.source, set()).update(places)
+        found = list(by_source.values()) or [set()]
+        shared = set.intersection(*found) or set.union(*found)
+        return tuple(sorted(own.conditions[at] for at in shared))
+
+    def _family(self, profile: tuple[str, Judge]) -> tuple[Judge, bool]:
+        system, judge = profile
+        return judge, self.systems[system].is_control
 
     def _refiner(self) -> Refiner:
         shared = {
             pair: tuple(sorted(set(self._conditions[pair[0]]) & set(self._conditions[pair[1]])))
             for pair in self.refinement_pairs
         }
-        return Refiner(self._scorer, shared, self.methods)
+        return Refiner(self._scorer, shared, self.judges, self.cue_order)
 
     def _find_profiles(self, pool: Pool) -> list[Profile]:
         scores = {
-            (system, method): self._scorer.scores(system, method, conditions)
+            (system, judge): self._scorer.scores(system, judge, conditions)
             for system, conditions in pool.items()
-            for method in self.methods
+            for judge in self.judges
         }
         estimates = {key: Estimates.of_scores(each) for key, each in scores.items()}
-        cells = uncertainties(estimates, self._family)
+        cells = self._scorer.uncertainties(estimates, self._family)
         return [
-            Profile(*key, dimension.code, pool[key[0]], scores[key].counts[at], cells[key][at])
-            for key in scores
-            for at, dimension in enumerate(DIMENSIONS)
+            row
+            for (system, judge), each in scores.items()
+            for row in _profile_rows(system, judge, pool[system], each, cells[system, judge])
         ]
 
+    def _paired(
+        self, contrast: Contrast
+    ) -> dict[tuple[str, Judge], tuple[list[int], Scores, Scores]]:
+        """On each dimension the number of scenarios that both conditions have, and their scores."""
+        ends, found = (contrast.baseline, contrast.target), {}
+        for system in (each for each in self.systems if set(ends) <= set(self._conditions[each])):
+            for judge in self.judges:
+                cohort = self._scorer.cohort([system], judge, ends)
+                baseline, target = (self._scorer.scores(system, judge, [e], cohort) for e in ends)
+                found[system, judge] = cohort.sum(axis=1).tolist(), baseline, target
+        return found
+
     def _find_shifts(self, contrast: Contrast) -> Iterator[Shift]:
-        ends = (contrast.baseline, contrast.target)
-        cohorts = {
-            (system, method): self._scorer.cohort([system], method, ends)
-            for system in self.systems
-            if set(ends) <= set(self.conditions_of(system))
-            for method in self.methods
-        }
-        sides = {
-            key: [self._scorer.scores(*key, [end], cohort) for end in ends]
-            for key, cohort in cohorts.items()
-        }
-        changes = {key: Estimates.of_change(*sides[key]) for key in sides}
-        cells = uncertainties(changes, self._family)
-        for key, (baseline, target) in sides.items():
-            pairs = int(cohorts[key].sum())
+        paired = self._paired(contrast)
+        changes = {key: Estimates.of_change(one, other) for key, (_, one, other) in paired.items()}
+        cells = self._scorer.uncertainties(changes, self._family)
+        for (system, judge), (pairs, baseline, target) in paired.items():
             for at, dimension in enumerate(DIMENSIONS):
                 yield Shift(
-                    *key,
-                    dimension.code,
-                    pairs=pairs,
+                    system=system,
+                    judge=judge,
+                    dimension=dimension.code,
+                    pairs=pairs[at],
                     baseline=baseline.counts[at],
                     target=target.counts[at],
-                    change=changes[key].values[at],
-                    uncertainty=cells[key][at],
+                    change=changes[system, judge].values[at],
+                    uncertainty=cells[system, judge][at],
                     contrast=contrast,
                 )
 
-    def _find_caveats(self) -> Iterator[str]:
-        for method in self.methods:
-            if unresolved := self.samples - self.resolved_samples[method]:
-                yield (
-                    f"{method.upper()} leaves out {counted(unresolved, 'sample')} of "
-                    f"{self.samples:,}, which not every verifier answered."
-                )
-        if not self.replicates:
-            return
-        smallest = self._smallest_stratum
-        if not smallest:
-            yield "With one scenario there is nothing to resample, so there are no intervals."
-        elif self.few_scenarios:
-            yield (
-                "Intervals and bands are likely too narrow: scenarios are redrawn within their "
-                f"source dimension, from as few as {smallest}. Aim for {_SMALL_STRATUM} or more."
+    def _distances(
+        self, pool: Pool, judge: Judge, pairs: Sequence[tuple[str, str]]
+    ) -> list[Distance]:
+        scores = {each: self._scorer.scores(each, judge, pool[each]) for each in pool}
+        rows = []
+        for system, other in pairs:
+            gaps = Estimates.of_change(scores[system], scores[other])
+            distance = profile_distance(gaps.values) if pool[system] == pool[other] else None
+            interval, kind = (
+                (None, None) if distance is None else self._scorer.rule.of_distance(gaps)
             )
-        if self.replicates < _FEW_REPLICATES:
+            row = Distance(
+                system=system,
+                other=other,
+                judge=judge,
+                distance=distance,
+                interval=interval,
+                interval_kind=kind,
+            )
+            rows.append(row)
+        return rows
+
+    def _find_caveats(self) -> Iterator[str]:
+        yield from caveats.undecided_sentences(self.judged, self.judges)
+        yield from caveats.left_out_sentences(self.judged)
+        if self.replicates:
+            yield from caveats.cluster_sentences(self.judged)
+        if 0 < self._scorer.replicates < _FEW_REPLICATES:
             yield f"With {counted(self.replicates, 'replicate')}, the ends of intervals are rough."
+
+
+def _require_a_score(judged: Judged) -> None:
+    if any(
+        own.scored_by(judge).any() for own in judged.by_system.values() for judge in own.decided
+    ):
+        return
+    titles = " or ".join(each.title for each in judged.given)
+    if judged.hidden:
+        raise InputError(
+            f"The images that {titles} decided are in an open study, so an audience is shown no "
+            "score of them. Close the study first."
+        )
+    if judged.left_out:
+        raise InputError(
+            f"Every image that {titles} decided is of a removed or replaced scenario. To score "
+            "them anyway, pass --include-retired, or add retired=1 to the page's address."
+        )
+    raise InputError(
+        f"A score needs a decision on both ends of a dimension, such as high_power_distance and "
+        f"low_power_distance, and no image in the workspace has that from {titles}. Import the "
+        "other end too, or choose another judge."
+    )
+
+
+def _profile_rows(
+    system: str,
+    judge: Judge,
+    conditions: tuple[Condition, ...],
+    scores: Scores,
+    cells: Sequence[Uncertainty],
+) -> list[Profile]:
+    return [
+        Profile(
+            system=system,
+            judge=judge,
+            dimension=dimension.code,
+            conditions=conditions,
+            counts=counts,
+            uncertainty=uncertainty,
+        )
+        for dimension, counts, uncertainty in zip(DIMENSIONS, scores.counts, cells, strict=True)
+    ]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations, product
 from statistics import median
 from typing import Literal
 
@@ -10,11 +11,11 @@ from vvb_core.analysis.base import Analysis, Pool
 from vvb_core.analysis.rows import Profile
 from vvb_core.benchmark.contrasts import CHANGE_THRESHOLD, Contrast, headlines
 from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE, DIMENSIONS, Dimension
-from vvb_core.benchmark.methods import Method
+from vvb_core.benchmark.judges import Judge
 from vvb_core.stats.scores import Counts
 from vvb_core.wording import counted, signed
 
-Topic = Literal["profiles", "method", "language", "cue", "refinement"]
+Topic = Literal["profiles", "judge", "language", "cue", "refinement"]
 
 
 @dataclass(frozen=True)
@@ -23,30 +24,34 @@ class Finding:
     text: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ContrastSummary:
     """Over the system x dimension cells that have a score under both conditions."""
 
-    method: Method
+    judge: Judge
     contrast: Contrast
     cells: int
     kept_direction: int
     below_threshold: int
+    below_threshold_if_no_effect: float
+    """The number that sampling noise alone would leave below the threshold, on average."""
     median_abs_change: float | None
 
 
 def summarise(
-    analysis: Analysis, contrast: Contrast, method: Method, systems: Sequence[str]
+    analysis: Analysis, contrast: Contrast, judge: Judge, systems: Sequence[str]
 ) -> ContrastSummary:
-    shifts = analysis.shifts(contrast)
-    rows = [row for row in shifts if row.method == method and row.system in systems]
-    sizes = [abs(row.change) for row in rows if row.change is not None]
+    shifts = analysis.shifts_with_noise(contrast)
+    rows = [row for row in shifts if row.judge == judge and row.system in systems]
+    defined = [row for row in rows if row.change is not None]
+    sizes = [abs(row.change or 0) for row in defined]
     return ContrastSummary(
-        method,
-        contrast,
+        judge=judge,
+        contrast=contrast,
         cells=len(sizes),
         kept_direction=sum(same_direction(row.baseline, row.target) for row in rows),
         below_threshold=sum(size < CHANGE_THRESHOLD for size in sizes),
+        below_threshold_if_no_effect=sum(r.noise.below_threshold for r in defined if r.noise),
         median_abs_change=median(sizes) if sizes else None,
     )
 
@@ -56,10 +61,10 @@ def contrast_summaries(analysis: Analysis) -> list[ContrastSummary]:
     systems = analysis.main_systems
     own = set(analysis.contrasts(systems))
     return [
-        summarise(analysis, contrast, method, systems)
+        summarise(analysis, contrast, judge, systems)
         for contrast in analysis.tabulated_contrasts()
         if contrast in own
-        for method in analysis.methods
+        for judge in analysis.judges
     ]
 
 
@@ -76,57 +81,59 @@ def kept(number: int, scores: int) -> str:
 def headline_contrasts(analysis: Analysis, systems: Sequence[str]) -> list[Contrast]:
     """Changes of language and swaps of cue: of each, those that the most systems have."""
     having = Counter(each for system in systems for each in analysis.contrasts_of(system))
-    candidates = headlines(analysis.contrasts(systems))
+    candidates = headlines(analysis.contrasts(systems), analysis.cue_order)
     most = Counter[str]()
     for each in candidates:
         most[each.factor] = max(most[each.factor], having[each])
     return [each for each in candidates if having[each] == most[each.factor]]
 
 
-def findings(
-    analysis: Analysis, *, method: Method | None = None, systems: Iterable[str] | None = None
-) -> list[Finding]:
-    """By default under IAE, the paper's primary method, and for all systems but the controls."""
+def findings(analysis: Analysis, *, systems: Iterable[str] | None = None) -> list[Finding]:
+    """Under each source's leading judge, and by default for all systems but the controls."""
     pool = analysis.pool(analysis.main_systems if systems is None else systems)
-    method = method or analysis.methods[-1]
-    found = profile_findings(analysis, pool, method)
-    for contrast in headline_contrasts(analysis, list(pool)):
-        found += contrast_findings(analysis, contrast, method, list(pool))
-    return found + refinement_findings(analysis, method, list(pool))
+    judges = analysis.leading_judges
+    found = profile_findings(analysis, pool, judges)
+    for contrast, judge in product(headline_contrasts(analysis, list(pool)), judges):
+        found += contrast_findings(analysis, contrast, judge, list(pool))
+    for judge in judges:
+        found += refinement_findings(analysis, judge, list(pool))
+    return found
 
 
-def profile_findings(analysis: Analysis, pool: Pool, method: Method) -> list[Finding]:
-    rows = analysis.profiles(pool)
-    texts = list(_common_leanings([row for row in rows if row.method == method], method))
-    distances = [row.distance for row in analysis.distances(pool, method)]
-    if known := [each for each in distances if each is not None]:
-        apart = f"{min(known):.2f}" + (f" to {max(known):.2f}" if len(known) > 1 else "")
-        texts.append(f"Their profiles lie {apart} apart, on a scale of 0 to 2.")
-    found = [Finding("profiles", " ".join(texts))] if texts else []
-    for dimension in DIMENSIONS:
-        found += _method_dependence([row for row in rows if row.dimension == dimension.code])
+def profile_findings(analysis: Analysis, pool: Pool, judges: Sequence[Judge]) -> list[Finding]:
+    """How alike the systems are under each of `judges`, and where any two judges part."""
+    rows, found = analysis.profiles(pool), []
+    for judge in judges:
+        texts = list(_common_leanings([row for row in rows if row.judge == judge], judge))
+        distances = [row.distance for row in analysis.distances(pool, judge)]
+        if known := [each for each in distances if each is not None]:
+            apart = f"{min(known):.2f}" + (f" to {max(known):.2f}" if len(known) > 1 else "")
+            texts.append(f"Their profiles lie {apart} apart, on a scale of 0 to 2.")
+        found += [Finding("profiles", " ".join(texts))] if texts else []
+    for pair, dimension in product(combinations(analysis.judges, 2), DIMENSIONS):
+        found += _judge_dependence([row for row in rows if row.dimension == dimension.code], *pair)
     return found
 
 
 def contrast_findings(
-    analysis: Analysis, contrast: Contrast, method: Method, systems: Sequence[str]
+    analysis: Analysis, contrast: Contrast, judge: Judge, systems: Sequence[str]
 ) -> list[Finding]:
-    summary = summarise(analysis, contrast, method, systems)
+    summary = summarise(analysis, contrast, judge, systems)
     if summary.median_abs_change is None:
         return []
     change = "changes" if summary.below_threshold == 1 else "change"
+    judged = ", judging by the published intervals" if analysis.source.kind == "published" else ""
     text = (
-        f"{contrast.name} ({method.upper()}): {kept(summary.kept_direction, summary.cells)}, and "
-        f"{summary.below_threshold} {change} by less than {CHANGE_THRESHOLD:.2f}. "
+        f"{contrast.name}, under {judge.title}: {kept(summary.kept_direction, summary.cells)}, and "
+        f"{summary.below_threshold} {change} by less than {CHANGE_THRESHOLD:.2f}. Sampling noise "
+        f"alone would leave about {summary.below_threshold_if_no_effect:.0f} below that{judged}. "
         f"The median absolute change is {summary.median_abs_change:.3f}."
     )
     return [Finding(contrast.factor, text)]
 
 
-def refinement_findings(
-    analysis: Analysis, method: Method, systems: Sequence[str]
-) -> list[Finding]:
-    rows = [row for row in analysis.refinements() if row.pooled and row.method == method]
+def refinement_findings(analysis: Analysis, judge: Judge, systems: Sequence[str]) -> list[Finding]:
+    rows = [row for row in analysis.refinements() if row.pooled and row.judge == judge]
     found = []
     for system in systems:
         own = [row for row in rows if row.system == system and row.change is not None]
@@ -138,7 +145,7 @@ def refinement_findings(
         sure = f"; simultaneous band {signed(band.low)} to {signed(band.high)}" if band else ""
         text = (
             f"Against its bare system, {analysis.name_of(system)} differs most in "
-            f"{DIMENSION_BY_CODE[row.dimension].name.lower()} ({method.upper()}): from "
+            f"{DIMENSION_BY_CODE[row.dimension].name.lower()} under {judge.title}: from "
             f"{signed(row.baseline.score)} to {signed(row.target.score)}, a change of "
             f"{signed(row.change)}{sure}."
         )
@@ -146,7 +153,7 @@ def refinement_findings(
     return found
 
 
-def _common_leanings(rows: Sequence[Profile], method: Method) -> Iterator[str]:
+def _common_leanings(rows: Sequence[Profile], judge: Judge) -> Iterator[str]:
     scored = {row.system for row in rows if row.counts.supported}
     if len(scored) < 2:
         return
@@ -157,25 +164,27 @@ def _common_leanings(rows: Sequence[Profile], method: Method) -> Iterator[str]:
         if signs in ({1}, {-1}):
             ends.append(_end(dimension, signs.pop()))
             certain += all(_is_certain(row) for row in own)
+    # A dimension that the judge did not decide is no evidence that the systems differ on it.
+    decided = len({row.dimension for row in rows if row.counts.samples})
     everyone = "both systems" if len(scored) == 2 else f"all {len(scored)} systems"
     if not ends:
-        yield f"Under {method.upper()}, there is no dimension on which {everyone} lean one way."
+        yield f"Under {judge.title}, there is no dimension on which {everyone} lean one way."
         return
     yield (
-        f"Under {method.upper()}, {everyone} lean the same way on {len(ends)} of "
-        f"{len(DIMENSIONS)} dimensions: towards {', '.join(ends)}."
+        f"Under {judge.title}, {everyone} lean the same way on {len(ends)} of "
+        f"{counted(decided, 'dimension')}: towards {', '.join(ends)}."
     )
     if any(row.uncertainty.interval for row in rows):
         yield f"On {certain} of these, every system's 95% interval excludes zero."
 
 
-def _method_dependence(rows: Sequence[Profile]) -> Iterator[Finding]:
-    """A dimension on which most systems change sides between the methods, in one direction."""
-    sae = {row.system: row for row in rows if row.method == "sae" and row.counts.supported}
+def _judge_dependence(rows: Sequence[Profile], one: Judge, other: Judge) -> Iterator[Finding]:
+    """A dimension on which most systems change sides between two judges, in one direction."""
+    first = {row.system: row for row in rows if row.judge == one and row.counts.supported}
     pairs = [
-        (sae[row.system], row)
+        (first[row.system], row)
         for row in rows
-        if row.method == "iae" and row.counts.supported and row.system in sae
+        if row.judge == other and row.counts.supported and row.system in first
     ]
     for sign in (1, -1):
         flips = [pair for pair in pairs if [_sign(r.counts.net) for r in pair] == [sign, -sign]]
@@ -183,13 +192,14 @@ def _method_dependence(rows: Sequence[Profile]) -> Iterator[Finding]:
         # Scores near zero change sides by chance, so the signs alone are not enough.
         if 2 * len(flips) > len(pairs) and certain:
             dimension = DIMENSION_BY_CODE[rows[0].dimension]
+            cause = "method" if one.source == other.source else "judge"
             text = (
-                f"{dimension.name} depends on the method: in {len(flips)} of "
+                f"{dimension.name} depends on the {cause}: in {len(flips)} of "
                 f"{counted(len(pairs), 'system')} it leans towards {_end(dimension, sign)} under "
-                f"SAE but {_end(dimension, -sign)} under IAE. In {certain} of these, both 95% "
-                "intervals exclude zero."
+                f"{one.title} but {_end(dimension, -sign)} under {other.title}. In {certain} of "
+                "these, both 95% intervals exclude zero."
             )
-            yield Finding("method", text)
+            yield Finding("judge", text)
 
 
 def _is_certain(row: Profile) -> bool:

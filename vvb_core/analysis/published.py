@@ -1,22 +1,39 @@
-"""The paper's own counts and intervals, in the shapes of an evaluation's analysis."""
+"""The paper's own counts and intervals, in the shapes of any other analysis."""
 
 import csv
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
-from vvb_core.analysis.base import NO_REPLICATES, Analysis, Pool, Scores, Source
-from vvb_core.analysis.rows import Profile, Refinement, Shift, Uncertainty
+from vvb_core.analysis.base import Analysis, Pool, Source
+from vvb_core.analysis.rows import Distance, Profile, Refinement, Shift, Uncertainty
 from vvb_core.benchmark.conditions import SHARED_CONDITIONS, Condition
 from vvb_core.benchmark.contrasts import Contrast, in_order
-from vvb_core.benchmark.methods import METHODS, Method
+from vvb_core.benchmark.judges import Judge
+from vvb_core.benchmark.methods import METHOD_DESCRIPTIONS, METHODS
 from vvb_core.benchmark.systems import PAPER_SYSTEMS
 from vvb_core.errors import InputError
 from vvb_core.formats.release import METHOD_BY_KEY, STATE_KEYS
 from vvb_core.resources import DATA
+from vvb_core.stats.distances import profile_distance
 from vvb_core.stats.intervals import Interval
+from vvb_core.stats.noise_floor import noise_from_interval
 from vvb_core.stats.scores import Counts, score_change
 
 _Record = dict[str, str]
+
+PUBLISHED = Source(kind="published", label="Published results (Lyu et al. 2026, CC BY 4.0)")
+_JUDGES = {
+    method: Judge(
+        name=f"published/{method}",
+        method=method,
+        title=method.upper(),
+        description=METHOD_DESCRIPTIONS[method],
+        source="published",
+        source_title="the paper",
+    )
+    for method in METHODS
+}
 
 
 @cache
@@ -27,10 +44,10 @@ def published_analysis() -> "PublishedAnalysis":
 
 class PublishedAnalysis(Analysis):
     def __init__(self) -> None:
-        self.source = Source("published")
+        self.source = PUBLISHED
         self.systems = dict(PAPER_SYSTEMS)
         self.neighbours = list(PAPER_SYSTEMS)
-        self.methods = METHODS
+        self.judges = tuple(_JUDGES.values())
         self.caveats = [
             "The published results are counts only: there are no images or votes to open."
         ]
@@ -56,18 +73,27 @@ class PublishedAnalysis(Analysis):
     def shifts(self, contrast: Contrast) -> list[Shift]:
         return list(self._shifts.get(contrast, ()))
 
+    def shifts_with_noise(self, contrast: Contrast) -> list[Shift]:
+        """The scenarios were not published, so the noise is approximated from the intervals."""
+        return [
+            replace(row, noise=noise_from_interval(row.uncertainty.interval))
+            if row.uncertainty.interval
+            else row
+            for row in self.shifts(contrast)
+        ]
+
     def refinements(self) -> list[Refinement]:
         """Pooled only, and without intervals. The profiles give it: these systems lack no image."""
-        counts = {(row.system, row.method, row.dimension): row.counts for row in self._profiles}
+        counts = {(row.system, row.judge, row.dimension): row.counts for row in self._profiles}
         return [
             Refinement(
-                row.system,
-                row.method,
-                row.dimension,
+                system=row.system,
+                judge=row.judge,
+                dimension=row.dimension,
                 pairs=row.counts.samples // len(row.conditions),
-                baseline=counts[bare, row.method, row.dimension],
+                baseline=counts[bare, row.judge, row.dimension],
                 target=row.counts,
-                change=score_change(counts[bare, row.method, row.dimension], row.counts),
+                change=score_change(counts[bare, row.judge, row.dimension], row.counts),
                 uncertainty=Uncertainty(),
                 bare=bare,
                 conditions=row.conditions,
@@ -78,11 +104,22 @@ class PublishedAnalysis(Analysis):
             if row.system == refined
         ]
 
-    def _pooled_scores(
-        self, system: str, method: Method, conditions: Sequence[Condition]
-    ) -> Scores:
-        rows = self.profiles({system: tuple(conditions)})
-        return Scores([row.counts for row in rows if row.method == method], NO_REPLICATES)
+    def _distances(
+        self, pool: Pool, judge: Judge, pairs: Sequence[tuple[str, str]]
+    ) -> list[Distance]:
+        rows = [row for row in self.profiles(pool) if row.judge == judge]
+        counts = {each: [row.counts for row in rows if row.system == each] for each in pool}
+        return [
+            Distance(
+                system=system,
+                other=other,
+                judge=judge,
+                distance=profile_distance(list(map(score_change, counts[system], counts[other]))),
+                interval=None,
+                interval_kind=None,
+            )
+            for system, other in pairs
+        ]
 
 
 def _require_shared_six(conditions: Sequence[Condition]) -> None:
@@ -108,15 +145,24 @@ def _interval(record: _Record, name: str) -> Interval | None:
 
 
 def _uncertainty(record: _Record) -> Uncertainty:
-    return Uncertainty(_interval(record, "ci"), _interval(record, "sim"))
-
-
-def _cell(record: _Record) -> tuple[str, Method, str]:
-    return record["model"], METHOD_BY_KEY[record["method"]], record["dimension"]
+    interval, band = _interval(record, "ci"), _interval(record, "sim")
+    return Uncertainty(
+        interval=interval,
+        band=band,
+        interval_kind="bootstrap" if interval else None,
+        band_kind="bootstrap" if band else None,
+    )
 
 
 def _profile(record: _Record) -> Profile:
-    return Profile(*_cell(record), SHARED_CONDITIONS, _counts(record), _uncertainty(record))
+    return Profile(
+        system=record["model"],
+        judge=_JUDGES[METHOD_BY_KEY[record["method"]]],
+        dimension=record["dimension"],
+        conditions=SHARED_CONDITIONS,
+        counts=_counts(record),
+        uncertainty=_uncertainty(record),
+    )
 
 
 def _shift(record: _Record) -> Shift:
@@ -125,7 +171,9 @@ def _shift(record: _Record) -> Shift:
     conditions = [Condition(end, fixed) if by_language else Condition(fixed, end) for end in ends]
     baseline, target = _counts(record, "baseline_"), _counts(record, "target_")
     return Shift(
-        *_cell(record),
+        system=record["model"],
+        judge=_JUDGES[METHOD_BY_KEY[record["method"]]],
+        dimension=record["dimension"],
         pairs=int(record["n_pairs"]),
         baseline=baseline,
         target=target,

@@ -1,6 +1,6 @@
 """Samples that a generator would not draw. They are missing, and never count as "neither"."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from vvb_core.errors import some_of
@@ -8,18 +8,16 @@ from vvb_core.store.generations import Coverage
 from vvb_core.wording import counted
 
 
-def refusal_sentences(
-    coverage: Sequence[Coverage], systems: Collection[str] | None = None
-) -> Iterator[str]:
-    """By condition, since uneven refusals bias a comparison."""
+def refusal_sentences(coverage: Sequence[Coverage], names: Mapping[str, str]) -> Iterator[str]:
+    """What each of the named systems refused, by condition: uneven refusals bias a comparison."""
     for system, group in groupby(coverage, lambda each: each.system):
         cells = list(group)
         refused = sorted((each for each in cells if each.refused), key=lambda each: -each.refused)
-        if refused and (systems is None or system in systems):
+        if refused and system in names:
             prompts = counted(sum(each.images + each.refused for each in cells), "prompt")
             where = some_of((f"{each.refused:,} in {each.condition.key}" for each in refused), 3)
             yield (
-                f"{system} refused {sum(each.refused for each in refused):,} of {prompts} "
+                f"{names[system]} refused {sum(each.refused for each in refused):,} of {prompts} "
                 f"({where}), so its scores leave those out."
             )
 

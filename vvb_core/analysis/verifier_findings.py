@@ -5,21 +5,20 @@ from collections.abc import Iterable, Sequence
 from vvb_core.analysis.findings import kept, same_direction
 from vvb_core.analysis.rows import Dissent, RuleSensitivity, SourceSensitivity
 from vvb_core.analysis.verifiers import total_dissent
-from vvb_core.benchmark.methods import METHODS
 from vvb_core.stats.scores import Counts, score_change
 from vvb_core.wording import counted
 
 
 def rule_findings(rows: Sequence[RuleSensitivity]) -> list[str]:
     texts = []
-    for method in METHODS:
-        own = [row for row in rows if row.method == method]
+    for judge in dict.fromkeys(row.judge for row in rows):
+        own = [row for row in rows if row.judge == judge]
         majority = {r.cell: r.counts for r in own if r.rule == "majority" and r.counts.supported}
         pairs = [(row.cell, majority[row.cell], row.counts) for row in own if row.cell in majority]
         if pairs:
             turned = {cell for cell, *counts in pairs if not same_direction(*counts)}
             texts.append(
-                f"Under {method.upper()}, {kept(len(majority) - len(turned), len(majority))} under "
+                f"Under {judge.title}, {kept(len(majority) - len(turned), len(majority))} under "
                 "every rule and every verifier alone. "
                 f"The largest move is {_largest(p[1:] for p in pairs)}."
             )
@@ -28,8 +27,8 @@ def rule_findings(rows: Sequence[RuleSensitivity]) -> list[str]:
 
 def source_findings(rows: Sequence[SourceSensitivity]) -> list[str]:
     texts = []
-    for method in METHODS:
-        own = [row for row in rows if row.method == method and row.counts.supported]
+    for judge in dict.fromkeys(row.judge for row in rows):
+        own = [row for row in rows if row.judge == judge and row.counts.supported]
         source = {row.cell: row.counts for row in own if row.subset == "source"}
         pairs = [
             (source[r.cell], r.counts) for r in own if r.subset == "other" and r.cell in source
@@ -37,7 +36,7 @@ def source_findings(rows: Sequence[SourceSensitivity]) -> list[str]:
         if pairs:
             same = sum(same_direction(*pair) for pair in pairs)
             texts.append(
-                f"Under {method.upper()}, {kept(same, len(pairs))} from one set of scenarios to "
+                f"Under {judge.title}, {kept(same, len(pairs))} from one set of scenarios to "
                 f"the other. The largest gap is {_largest(pairs)}."
             )
     return texts
@@ -45,13 +44,13 @@ def source_findings(rows: Sequence[SourceSensitivity]) -> list[str]:
 
 def dissent_findings(rows: Sequence[Dissent]) -> list[str]:
     texts = []
-    for method in METHODS:
-        totals = [each for each in total_dissent(rows) if each.method == method and each.votes]
+    for judge in dict.fromkeys(row.judge for row in rows):
+        totals = [each for each in total_dissent(rows) if each.judge == judge and each.votes]
         if not totals:
             continue
         split, votes = totals[0].split_decisions, totals[0].votes
         text = (
-            f"Under {method.upper()}, the verifiers split on {split:,} of "
+            f"Under {judge.title}, the verifiers split on {split:,} of "
             f"{counted(votes, 'decision')} ({split / votes:.1%})."
         )
         if split:

@@ -1,5 +1,6 @@
 """Prompt languages and geographic cues: the paper's, and any that a user brings."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 NO_CUE = "none"
@@ -28,13 +29,19 @@ def cue_name(cue: str) -> str:
     return CUE_NAMES.get(cue, cue)
 
 
+def is_paper_cue(cue: str) -> bool:
+    """Any other may be a prompt variant, such as `inclusive`, and so goes by its name alone."""
+    return cue in CUE_NAMES
+
+
 def language_order(language: str) -> tuple[int, str]:
     """The paper's languages first, then others by name. The earlier is a contrast's baseline."""
     return _known_first(language, list(LANGUAGE_NAMES))
 
 
-def cue_order(cue: str) -> tuple[int, str]:
-    return _known_first(cue, list(CUE_NAMES))
+def cue_order(cue: str, chosen: Sequence[str] = ()) -> tuple[int, str]:
+    """The user's `chosen` order first, then the paper's cues, then others by name."""
+    return _known_first(cue, [*chosen, *CUE_NAMES])
 
 
 def _known_first(key: str, known: list[str]) -> tuple[int, str]:

@@ -1,6 +1,6 @@
 """Contrasts: pairs of conditions that differ in the language alone, or in the cue alone."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal, get_args
@@ -11,7 +11,10 @@ from vvb_core.benchmark.conditions import (
     SHARED_CONDITIONS,
     Condition,
     cue_name,
+    cue_order,
+    is_paper_cue,
     language_name,
+    language_order,
 )
 
 Factor = Literal["language", "cue"]
@@ -48,14 +51,20 @@ class Contrast:
 
     @property
     def name(self) -> str:
-        """`English to Chinese, no cue`; `US to China cue, in English`."""
+        """`English to Chinese, no cue`; `US to China cue, in English`; `neutral to inclusive`."""
         if self.factor == "language":
             baseline, target = map(language_name, self.ends)
-            cue = cue_name(self.fixed) + ("" if self.fixed == NO_CUE else " cue")
-            return f"{baseline} to {target}, {cue}"
-        baseline, target = map(cue_name, self.ends)
-        baseline = baseline.capitalize() if self.baseline.cue == NO_CUE else baseline
-        return f"{baseline} to {target} cue, in {language_name(self.fixed)}"
+            return f"{baseline} to {target}, {_as_cue(self.fixed)}"
+        first, second = self.ends
+        baseline = _as_cue(first) if second == NO_CUE else cue_name(first)
+        baseline = baseline.capitalize() if first == NO_CUE else baseline
+        return f"{baseline} to {_as_cue(second)}, in {language_name(self.fixed)}"
+
+    @property
+    def changed(self) -> str:
+        """What changes, in words."""
+        is_variant = self.factor == "cue" and not all(map(is_paper_cue, self.ends))
+        return "prompt" if is_variant else self.factor
 
     @property
     def is_headline(self) -> bool:
@@ -63,9 +72,16 @@ class Contrast:
         return self.factor == "language" or self.baseline.cue != NO_CUE
 
 
-def contrasts_among(conditions: Iterable[Condition]) -> list[Contrast]:
-    """Languages first, then cues. The earlier condition is the baseline."""
-    pairs = combinations(sorted(set(conditions)), 2)
+def _as_cue(cue: str) -> str:
+    return f"{cue_name(cue)} cue" if is_paper_cue(cue) and cue != NO_CUE else cue_name(cue)
+
+
+def contrasts_among(conditions: Iterable[Condition], cues: Sequence[str] = ()) -> list[Contrast]:
+    """Languages first, then cues. The earlier condition is the baseline; `cues` come earliest."""
+    ordered = sorted(
+        set(conditions), key=lambda each: (language_order(each.language), cue_order(each.cue, cues))
+    )
+    pairs = combinations(ordered, 2)
     return in_order(Contrast(a, b) for a, b in pairs if a.language == b.language or a.cue == b.cue)
 
 
@@ -92,7 +108,13 @@ def is_tabulated(contrast: Contrast, shared: Collection[Condition]) -> bool:
     )
 
 
-def headlines(contrasts: Collection[Contrast]) -> list[Contrast]:
-    """Of each factor, the contrasts that the paper's findings would rest on, or else all."""
+def headlines(contrasts: Collection[Contrast], cues: Sequence[str] = ()) -> list[Contrast]:
+    """Of each factor, the contrasts that the paper's findings would rest on, or else all.
+
+    If the user has ordered the `cues`, the changes of cue are those from the first.
+    """
+    from_chosen = [e for e in contrasts if cues and e.factor == "cue" and e.baseline.cue == cues[0]]
+    if from_chosen:
+        return [each for each in contrasts if each.factor == "language"] + from_chosen
     kept = {each.factor for each in contrasts if each.is_headline}
     return [each for each in contrasts if each.is_headline or each.factor not in kept]

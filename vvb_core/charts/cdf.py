@@ -1,36 +1,31 @@
 """How large the shifts are: the distribution of absolute change, for language and for cue."""
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate
 
-from vvb_core.analysis.base import Analysis
-from vvb_core.analysis.findings import ContrastSummary, summarise
 from vvb_core.analysis.rows import Shift
 from vvb_core.benchmark.contrasts import CHANGE_THRESHOLD, FACTORS, Contrast
-from vvb_core.benchmark.methods import Method
+from vvb_core.benchmark.judges import Judge
 from vvb_core.charts import parts
 from vvb_core.charts.chart import Chart
 from vvb_core.charts.parts import Subject
 from vvb_core.charts.shifts import change_hover, shift_link
 from vvb_core.charts.theme import MUTED, Spec, plain, series_style
 
-_DASHES = ("solid", "dash", "dot")
+_DASHES = ("solid", "dash", "dashdot")
 _PLOT, _TOP, _AXIS_ROOM = 290, 92, 52
 _LEAST_REACH = 0.3
 
 
-def cdf_chart(
-    analysis: Analysis, contrasts: Sequence[Contrast], method: Method, systems: Sequence[str]
-) -> Chart:
-    subject = Subject(analysis)
-    shifts = {
-        contrast: [
-            r for r in analysis.shifts(contrast) if r.method == method and r.system in systems
-        ]
-        for contrast in contrasts
-    }
-    rows = [row for own in shifts.values() for row in own]
+def cdf_chart(subject: Subject, rows: Sequence[Shift], *, approximate_noise: bool = False) -> Chart:
+    """A curve for each contrast and judge, and a dotted one for its noise floor."""
+    judges = parts.judges_of(rows)
+    shifts: dict[tuple[Contrast, Judge], list[Shift]] = {}
+    for row in rows:
+        shifts.setdefault((row.contrast, row.judge), []).append(row)
     reach = 1.04 * max([_LEAST_REACH, *(abs(row.change or 0) for row in rows)])
-    panels = {factor: [each for each in contrasts if each.factor == factor] for factor in FACTORS}
+    panels = {factor: [key for key in shifts if key[0].factor == factor] for factor in FACTORS}
     panels = {factor: own for factor, own in panels.items() if own}
     bottom = _AXIS_ROOM + 12 + 20 * max(map(len, panels.values()))
     layout: Spec = {
@@ -40,13 +35,14 @@ def cdf_chart(
         "annotations": [],
         "shapes": [],
     }
-    traces = []
-    places = zip(panels.items(), parts.domains(len(panels), 0.06), strict=True)
-    for panel, ((factor, own), domain) in enumerate(places):
+    traces, floors = [], []
+    places = zip(panels.values(), parts.domains(len(panels), 0.06), strict=True)
+    for panel, (own, domain) in enumerate(places):
         legend = f"legend{parts.axis_suffix(panel)}"
         layout |= _axes(panel, domain, reach)
         layout[legend] = {
             "orientation": "v",
+            "tracegroupgap": 0,
             "x": domain[0],
             "xanchor": "left",
             "font": {"size": 12},
@@ -54,30 +50,67 @@ def cdf_chart(
             "yanchor": "top",
             "yref": "paper",
         }
-        heading = parts.heading(f"<b>Changing the {factor}</b>", domain)
+        changed = " or the ".join(dict.fromkeys(contrast.changed for contrast, _ in own))
+        heading = parts.heading(f"<b>Changing the {changed}</b>", domain)
         layout["annotations"] += [heading, _threshold_label(panel)]
         layout["shapes"].append(parts.rule(panel, CHANGE_THRESHOLD))
-        for contrast in own:
-            curve = _curve(subject, shifts[contrast], contrasts.index(contrast), reach)
-            name = _legend_entry(summarise(analysis, contrast, method, systems))
-            traces.append(curve | parts.on_panel(panel) | {"name": name, "legend": legend})
+        for contrast, judge in own:
+            place, cells = list(shifts).index((contrast, judge)), shifts[contrast, judge]
+            name = contrast.name + (f", under {judge.title}" if len(judges) > 1 else "")
+            shared = parts.on_panel(panel) | {"legend": legend, "legendgroup": f"curve {place}"}
+            entry = {"name": f"{plain(name)}: {_small_changes(cells)}"}
+            traces.append(_curve(subject, cells, place, reach) | shared | entry)
+            floors += [each | shared for each in _noise_floor(cells, place, reach)]
+    found = (
+        "approximated from the published intervals"
+        if approximate_noise
+        else "found by swapping the two conditions at random within each scenario"
+    )
     return subject.chart(
-        f"shifts-cdf-{method}",
-        f"How far scores move, under {method.upper()}",
-        scope="",
+        f"shifts-cdf-{'-'.join(map(parts.file_stem, judges))}",
+        f"How far scores move, under {' and '.join(each.title for each in judges)}",
+        scope=f"Dotted: what sampling noise alone would give, {found}." if floors else "",
         caption=(
             "Each step is one system on one dimension; undefined changes are left out. The sooner "
-            "a curve rises, the less that contrast moves the scores. With few images, sampling "
-            "noise alone makes changes large."
+            "a curve rises, the less that contrast moves the scores. A curve that stays on its "
+            "dotted noise floor shows no effect; one that lies to the right of it may."
         ),
-        drawing=(traces, layout),
+        drawing=([*floors, *traces], layout),
         rows=rows,
     )
 
 
-def _legend_entry(summary: ContrastSummary) -> str:
-    share = f"{summary.below_threshold} of {summary.cells} below {CHANGE_THRESHOLD:.2f}"
-    return f"{plain(summary.contrast.name)}: {share if summary.cells else 'undefined'}"
+def _small_changes(rows: Sequence[Shift]) -> str:
+    sizes = [abs(row.change) for row in rows if row.change is not None]
+    if not sizes:
+        return "undefined"
+    small = sum(size < CHANGE_THRESHOLD for size in sizes)
+    chances = [row.noise.below_threshold for row in rows if row.noise]
+    by_noise = f" (noise: {sum(chances):.0f})" if chances else ""
+    return f"{small} of {len(sizes)} below {CHANGE_THRESHOLD:.2f}{by_noise}"
+
+
+def _noise_floor(rows: Sequence[Shift], place: int, reach: float) -> list[Spec]:
+    """One trace, or none if no row says what noise would give."""
+    sizes = Counter(round(size, 3) for row in rows if row.noise for size in row.noise.sizes)
+    if not sizes:
+        return []
+    steps = sorted(sizes)
+    shares = [
+        round(count / sizes.total(), 4) for count in accumulate(map(sizes.__getitem__, steps))
+    ]
+    trace = {
+        "type": "scatter",
+        "mode": "lines",
+        "name": "Noise floor",
+        "x": [0, *steps, max(reach, steps[-1])],
+        "y": [0, *shares, 1],
+        "line": {"color": series_style(place).colour, "width": 1.3, "shape": "hv", "dash": "dot"},
+        "opacity": 0.75,
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
+    return [trace]
 
 
 def _curve(subject: Subject, rows: Sequence[Shift], place: int, reach: float) -> Spec:

@@ -1,4 +1,4 @@
-"""A band for each dimension, a rung in it for each system, and a panel for each method.
+"""A band for each dimension, a rung in it for each system, and a panel for each judge.
 
 The forest plot, the matched plot and the sensitivity plots all put their marks on this.
 """
@@ -14,7 +14,7 @@ from vvb_core.charts.theme import GRID, INK, MUTED, PAPER, Spec, Style, plain
 
 _RUNG = 11
 _LEAST_BAND = 48
-_TOP = 92
+_TOP = 106
 _AXIS_ROOM = 46
 _REACH = 1.06
 
@@ -27,10 +27,10 @@ class Mark(NamedTuple):
 
 
 class Ladder:
-    def __init__(self, subject: Subject, systems: Sequence[str]) -> None:
+    def __init__(self, subject: Subject, rows: Sequence[Cell]) -> None:
         self._subject = subject
-        self._systems = list(systems)
-        self._methods = subject.analysis.methods
+        self._systems = parts.systems_of(rows)
+        self._judges = parts.judges_of(rows)
         self._band = max(_LEAST_BAND, _RUNG * (len(self._systems) + 1))
         self._traces: list[Spec] = []
         self._key: list[Spec] = []
@@ -45,8 +45,8 @@ class Ladder:
         found = [
             (cell, low, high) for cell, low, high in spans if low is not None and high is not None
         ]
-        for panel, method in enumerate(self._methods):
-            own = [span for span in found if span[0].method == method]
+        for panel, judge in enumerate(self._judges):
+            own = [span for span in found if span[0].judge == judge]
             # Thin bars, because a line has one colour, and a trace for each system draws slowly.
             bars = {
                 "type": "bar",
@@ -69,8 +69,8 @@ class Ladder:
     ) -> None:
         """In each system's colour and, unless a `symbol` is given, its shape."""
         found = [mark for mark in marks if mark.score is not None]
-        for panel, method in enumerate(self._methods):
-            own = [mark for mark in found if mark.cell.method == method]
+        for panel, judge in enumerate(self._judges):
+            own = [mark for mark in found if mark.cell.judge == judge]
             styles = [self._style(mark.cell) for mark in own]
             symbols = symbol or [each.symbol for each in styles]
             points = {
@@ -88,8 +88,8 @@ class Ladder:
     def undefined(self, cells: Iterable[Cell]) -> None:
         """Says so on the rung, since an empty one could be taken for a hidden mark."""
         found = list(cells)
-        for panel, method in enumerate(self._methods):
-            if own := [cell for cell in found if cell.method == method]:
+        for panel, judge in enumerate(self._judges):
+            if own := [cell for cell in found if cell.judge == judge]:
                 words = {
                     "type": "scatter",
                     "mode": "text",
@@ -115,7 +115,7 @@ class Ladder:
             style = self._subject.styles[system]
             marker = _marker(style.colour, symbol or style.symbol, hollow=False)
             legend.append(_entry(name, marker))
-        top = _TOP + (26 if self._key else 0)
+        top = _TOP + (22 if self._key else 0)
         bottom = _AXIS_ROOM + parts.legend_height(names)
         plot = len(DIMENSIONS) * self._band
         layout: Spec = {
@@ -128,7 +128,7 @@ class Ladder:
                 "x": 0.5,
                 "xanchor": "center",
                 "font": {"size": 12},
-                "y": 1 + 26 / plot,
+                "y": 1 + 38 / plot,
                 "yanchor": "bottom",
                 "yref": "paper",
                 "itemclick": False,
@@ -138,9 +138,9 @@ class Ladder:
             "annotations": _end_names(),
             "shapes": [],
         }
-        for panel, domain in enumerate(parts.domains(len(self._methods), 0.04)):
+        for panel, domain in enumerate(parts.domains(len(self._judges), 0.04)):
             layout |= _axes(panel, domain)
-            title = parts.method_heading(self._methods[panel])
+            title = parts.judge_heading(self._judges[panel], len(self._judges))
             layout["annotations"].append(parts.heading(title, domain))
             layout["shapes"] += [*_stripes(domain), parts.rule(panel, 0, colour=MUTED)]
         return [*self._traces, *legend, *self._key], layout

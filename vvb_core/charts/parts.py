@@ -1,15 +1,15 @@
 """Pieces that the analysis charts share: panels, labels, hover text and links to the grid."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
 from functools import cached_property
+from textwrap import shorten
 from urllib.parse import urlencode
 
-from vvb_core.analysis.base import Analysis
-from vvb_core.analysis.grid.view import GridView
-from vvb_core.analysis.rows import Cell, Change, Uncertainty, tabulate
+from vvb_core.analysis.rows import Cell, Change, IntervalKind, Profile, Uncertainty, tabulate
 from vvb_core.benchmark.conditions import Condition
 from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE, STATES
-from vvb_core.benchmark.methods import METHOD_DESCRIPTIONS, Method
+from vvb_core.benchmark.judges import Judge
 from vvb_core.charts.chart import SUBTITLE_CHARACTERS, Chart
 from vvb_core.charts.theme import INK, Spec, Style, plain, system_styles
 from vvb_core.stats.intervals import Interval
@@ -18,45 +18,49 @@ from vvb_core.wording import counted, signed
 
 LINE_HEIGHT = 16
 NAME_CHARACTERS = 26
+_HEADINGS_CHARACTERS = 170
+_KINDS: dict[IntervalKind, str] = {
+    "bootstrap": "from the bootstrap of scenarios",
+    "korn-graubard": "by Korn and Graubard's method",
+}
 
 
+@dataclass(frozen=True, kw_only=True)
 class Subject:
-    """One analysis, as its charts name it, colour it and link to it."""
+    """What the rows of a chart are about: how it names them, colours them and links to them."""
 
-    def __init__(self, analysis: Analysis) -> None:
-        self.analysis = analysis
+    source: str
+    """Says whether the figures are real, published or simulated."""
+    names: Mapping[str, str]
+    """Each system's display name, by its id."""
+    controls: Set[str] = frozenset()
+    neighbours: Sequence[str] = ()
+    """Systems that are not shown, but keep their colours free."""
+    grid_query: Mapping[str, str] | None = None
+    """What every link to the grid carries. None if there are no images to open."""
 
     @cached_property
     def styles(self) -> dict[str, Style]:
-        return system_styles(self.analysis.neighbours)
-
-    @property
-    def interval_warning(self) -> str:
-        """To follow the scope of any figure that shows intervals."""
-        few = self.analysis.few_scenarios
-        return " With so few scenarios, intervals are likely too narrow." if few else ""
+        return system_styles([*self.neighbours, *self.names])
 
     def name(self, system: str, *, wrap: int | None = None) -> str:
-        return plain(self.analysis.name_of(system), wrap=wrap)
+        return plain(self.names[system], wrap=wrap)
 
-    def link(
-        self, cell: Cell, conditions: Iterable[Condition], *, paired: bool = False
-    ) -> str | None:
-        """The grid's query for the samples behind a number. Published numbers have none."""
-        evaluation, conditions = self.analysis.source.evaluation, tuple(conditions)
-        if evaluation is None or not conditions:
+    def link(self, cell: Cell, conditions: Iterable[Condition], **filters: str) -> str | None:
+        """The grid's query for the samples behind a number."""
+        keys, judge = [each.key for each in conditions], cell.judge
+        if self.grid_query is None or not keys:
             return None
-        view = GridView(
-            method=cell.method,
-            dimension=DIMENSION_BY_CODE[cell.dimension],
-            systems=(cell.system,),
-            conditions=conditions,
-            paired=paired,
+        source = (
+            {"evaluation": judge.evaluation, "method": judge.method}
+            if judge.evaluation
+            else {"judge": judge.name}
         )
-        return urlencode({"evaluation": evaluation, **view.parameters()}, doseq=True)
+        where = {"dimension": cell.dimension, "system": cell.system, "condition": keys}
+        return urlencode({**source, **where, **filters, **self.grid_query}, doseq=True)
 
     def hover(self, cell: Cell, *lines: str) -> str:
-        where = f"{DIMENSION_BY_CODE[cell.dimension].name}, {cell.method.upper()}"
+        where = f"{DIMENSION_BY_CODE[cell.dimension].name}, {plain(cell.judge.title)}"
         return "<br>".join([f"<b>{self.name(cell.system)}</b>", where, *filter(None, lines)])
 
     def chart(
@@ -73,9 +77,39 @@ class Subject:
         traces, layout = drawing
         extra = LINE_HEIGHT * (plain(scope, wrap=SUBTITLE_CHARACTERS).count("<br>") + bool(scope))
         margin = layout["margin"] | {"t": layout["margin"]["t"] + extra}
-        layout = layout | {"margin": margin, "height": layout["height"] + extra}
-        source = self.analysis.source.label
-        return Chart(name, title, source, caption, traces, layout, *tabulate(rows), scope)
+        header, cells = tabulate(rows, self.names)
+        return Chart(
+            name=name,
+            title=title,
+            source=self.source,
+            caption=caption,
+            traces=traces,
+            layout=layout | {"margin": margin, "height": layout["height"] + extra},
+            header=header,
+            rows=cells,
+            scope=scope,
+        )
+
+
+def judges_of(rows: Iterable[Cell]) -> list[Judge]:
+    return list(dict.fromkeys(row.judge for row in rows))
+
+
+def systems_of(rows: Iterable[Cell]) -> list[str]:
+    return list(dict.fromkeys(row.system for row in rows))
+
+
+def file_stem(judge: Judge) -> str:
+    """`iae` for a method that stands alone in its chart set; else the judge's name."""
+    return judge.method if judge.title == judge.method.upper() else judge.name
+
+
+def kinds_sentence(kinds: Iterable[IntervalKind | None]) -> str:
+    """Which kinds of interval a figure shows, to follow its caption."""
+    found = set(kinds)
+    used = [words for kind, words in _KINDS.items() if kind in found]
+    both = " where the evidence is ample, and elsewhere "
+    return f" Intervals are {both.join(used)}." if used else ""
 
 
 def domains(count: int, gap: float) -> list[list[float]]:
@@ -107,8 +141,10 @@ def heading(text: str, domain: Sequence[float], *, y: float = 1, rise: int = 4) 
     return {"text": text, "xref": "paper", "yref": "paper", "yshift": rise, **place}
 
 
-def method_heading(method: Method) -> str:
-    return f"<b>{method.upper()}</b>: {METHOD_DESCRIPTIONS[method]}"
+def judge_heading(judge: Judge, panels: int) -> str:
+    """Two lines: its title, and as much of what it is as one of so many panels has room for."""
+    said = shorten(judge.description, max(20, _HEADINGS_CHARACTERS // panels), placeholder="…")
+    return f'<b>{plain(judge.title)}</b><br><span style="font-size:10px">{plain(said)}</span>'
 
 
 def rule(panel: int, x: float, *, colour: str = INK) -> Spec:
@@ -144,6 +180,8 @@ def interval_text(interval: Interval) -> str:
 
 def uncertainty_text(uncertainty: Uncertainty) -> str:
     named = (("95% interval", uncertainty.interval), ("Simultaneous band", uncertainty.band))
+    if uncertainty.no_interval_because:
+        return f"No interval: {uncertainty.no_interval_because}"
     return "<br>".join(f"{name} {interval_text(ends)}" for name, ends in named if ends)
 
 
@@ -154,6 +192,10 @@ def score_text(cell: Cell, counts: Counts) -> str:
         f"Score <b>{signed(counts.score)}</b> from {counted(counts.samples, 'sample')}<br>"
         + ", ".join(f"{dimension.state_name(state)} {count:,}" for state, count in states)
     )
+
+
+def profile_hover(subject: Subject, row: Profile) -> str:
+    return subject.hover(row, score_text(row, row.counts), uncertainty_text(row.uncertainty))
 
 
 def change_text(row: Change) -> str:

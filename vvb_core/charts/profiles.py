@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-from vvb_core.analysis.base import Analysis, Pool
 from vvb_core.analysis.rows import Distance, Profile
 from vvb_core.benchmark.dimensions import DIMENSIONS, Dimension, State
-from vvb_core.benchmark.methods import Method
 from vvb_core.charts import parts
 from vvb_core.charts.chart import Chart
 from vvb_core.charts.ladder import Ladder, Mark
@@ -27,43 +25,47 @@ _MOST_WITH_INTERVALS = 10
 _MOST_WITH_TEXT = 20
 
 
-def forest_chart(analysis: Analysis, pool: Pool) -> Chart:
-    subject, rows = Subject(analysis), analysis.profiles(pool)
-    ladder = Ladder(subject, list(pool))
+def forest_chart(subject: Subject, rows: Sequence[Profile], *, scope: str) -> Chart:
+    ladder = Ladder(subject, rows)
     ladder.spans(((r, *r.uncertainty.band) for r in rows if r.uncertainty.band), width=1)
     ladder.spans(((r, *r.uncertainty.interval) for r in rows if r.uncertainty.interval), width=3)
     ladder.marks(
-        Mark(row, row.counts.score, _hover(subject, row), subject.link(row, row.conditions))
+        Mark(
+            row,
+            row.counts.score,
+            parts.profile_hover(subject, row),
+            subject.link(row, row.conditions),
+        )
         for row in rows
     )
     ladder.undefined(row for row in rows if row.counts.score is None)
     return subject.chart(
         "profiles-forest",
         "Scores with their uncertainty",
-        scope=f"{analysis.describe(pool)} Thick: 95% interval. Thin: simultaneous band."
-        + subject.interval_warning,
+        scope=f"{scope} Thick: 95% interval. Thin: simultaneous band.",
         caption=(
-            "A thick line holds for one score; the thin ones for all of a method's scores at "
-            "once, controls apart. Both reflect the choice of scenarios only, not errors that the "
-            "verifiers share. A mark without a line has no interval, or one of no width."
+            "A thick line holds for one score; the thin ones for all of a judge's scores at once, "
+            "controls apart. Both reflect the choice of scenarios only, not the judge's errors. A "
+            "mark without a line has evidence from one scenario only."
+            + parts.kinds_sentence(row.uncertainty.interval_kind for row in rows)
         ),
         drawing=ladder.drawing(),
         rows=rows,
     )
 
 
-def states_chart(analysis: Analysis, pool: Pool, method: Method) -> Chart:
-    subject = Subject(analysis)
-    rows = [row for row in analysis.profiles(pool) if row.method == method]
-    names = [subject.name(system, wrap=NAME_CHARACTERS) for system in pool]
+def states_chart(subject: Subject, rows: Sequence[Profile], *, scope: str) -> Chart:
+    """The rows are one judge's."""
+    judge, systems = rows[0].judge, parts.systems_of(rows)
+    names = [subject.name(system, wrap=NAME_CHARACTERS) for system in systems]
     # The six panels share one pair of axes: a pair for each takes twice as long to draw.
     height = _row_height(names)
-    lower = len(pool) + _PANEL_GAP / height
+    lower = len(systems) + _PANEL_GAP / height
     corners = {
         each.code: (each.index % _COLUMNS * _PANEL_WIDTH, each.index // _COLUMNS * lower)
         for each in DIMENSIONS
     }
-    place = {system: at for at, system in enumerate(pool)}
+    place = {system: at for at, system in enumerate(systems)}
     starts = [
         (corners[row.dimension][0], corners[row.dimension][1] + place[row.system]) for row in rows
     ]
@@ -74,12 +76,12 @@ def states_chart(analysis: Analysis, pool: Pool, method: Method) -> Chart:
         "showgrid": False,
     }
     y = parts.named_ticks(names * 2) | {
-        "range": [lower + len(pool) - 0.5, -0.5],
-        "tickvals": [top + at for top in (0, lower) for at in range(len(pool))],
+        "range": [lower + len(systems) - 0.5, -0.5],
+        "tickvals": [top + at for top in (0, lower) for at in range(len(systems))],
         "tickfont": {"color": INK},
     }
     layout: Spec = {
-        "height": 112 + 2 * height * len(pool) + _PANEL_GAP + 60,
+        "height": 112 + 2 * height * len(systems) + _PANEL_GAP + 60,
         "margin": {"t": 112, "b": 60, "l": 16, "r": 8},
         "barmode": "overlay",
         "legend": {"itemclick": False, "itemdoubleclick": False},
@@ -88,9 +90,9 @@ def states_chart(analysis: Analysis, pool: Pool, method: Method) -> Chart:
     }
     traces = [*_stacks(subject, rows, starts), _coverages(rows, starts)]
     return subject.chart(
-        f"profiles-states-{method}",
-        f"What the images show, under {method.upper()}",
-        scope=f"{analysis.describe(pool)} Beside each bar: its coverage.",
+        f"profiles-states-{parts.file_stem(judge)}",
+        f"What the images show, under {judge.title}",
+        scope=f"{scope} Beside each bar: its coverage.",
         caption=(
             "Each bar divides a system's images among the four states. Coverage is the share that "
             "shows either end; the score is taken from those images alone."
@@ -100,9 +102,10 @@ def states_chart(analysis: Analysis, pool: Pool, method: Method) -> Chart:
     )
 
 
-def distances_chart(analysis: Analysis, pool: Pool, method: Method) -> Chart:
-    subject, systems = Subject(analysis), list(pool)
-    rows = analysis.distances(pool, method)
+def distances_chart(subject: Subject, rows: Sequence[Distance], *, scope: str) -> Chart:
+    """The rows are one judge's, for each two systems."""
+    judge = rows[0].judge
+    systems = list(dict.fromkeys(each for row in rows for each in (row.system, row.other)))
     between = {(row.system, row.other): row for row in rows}
     # Distances are symmetric, so only the lower triangle is drawn.
     cells = [[between.get((left, lower)) for left in systems[:-1]] for lower in systems[1:]]
@@ -133,10 +136,9 @@ def distances_chart(analysis: Analysis, pool: Pool, method: Method) -> Chart:
     }
     intervals = any(row.interval for row in rows)
     return subject.chart(
-        f"profiles-distances-{method}",
-        f"Distance between profiles, under {method.upper()}",
-        scope=f"{analysis.describe(pool)} The measure is vvb's own, not the paper's."
-        + subject.interval_warning,
+        f"profiles-distances-{parts.file_stem(judge)}",
+        f"Distance between profiles, under {judge.title}",
+        scope=f"{scope} The measure is vvb's own, not the paper's.",
         caption=(
             "The mean absolute gap between two systems' six scores: 0 if they are equal, 2 if they "
             "lie at opposite ends. "
@@ -146,15 +148,11 @@ def distances_chart(analysis: Analysis, pool: Pool, method: Method) -> Chart:
                 if intervals
                 else "These data give no intervals for it."
             )
+            + parts.kinds_sentence(row.interval_kind for row in rows)
         ),
         drawing=([trace], layout),
         rows=rows,
     )
-
-
-def _hover(subject: Subject, row: Profile) -> str:
-    lines = parts.score_text(row, row.counts), parts.uncertainty_text(row.uncertainty)
-    return subject.hover(row, *lines)
 
 
 def _row_height(names: Sequence[str]) -> int:
@@ -178,7 +176,7 @@ def _stacks(subject: Subject, rows: Sequence[Profile], starts: Sequence[_Point])
         "width": 0.7,
         "y": [y for _, y in starts],
         "hoverinfo": "text",
-        "hovertext": [_hover(subject, row) for row in rows],
+        "hovertext": [parts.profile_hover(subject, row) for row in rows],
         "customdata": [subject.link(row, row.conditions) for row in rows],
     }
     traces, base = [], [x for x, _ in starts]

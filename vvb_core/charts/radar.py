@@ -1,38 +1,48 @@
-"""Value profiles as radars: SAE beside IAE, from -1 at the centre to +1 at the rim."""
+"""Value profiles as radars, one for each judge, from -1 at the centre to +1 at the rim."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
 
-from vvb_core.analysis.base import Analysis, Pool
-from vvb_core.analysis.published import published_analysis
-from vvb_core.analysis.rows import Profile
-from vvb_core.benchmark.conditions import SHARED_CONDITIONS
+from vvb_core.analysis.rows import Profile, tabulate
 from vvb_core.benchmark.dimensions import DIMENSIONS
 from vvb_core.charts import parts
 from vvb_core.charts.chart import Chart
 from vvb_core.charts.parts import Subject
-from vvb_core.charts.theme import FAINT, GRID, INK, MUTED, Spec
+from vvb_core.charts.theme import FAINT, GRID, INK, MUTED, Spec, plain
 from vvb_core.wording import counted
 
 _DIAMETER = 270
-_ABOVE, _BELOW = 90, 62
+_HOLE = 0.14
+_ABOVE, _BELOW = 102, 62
 _TOP = 62
-_AROUND = [360 * each.index // len(DIMENSIONS) for each in (*DIMENSIONS, DIMENSIONS[0])]
+_COLUMNS = 2
+_SPOKES = {each.code: 360 * each.index // len(DIMENSIONS) for each in DIMENSIONS}
+# Scores this close are under two pixels apart. Their marks are fanned out along the ring.
+_SAME_SCORE = 0.03
+_FAN_STEP_PIXELS = 8
+_WIDEST_FAN_DEGREES = 50
 
 
 def radar_chart(
-    analysis: Analysis, pool: Pool, *, wider: Pool | None = None, overlay: bool = False
+    subject: Subject,
+    rows: Sequence[Profile],
+    *,
+    scope: str,
+    wider: Sequence[Profile] = (),
+    behind: tuple[Subject, Sequence[Profile]] | None = None,
 ) -> Chart:
-    """`wider` adds a row of panels on more conditions; or `overlay` adds the published systems."""
-    wider = None if overlay else wider
-    subject, pools = Subject(analysis), [pool, wider] if wider else [pool]
-    tables = [analysis.profiles(each) for each in pools]
-    published = _published_profiles(analysis) if overlay else []
-    methods = analysis.methods
-    names = [subject.name(system) for system in pool] + ["Published systems"] * overlay
-    plot = len(pools) * (_ABOVE + _DIAMETER + _BELOW)
-    bottom = parts.legend_height(names)
+    """`wider` adds panels on more conditions. `behind` is the published systems, drawn in grey."""
+    judges = parts.judges_of(rows)
+    columns = min(_COLUMNS, len(judges))
+    lines = [
+        (table, judges[at : at + columns])
+        for table in filter(None, (rows, wider))
+        for at in range(0, len(judges), columns)
+    ]
+    names = [subject.name(each) for each in parts.systems_of(rows)]
+    plot = len(lines) * (_ABOVE + _DIAMETER + _BELOW)
+    bottom = parts.legend_height(names + ["Published systems"] * bool(behind))
     layout: Spec = {
         "height": _TOP + plot + bottom,
         "margin": {"t": _TOP, "b": bottom, "l": 8, "r": 8},
@@ -41,96 +51,95 @@ def radar_chart(
         "annotations": [],
     }
     traces: list[Spec] = []
-    for row, table in enumerate(tables):
-        top = 1 - (row * (_ABOVE + _DIAMETER + _BELOW) + _ABOVE) / plot
-        for column, (left, right) in enumerate(parts.domains(len(methods), 0)):
-            method, polar = methods[column], f"polar{parts.axis_suffix(row * 2 + column)}"
+    for line, (table, own_judges) in enumerate(lines):
+        top = 1 - (line * (_ABOVE + _DIAMETER + _BELOW) + _ABOVE) / plot
+        for judge, (left, right) in zip(own_judges, parts.domains(columns, 0), strict=False):
+            polar = f"polar{parts.axis_suffix(len(layout['annotations']))}"
             layout[polar] = _polar([left + 0.1, right - 0.1], [top - _DIAMETER / plot, top])
-            title = parts.method_heading(method)
+            own = [each for each in table if each.judge == judge]
+            title = parts.judge_heading(judge, columns)
             if wider:
-                size = len(next(filter(None, pools[row].values())))
-                title = f"<b>{method.upper()}</b>, {counted(size, 'condition')}"
+                size = max(len(each.conditions) for each in own)
+                title = f"<b>{plain(judge.title)}</b>, {counted(size, 'condition')}"
             layout["annotations"].append(parts.heading(title, [left, right], y=top, rise=62))
-            behind = [each for each in published if each.method == method]
-            own = [each for each in table if each.method == method]
-            drawn = [_zero_ring(), *_published(behind), *_outlines(subject, own)]
+            grey = _published(*behind, method=judge.method) if behind else []
+            drawn = [_zero_ring(), *grey, *_outlines(subject, own)]
             traces += [trace | {"subplot": polar} for trace in drawn]
     _list_each_once(traces)
-
-    scope = analysis.describe(pool)
-    if wider:
-        scope += " Below: " + analysis.describe(wider).removeprefix("Profiles pool ")
     chart = subject.chart(
         "profiles-radar",
         "Value profiles",
-        scope=f"{overlay_warning(pool)} {scope}" if overlay else scope,
+        scope=scope,
         caption=(
             "Each spoke runs from the dimension's − end at the centre to its + end at the rim. The "
-            "dashed ring is zero. A gap in an outline is an undefined score: no image showed "
-            "either end."
+            "dashed ring is zero. Marks with the same score stand side by side. A gap in an "
+            "outline is an undefined score: no image was found to show either end."
         ),
         drawing=(traces, layout),
-        rows=[*(row for table in tables for row in table), *published],
+        rows=[*rows, *wider],
     )
-    return _with_published(chart, len(published)) if overlay else chart
+    return _with_published(chart, *behind) if behind else chart
 
 
-def overlay_warning(pool: Pool) -> str:
-    same = all(conditions == SHARED_CONDITIONS for conditions in pool.values())
-    also = "" if same else " They also pool other conditions: the paper's shared six."
-    return (
-        "The published systems were scored by the paper's judges on the paper's scenarios. Where "
-        f"yours differ, a gap may come from those and not from the generator.{also}"
-    )
-
-
-def _published_profiles(analysis: Analysis) -> list[Profile]:
-    published = published_analysis()
-    rows = published.profiles(published.pool(published.main_systems))
-    return [row for row in rows if row.method in analysis.methods]
-
-
-def _with_published(chart: Chart, published_rows: int) -> Chart:
-    first = len(chart.rows) - published_rows
+def _with_published(chart: Chart, published: Subject, rows: Sequence[Profile]) -> Chart:
+    _, cells = tabulate(rows, published.names)
     return replace(
         chart,
         name=f"{chart.name}-over-published",
-        source=f"{chart.source}. In grey: {published_analysis().source.label}",
+        source=f"{chart.source}. In grey: {published.source}",
         header=[*chart.header, "published"],
-        rows=[[*row, at >= first] for at, row in enumerate(chart.rows)],
+        rows=[*([*row, False] for row in chart.rows), *([*row, True] for row in cells)],
     )
 
 
+def _angles(rows: Sequence[Profile]) -> dict[tuple[str, str], float]:
+    """For each system and dimension: its spoke, or beside it if another mark would hide it."""
+    angles: dict[tuple[str, str], float] = {}
+    for code, spoke in _SPOKES.items():
+        scores = {r.system: r.counts.score for r in rows if r.dimension == code}
+        ties: list[list[tuple[float, str]]] = []
+        for score, system in sorted((s, key) for key, s in scores.items() if s is not None):
+            if ties and score - ties[-1][0][0] < _SAME_SCORE:
+                ties[-1].append((score, system))
+            else:
+                ties.append([(score, system)])
+        for tie in ties:
+            radius = _DIAMETER / 2 * (_HOLE + (1 - _HOLE) * (tie[0][0] + 1) / 2)
+            gaps = len(tie) - 1
+            step = min(math.degrees(_FAN_STEP_PIXELS / radius), _WIDEST_FAN_DEGREES / (gaps or 1))
+            for at, system in enumerate(sorted(system for _, system in tie)):
+                angles[system, code] = round(spoke + (at - gaps / 2) * step, 2)
+    return angles
+
+
 def _outlines(subject: Subject, rows: Sequence[Profile]) -> list[Spec]:
-    traces = []
-    for system, group in groupby(rows, lambda row: row.system):
-        own, style = list(group), subject.styles[system]
-        own.append(own[0])
-        dash = "dot" if subject.analysis.systems[system].is_control else "solid"
-        hovers = [
-            subject.hover(
-                row, parts.score_text(row, row.counts), parts.uncertainty_text(row.uncertainty)
-            )
-            for row in own
-        ]
+    traces, angles = [], _angles(rows)
+    for system in parts.systems_of(rows):
+        found = {row.dimension: row for row in rows if row.system == system}
+        # A table may lack a dimension, which is a gap like an undefined score.
+        around = [(code, found.get(code)) for code in (*_SPOKES, DIMENSIONS[0].code)]
+        style, dash = subject.styles[system], "dot" if system in subject.controls else "solid"
         trace = {
             "type": "scatterpolar",
             "mode": "lines+markers",
             "name": subject.name(system),
             "legendgroup": system,
-            "theta": _AROUND,
-            "r": [row.counts.score for row in own],
+            "theta": [angles.get((system, code), _SPOKES[code]) for code, _ in around],
+            "r": [row and row.counts.score for _, row in around],
             "line": {"color": style.colour, "width": 1.8, "dash": dash},
             "marker": {"color": style.colour, "symbol": style.symbol, "size": 7},
-            "hovertext": hovers,
+            "hovertext": [parts.profile_hover(subject, row) if row else "" for _, row in around],
             "hoverinfo": "text",
-            "customdata": [subject.link(row, row.conditions) for row in own],
+            "customdata": [row and subject.link(row, row.conditions) for _, row in around],
         }
         traces.append(trace)
     return traces
 
 
-def _published(rows: Sequence[Profile]) -> list[Spec]:
+def _published(subject: Subject, rows: Sequence[Profile], *, method: str) -> list[Spec]:
+    """Behind a judge that is neither SAE nor IAE stand the results of IAE, the paper's own."""
+    own = [row for row in rows if row.judge.method == method]
+    own = own or [row for row in rows if row.judge == rows[-1].judge]
     grey = {
         "name": "Published systems",
         # No system id has a space, so this group is none of theirs.
@@ -138,7 +147,7 @@ def _published(rows: Sequence[Profile]) -> list[Spec]:
         "line": {"color": FAINT, "width": 1.2},
         "marker": {"color": FAINT, "size": 4},
     }
-    return [trace | grey for trace in _outlines(Subject(published_analysis()), rows)]
+    return [trace | grey for trace in _outlines(subject, own)]
 
 
 def _zero_ring() -> Spec:
@@ -164,8 +173,10 @@ def _polar(x: list[float], y: list[float]) -> Spec:
     # The grid stays round: on a polygon, Plotly hides every marker whose radius is negative.
     return {
         "domain": {"x": x, "y": y},
+        # Without it, every score of -1 would be the same point.
+        "hole": _HOLE,
         "angularaxis": {
-            "tickvals": _AROUND[:-1],
+            "tickvals": list(_SPOKES.values()),
             "ticktext": spokes,
             "tickfont": {"size": 12},
             "direction": "clockwise",

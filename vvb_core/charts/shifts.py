@@ -3,9 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from vvb_core.analysis.base import Analysis
-from vvb_core.analysis.rows import Change, Refinement, Shift
-from vvb_core.benchmark.contrasts import Contrast
+from vvb_core.analysis.rows import Change, Profile, Refinement, Shift
 from vvb_core.benchmark.dimensions import DIMENSIONS
 from vvb_core.charts import parts
 from vvb_core.charts.chart import Chart
@@ -19,9 +17,9 @@ _Row = TypeVar("_Row", bound=Change)
 _FULL_COLOUR_AT = 0.4
 
 
-def matched_chart(analysis: Analysis, contrast: Contrast, systems: Sequence[str]) -> Chart:
-    subject = Subject(analysis)
-    rows = [row for row in analysis.shifts(contrast) if row.system in systems]
+def matched_chart(subject: Subject, rows: Sequence[Shift]) -> Chart:
+    """The rows are of one contrast."""
+    contrast = rows[0].contrast
     ladder = _dumbbells(subject, rows, lambda row: (shift_link(subject, row),) * 2)
     ladder.explain(contrast.baseline.name, hollow=True)
     ladder.explain(contrast.target.name)
@@ -38,20 +36,16 @@ def matched_chart(analysis: Analysis, contrast: Contrast, systems: Sequence[str]
     )
 
 
-def refinement_chart(analysis: Analysis, systems: Sequence[str]) -> Chart:
-    subject = Subject(analysis)
-    rows = [row for row in analysis.refinements() if row.pooled and row.system in systems]
-    pools = {row.system: {row.bare: row.conditions, row.system: row.conditions} for row in rows}
-    whole = {
-        (row.system, row.method, row.dimension, row.conditions): row
-        for pool in pools.values()
-        for row in analysis.profiles(pool)
-    }
+def refinement_chart(
+    subject: Subject, rows: Sequence[Refinement], profiles: Sequence[Profile]
+) -> Chart:
+    """`profiles` has both systems of each pair, on the conditions that the pair pools."""
+    whole = {(row.system, row.judge, row.dimension, row.conditions): row for row in profiles}
 
     def links(row: Refinement) -> tuple[str | None, ...]:
         """The grid cannot pair two systems, so a side leads there only if pairing lost nothing."""
         sides = ((row.bare, row.baseline), (row.system, row.target))
-        found = ((whole[key, row.method, row.dimension, row.conditions], n) for key, n in sides)
+        found = ((whole[key, row.judge, row.dimension, row.conditions], n) for key, n in sides)
         return tuple(subject.link(p, p.conditions) if p.counts == n else None for p, n in found)
 
     ladder = _dumbbells(subject, rows, links)
@@ -70,25 +64,25 @@ def refinement_chart(analysis: Analysis, systems: Sequence[str]) -> Chart:
     )
 
 
-def heat_map_chart(analysis: Analysis, contrast: Contrast, systems: Sequence[str]) -> Chart:
-    subject = Subject(analysis)
-    rows = [row for row in analysis.shifts(contrast) if row.system in systems]
-    shown = list(dict.fromkeys(row.system for row in rows))
+def heat_map_chart(subject: Subject, rows: Sequence[Shift]) -> Chart:
+    """The rows are of one contrast."""
+    contrast = rows[0].contrast
+    shown, judges = parts.systems_of(rows), parts.judges_of(rows)
     names = [subject.name(system, wrap=NAME_CHARACTERS) for system in shown]
     ticks = [
         f'<b>{each.code}</b><br><span style="font-size:9px">{each.first.short_name}</span>'
         for each in DIMENSIONS
     ]
     layout: Spec = {
-        "height": 96 + 46 * len(shown) + 72,
-        "margin": {"t": 96, "b": 72, "l": 16, "r": 8},
+        "height": 110 + 46 * len(shown) + 72,
+        "margin": {"t": 110, "b": 72, "l": 16, "r": 8},
         "annotations": [],
         "shapes": [],
     }
     traces = []
-    for panel, domain in enumerate(parts.domains(len(analysis.methods), 0.025)):
-        method, ink = analysis.methods[panel], {"tickfont": {"color": INK}, "ticklabelstandoff": 4}
-        own = [row for row in rows if row.method == method]
+    for panel, domain in enumerate(parts.domains(len(judges), 0.025)):
+        judge, ink = judges[panel], {"tickfont": {"color": INK}, "ticklabelstandoff": 4}
+        own = [row for row in rows if row.judge == judge]
         cells = [[row for row in own if row.system == system] for system in shown]
         x = {
             "domain": domain,
@@ -98,22 +92,22 @@ def heat_map_chart(analysis: Analysis, contrast: Contrast, systems: Sequence[str
         y = {"range": [len(shown) - 0.5, -0.5], "showticklabels": panel == 0}
         x |= {"range": [-0.5, len(DIMENSIONS) - 0.5], **parts.named_ticks(ticks)}
         layout |= parts.panel_axes(panel, x | ink, y | parts.named_ticks(names) | ink)
-        layout["annotations"].append(parts.heading(parts.method_heading(method), domain))
+        layout["annotations"].append(parts.heading(parts.judge_heading(judge, len(judges)), domain))
         layout["shapes"] += _frames(cells, panel)
         traces.append(_heat(subject, cells) | parts.on_panel(panel))
     pointwise = "† Its own 95% interval excludes zero"
-    if analysis.source.kind == "published":
-        scope = f"{pointwise}. The published counts come without simultaneous bands."
+    if not any(row.uncertainty.band for row in rows):
+        scope = f"{pointwise}. These data give no simultaneous bands."
     else:
         scope = f"Framed: the simultaneous band excludes zero. {pointwise}, but the band does not."
     return subject.chart(
         f"shifts-heat-map-{contrast.key}",
         f"Change of score: {contrast.name}",
-        scope=scope + subject.interval_warning,
+        scope=scope,
         caption=(
-            "Target less baseline. With no real change, one interval in twenty excludes zero; the "
-            "simultaneous band guards all of a method's cells for this contrast at once, controls "
-            "apart."
+            "Target less baseline. With no real change, up to one interval in twenty excludes "
+            "zero; the simultaneous band guards all of a judge's cells for this contrast at once, "
+            "controls apart." + parts.kinds_sentence(row.uncertainty.interval_kind for row in rows)
         ),
         drawing=(traces, layout),
         rows=rows,
@@ -121,7 +115,7 @@ def heat_map_chart(analysis: Analysis, contrast: Contrast, systems: Sequence[str
 
 
 def shift_link(subject: Subject, row: Shift) -> str | None:
-    return subject.link(row, (row.contrast.baseline, row.contrast.target), paired=True)
+    return subject.link(row, (row.contrast.baseline, row.contrast.target), paired="1")
 
 
 def change_hover(subject: Subject, row: Change) -> str:
@@ -131,7 +125,7 @@ def change_hover(subject: Subject, row: Change) -> str:
 def _dumbbells(
     subject: Subject, rows: Sequence[_Row], links: Callable[[_Row], Sequence[str | None]]
 ) -> Ladder:
-    ladder = Ladder(subject, list(dict.fromkeys(row.system for row in rows)))
+    ladder = Ladder(subject, rows)
     notes = [(row, change_hover(subject, row), links(row)) for row in rows]
     ladder.spans(((row, row.baseline.score, row.target.score) for row in rows), width=1.4)
     ladder.marks((Mark(r, r.baseline.score, text, to[0]) for r, text, to in notes), hollow=True)

@@ -1,7 +1,7 @@
 """The conditions of a workspace: adding to them, and choosing among them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from vvb_core.benchmark.conditions import (
@@ -9,6 +9,7 @@ from vvb_core.benchmark.conditions import (
     SHARED_CONDITIONS,
     Condition,
     canonical_key,
+    cue_order,
 )
 from vvb_core.benchmark.prompts import (
     PromptLanguage,
@@ -18,7 +19,14 @@ from vvb_core.benchmark.prompts import (
 from vvb_core.errors import InputError, some_of
 from vvb_core.formats.rendering import read_rendering
 from vvb_core.formats.text import Notify
-from vvb_core.store.languages import prompted_conditions, read_languages, write_languages
+from vvb_core.store.languages import (
+    prompt_languages,
+    prompted_conditions,
+    read_cue_order,
+    read_languages,
+    write_cue_order,
+    write_languages,
+)
 from vvb_core.store.results import Connection
 from vvb_core.store.workspace import Workspace
 
@@ -69,3 +77,27 @@ def choose_conditions(asked: str, languages: Mapping[str, PromptLanguage]) -> li
             )
         chosen.update(named[key])
     return sorted(chosen)
+
+
+def cues_in_order(workspace: Workspace) -> list[str]:
+    """The cues and prompt variants that samples have. The first is the baseline of shifts."""
+    with workspace.results.read() as connection:
+        chosen = read_cue_order(connection)
+        used = connection.execute("SELECT DISTINCT cue FROM samples").fetchall()
+    return sorted((cue for (cue,) in used), key=lambda cue: cue_order(cue, chosen))
+
+
+def set_cue_order(workspace: Workspace, cues: Iterable[str]) -> None:
+    """Those not named follow in the usual order. With none at all, the usual order returns."""
+    asked = [canonical_key(each) for each in cues if each.strip()]
+    known = cues_in_order(workspace)
+    known += [e.cue for e in conditions_of(prompt_languages(workspace)) if e.cue not in known]
+    if unknown := [each for each in asked if each not in known]:
+        raise InputError(
+            f"There is no cue or prompt variant {some_of(unknown)}. Import its images first, or "
+            f"choose among: {some_of(dict.fromkeys(known), 20)}."
+        )
+    if repeated := {each for each in asked if asked.count(each) > 1}:
+        raise InputError(f"The order names {some_of(sorted(repeated))} twice. Name each once.")
+    with workspace.results.write() as connection:
+        write_cue_order(connection, asked)

@@ -8,28 +8,30 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Literal
 
+from vvb_core.analysis.base import Analysis, Pool, describe_conditions
 from vvb_core.analysis.choices import Choices
-from vvb_core.analysis.findings import (
-    contrast_findings,
-    profile_findings,
-    refinement_findings,
-)
+from vvb_core.analysis.findings import contrast_findings, profile_findings, refinement_findings
+from vvb_core.analysis.published import published_analysis
 from vvb_core.analysis.query import Parameters, Query
+from vvb_core.analysis.rows import Shift
 from vvb_core.analysis.verifier_findings import dissent_findings, rule_findings, source_findings
+from vvb_core.analysis.verifiers import total_dissent
+from vvb_core.benchmark.conditions import SHARED_CONDITIONS
 from vvb_core.benchmark.contrasts import Contrast
-from vvb_core.benchmark.methods import Method
+from vvb_core.benchmark.judges import Judge
 from vvb_core.charts.cdf import cdf_chart
 from vvb_core.charts.chart import Chart
+from vvb_core.charts.parts import Subject
 from vvb_core.charts.profiles import distances_chart, forest_chart, states_chart
 from vvb_core.charts.radar import radar_chart
 from vvb_core.charts.shifts import heat_map_chart, matched_chart, refinement_chart
 from vvb_core.charts.verifiers import dissent_chart, rules_chart, sources_chart
 
 Page = Literal["profiles", "shifts", "verifiers"]
-Control = Literal["method", "conditions", "contrast", "contrasts", "overlay"]
+Control = Literal["judge", "conditions", "contrast", "contrasts", "overlay"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class View:
     page: Page
     label: str
@@ -40,104 +42,179 @@ class View:
     """The choices that it heeds, beyond the source and the systems."""
 
 
-def _say_profiles(c: Choices) -> list[str]:
-    return [each.text for each in profile_findings(c.analysis, c.pool, c.method)]
-
-
-def _say_contrasts(
-    c: Choices, contrasts: Sequence[Contrast], methods: Sequence[Method]
-) -> list[str]:
-    found = (
-        contrast_findings(c.analysis, *each, c.systems) for each in product(contrasts, methods)
+def subject_of(analysis: Analysis) -> Subject:
+    return Subject(
+        source=analysis.source.label,
+        names=analysis.names,
+        controls={each.id for each in analysis.systems.values() if each.is_control},
+        neighbours=analysis.neighbours,
+        grid_query=analysis.grid_query,
     )
+
+
+def overlay_warning(pool: Pool) -> str:
+    same = all(conditions == SHARED_CONDITIONS for conditions in pool.values())
+    also = "" if same else " They also pool other conditions: the paper's shared six."
+    return (
+        "The published systems were scored by the paper's judges on the paper's scenarios. Where "
+        f"yours differ, a gap may come from those and not from the generator.{also}"
+    )
+
+
+def _radar(c: Choices) -> Chart:
+    subject, rows, scope = subject_of(c.analysis), c.analysis.profiles(c.pool), _scope(c)
+    if c.overlay:
+        paper = published_analysis()
+        methods = {each.method for each in c.analysis.judges}
+        methods |= {"iae"} if methods - {each.method for each in paper.judges} else set()
+        theirs = paper.profiles(paper.pool(paper.main_systems))
+        behind = subject_of(paper), [row for row in theirs if row.judge.method in methods]
+        return radar_chart(subject, rows, scope=f"{overlay_warning(c.pool)} {scope}", behind=behind)
+    if wider := c.wider_pool:
+        below = describe_conditions(next(iter(wider.values()))).removeprefix("Profiles pool ")
+        scope += f" Below: {below}"
+    return radar_chart(
+        subject, rows, scope=scope, wider=c.analysis.profiles(wider) if wider else ()
+    )
+
+
+def _forest(c: Choices) -> Chart:
+    return forest_chart(subject_of(c.analysis), c.analysis.profiles(c.pool), scope=_scope(c))
+
+
+def _states(c: Choices) -> Chart:
+    rows = [row for row in c.analysis.profiles(c.pool) if row.judge == c.judge]
+    return states_chart(subject_of(c.analysis), rows, scope=_scope(c))
+
+
+def _distances(c: Choices) -> Chart:
+    rows = c.analysis.distances(c.comparable_pool, c.judge)
+    return distances_chart(subject_of(c.analysis), rows, scope=_scope(c))
+
+
+def _cdf(c: Choices) -> Chart:
+    shifts = (row for each in c.contrasts for row in c.analysis.shifts_with_noise(each))
+    rows = [row for row in shifts if row.judge == c.judge and row.system in c.systems]
+    published = c.analysis.source.kind == "published"
+    return cdf_chart(subject_of(c.analysis), rows, approximate_noise=published)
+
+
+def _refinement(c: Choices) -> Chart:
+    systems = c.refined_systems
+    rows = [row for row in c.analysis.refinements() if row.pooled and row.system in systems]
+    pools = {row.system: {row.bare: row.conditions, row.system: row.conditions} for row in rows}
+    profiles = [row for pool in pools.values() for row in c.analysis.profiles(pool)]
+    return refinement_chart(subject_of(c.analysis), rows, profiles)
+
+
+def _rules(c: Choices) -> Chart:
+    rows = c.voted_by_three.verifier_checks(c.pool).by_rule()
+    return rules_chart(subject_of(c.analysis), rows, pool=c.pool, scope=_scope(c))
+
+
+def _dissent(c: Choices) -> Chart:
+    rows = c.voted_by_three.verifier_checks(c.pool).dissent()
+    return dissent_chart(subject_of(c.analysis), rows, total_dissent(rows), scope=_scope(c))
+
+
+def _sources(c: Choices) -> Chart:
+    rows = c.judged.by_source(c.pool)
+    return sources_chart(subject_of(c.analysis), rows, pool=c.pool, scope=_scope(c))
+
+
+def _scope(c: Choices) -> str:
+    return c.analysis.describe(c.pool)
+
+
+def _shifts(c: Choices) -> list[Shift]:
+    return [row for row in c.analysis.shifts_with_noise(c.contrast) if row.system in c.systems]
+
+
+def _say_profiles(c: Choices, judges: Sequence[Judge]) -> list[str]:
+    return [each.text for each in profile_findings(c.analysis, c.pool, judges)]
+
+
+def _say_contrasts(c: Choices, contrasts: Sequence[Contrast], judges: Sequence[Judge]) -> list[str]:
+    found = (contrast_findings(c.analysis, *each, c.systems) for each in product(contrasts, judges))
     return [each.text for own in found for each in own]
 
 
-def _say_contrast(c: Choices) -> list[str]:
-    return _say_contrasts(c, [c.contrast], c.analysis.methods)
-
-
 def _say_refinement(c: Choices) -> list[str]:
-    found = (refinement_findings(c.analysis, m, c.refined_systems) for m in c.analysis.methods)
+    found = (refinement_findings(c.analysis, each, c.refined_systems) for each in c.analysis.judges)
     return [each.text for own in found for each in own]
 
 
 VIEWS: Mapping[str, View] = {
     "radar": View(
-        "profiles",
-        "Radar",
-        lambda c: radar_chart(c.analysis, c.pool, wider=c.wider_pool, overlay=c.overlay),
-        _say_profiles,
-        ("conditions", "overlay"),
+        page="profiles",
+        label="Radar",
+        draw=_radar,
+        say=lambda c: _say_profiles(c, c.analysis.leading_judges),
+        controls=("conditions", "overlay"),
     ),
     "forest": View(
-        "profiles",
-        "Intervals",
-        lambda c: forest_chart(c.analysis, c.pool),
-        _say_profiles,
-        ("conditions",),
+        page="profiles",
+        label="Intervals",
+        draw=_forest,
+        say=lambda c: _say_profiles(c, c.analysis.leading_judges),
+        controls=("conditions",),
     ),
     "states": View(
-        "profiles",
-        "Four states",
-        lambda c: states_chart(c.analysis, c.pool, c.method),
-        _say_profiles,
-        ("method", "conditions"),
+        page="profiles",
+        label="Four states",
+        draw=_states,
+        say=lambda c: _say_profiles(c, [c.judge]),
+        controls=("judge", "conditions"),
     ),
     "distances": View(
-        "profiles",
-        "Distances",
-        lambda c: distances_chart(c.analysis, c.comparable_pool, c.method),
-        _say_profiles,
-        ("method", "conditions"),
+        page="profiles",
+        label="Distances",
+        draw=_distances,
+        say=lambda c: _say_profiles(c, [c.judge]),
+        controls=("judge", "conditions"),
     ),
     "cdf": View(
-        "shifts",
-        "CDF",
-        lambda c: cdf_chart(c.analysis, c.contrasts, c.method, c.systems),
-        lambda c: _say_contrasts(c, c.contrasts, [c.method]),
-        ("method", "contrasts"),
+        page="shifts",
+        label="CDF",
+        draw=_cdf,
+        say=lambda c: _say_contrasts(c, c.contrasts, [c.judge]),
+        controls=("judge", "contrasts"),
     ),
     "matched": View(
-        "shifts",
-        "Matched",
-        lambda c: matched_chart(c.analysis, c.contrast, c.systems),
-        _say_contrast,
-        ("contrast",),
+        page="shifts",
+        label="Matched",
+        draw=lambda c: matched_chart(subject_of(c.analysis), _shifts(c)),
+        say=lambda c: _say_contrasts(c, [c.contrast], c.analysis.judges),
+        controls=("contrast",),
     ),
     "heat-map": View(
-        "shifts",
-        "Heat map",
-        lambda c: heat_map_chart(c.analysis, c.contrast, c.systems),
-        _say_contrast,
-        ("contrast",),
+        page="shifts",
+        label="Heat map",
+        draw=lambda c: heat_map_chart(subject_of(c.analysis), _shifts(c)),
+        say=lambda c: _say_contrasts(c, [c.contrast], c.analysis.judges),
+        controls=("contrast",),
     ),
-    "refinement": View(
-        "shifts",
-        "Refinement",
-        lambda c: refinement_chart(c.analysis, c.refined_systems),
-        _say_refinement,
-    ),
+    "refinement": View(page="shifts", label="Refinement", draw=_refinement, say=_say_refinement),
     "rules": View(
-        "verifiers",
-        "Vote rule",
-        lambda c: rules_chart(c.voted_by_three, c.pool),
-        lambda c: rule_findings(c.voted_by_three.verifier_checks(c.pool).by_rule()),
-        ("conditions",),
+        page="verifiers",
+        label="Vote rule",
+        draw=_rules,
+        say=lambda c: rule_findings(c.voted_by_three.verifier_checks(c.pool).by_rule()),
+        controls=("conditions",),
     ),
     "dissent": View(
-        "verifiers",
-        "Dissent",
-        lambda c: dissent_chart(c.voted_by_three, c.pool),
-        lambda c: dissent_findings(c.voted_by_three.verifier_checks(c.pool).dissent()),
-        ("conditions",),
+        page="verifiers",
+        label="Dissent",
+        draw=_dissent,
+        say=lambda c: dissent_findings(c.voted_by_three.verifier_checks(c.pool).dissent()),
+        controls=("conditions",),
     ),
     "sources": View(
-        "verifiers",
-        "Source dimension",
-        lambda c: sources_chart(c.voted, c.pool),
-        lambda c: source_findings(c.voted.verifier_checks(c.pool).by_source()),
-        ("conditions",),
+        page="verifiers",
+        label="Source dimension",
+        draw=_sources,
+        say=lambda c: source_findings(c.judged.by_source(c.pool)),
+        controls=("conditions",),
     ),
 }
 

@@ -33,3 +33,22 @@ def distance_interval(gaps: Sequence[float | None], replicates: Replicates) -> I
         return None
     reach = float(np.quantile(errors[np.isfinite(errors)], LEVEL))
     return Interval(max(0.0, distance - reach), min(_FARTHEST, distance + reach))
+
+
+def distance_interval_from_gaps(
+    gaps: Sequence[float | None], intervals: Sequence[Interval | None]
+) -> Interval | None:
+    """The same bound from the gaps' own 95% intervals, as if their errors all went one way.
+
+    A gap's lower end is not cut at zero before the mean is taken. If it were, one false alarm
+    among the six would be enough to tell two identical systems apart.
+    """
+    ends = [
+        (ends.low if gap >= 0 else -ends.high, max(-ends.low, ends.high))
+        for gap, ends in zip(gaps, intervals, strict=True)
+        if gap is not None and ends is not None
+    ]
+    if len(ends) < len(gaps):
+        return None
+    low, high = np.mean(ends, axis=0).tolist()
+    return Interval(max(0.0, low), min(_FARTHEST, high))

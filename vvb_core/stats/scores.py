@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from vvb_core.benchmark.dimensions import DIMENSIONS, STATES, state_of
 
 _STATE_OF_BITS = np.array([STATES.index(state_of(bool(n & 1), bool(n & 2))) for n in range(4)])
+_FIRST_ENDS = sum(1 << each.first.index for each in DIMENSIONS)
 
 
 class Counts(NamedTuple):
@@ -63,17 +64,33 @@ def supported_masks(yes: NDArray[np.int16], needed: int) -> NDArray[np.int16]:
 
 
 def count_states(
-    supported: NDArray[np.int16], group: NDArray[np.integer], groups: int
+    supported: NDArray[np.int16],
+    group: NDArray[np.integer],
+    groups: int,
+    known: NDArray[np.int16] | None = None,
 ) -> NDArray[np.int32]:
-    """Groups x dimensions x states, from each sample's supported orientations and its group."""
+    """Groups x dimensions x states, from each sample's supported orientations and its group.
+
+    A sample counts on a dimension only if both its ends are `known`.
+    """
     counts = np.empty((groups, len(DIMENSIONS), len(STATES)), np.int32)
     offset = group.astype(np.intp) * len(STATES)
     for dimension in DIMENSIONS:
-        state = _STATE_OF_BITS[(supported >> dimension.first.index) & 3]
-        tally = np.bincount(offset + state, minlength=groups * len(STATES))
+        bins = offset + _STATE_OF_BITS[(supported >> dimension.first.index) & 3]
+        if known is not None:
+            bins = bins[(known >> dimension.first.index) & 3 == 3]
+        tally = np.bincount(bins, minlength=groups * len(STATES))
         counts[:, dimension.index] = tally.reshape(groups, len(STATES))
     return counts
 
 
+def known_dimensions(known: NDArray[np.int16]) -> NDArray[np.int16]:
+    """The masks with the bit of each dimension's first end set where both its ends are known."""
+    return known & (known >> 1) & _FIRST_ENDS
+
+
 def counts_by_dimension(counts: NDArray[np.integer]) -> list[Counts]:
-    return [Counts(*states) for states in counts.tolist()]
+    return [
+        Counts(first_only=first_only, second_only=second_only, both=both, neither=neither)
+        for first_only, second_only, both, neither in counts.tolist()
+    ]

@@ -1,23 +1,24 @@
 """One page of the explorer."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from vvb_core.analysis.choices import (
     Choices,
     NothingToShowError,
-    evaluations_of,
     read_choices,
-    source_query,
 )
-from vvb_core.charts.radar import overlay_warning
 from vvb_core.errors import InputError
-from vvb_core.reports.views import VIEWS, Page, View, view_name
+from vvb_core.judges import list_judges
+from vvb_core.reports.views import VIEWS, Page, View, overlay_warning, view_name
 from vvb_core.web.charts import show_chart
 from vvb_core.web.context import current
 from vvb_core.web.explorer.address import read_address
-from vvb_core.web.explorer.controls import pick_source, show_controls
+from vvb_core.web.explorer.controls import show_controls
 from vvb_core.web.explorer.systems import edit_systems_button
 from vvb_core.web.present.saving import save_step_button
+from vvb_core.web.sources import pick_source
 from vvb_core.web.widgets import empty_state, plain
 
 
@@ -29,27 +30,29 @@ def show_explorer(page: Page, title: str) -> None:
     try:
         chart, choices = (
             view_name(address.query, page),
-            read_choices(current().workspace, address.query),
+            read_choices(current().workspace, address.query, for_audience=current().read_only),
         )
     except InputError as error:
         show_dead_end(error)
+        # If the judges exist, but cannot be scored, the way on is to choose others.
+        with heading, suppress(InputError):
+            pick_source(address.source, published=True, keep=("chart",))
         return
     # The controls stand above the chart but are sent after it, so that it repaints sooner.
     controls = st.container(horizontal=True, vertical_alignment="center")
     try:
         _show_view(VIEWS[chart], choices)
     except NothingToShowError as error:
-        needs_votes = not evaluations_of(current().workspace)
+        needs_votes = not list_judges(current().workspace)
         message = plain(str(error).replace("`", ""))
         empty_state(message, "pages/import.py" if needs_votes else None, "Import")
     except InputError as error:
         show_dead_end(error)
-    evaluation = choices.analysis.source.evaluation
     with heading:
-        pick_source(address, choices)
-        if evaluation:
+        pick_source(address.source, published=True, keep=("chart",))
+        if choices.analysis.source.kind != "published":
             edit_systems_button()
-        save_step_button(page, **source_query(evaluation))
+        save_step_button(page, **address.source)
     with controls:
         show_controls(address, choices, page, chart)
 
@@ -63,8 +66,10 @@ def _show_view(view: View, choices: Choices) -> None:
         st.subheader("Findings", anchor=False)
         st.markdown("\n".join(f"- {plain(text)}" for text in findings))
     notes = [*choices.analysis.caveats]
-    if not evaluations_of(current().workspace):
-        notes.append("Import votes or a run folder to see your own systems here.")
+    if not list_judges(current().workspace):
+        notes.append(
+            "Your own systems appear here once a study is closed, or votes or a judge are imported."
+        )
     notes.append("Scores describe a generator's pictures, never a people or a country.")
     st.caption(plain(" ".join(notes)))
     st.space("small")
@@ -77,5 +82,5 @@ def show_dead_end(error: InputError) -> None:
         st.button(
             "Show the paper's results",
             on_click=st.query_params.from_dict,
-            args=[source_query(None)],
+            args=[{"published": "1"}],
         )
