@@ -69,7 +69,7 @@ def test_without_yes_it_says_what_would_go_and_changes_nothing(vvb, workspace):
     # 3 images x 2 methods x 3 verifiers x 12 orientations.
     assert "Would remove the system potter: 3 samples, 216 votes" in said
     assert "The judge mine goes too" in said
-    assert "The study pilot keeps its own copy of 1 of these samples" in said
+    assert "The study pilot keeps its own copy of 1 such sample" in said
     assert (contents(workspace.folder), files_in(workspace.folder / "image-store")) == before
 
 

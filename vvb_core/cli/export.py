@@ -5,44 +5,17 @@ from typing import Annotated
 
 import typer
 
-from vvb_core.cli.analysis import PublishedOption, chosen_analysis
+from vvb_core.cli.analysis import PublishedOption, RetiredOption
 from vvb_core.cli.console import EXIT_INCOMPLETE, note, print_table, progress_bar
+from vvb_core.cli.figures import figures
 from vvb_core.cli.generate import prompts
 from vvb_core.cli.options import DEFAULT_WORKSPACE, EvaluationOption, WorkspaceOption
 from vvb_core.cli.writing import ForceOption
 from vvb_core.wording import counted
 
-_RetiredOption = Annotated[
-    bool, typer.Option("--include-retired", help="Also write removed and replaced scenarios.")
-]
-
 app = typer.Typer(no_args_is_help=True, help="Write figures and other files for use elsewhere.")
+app.command()(figures)
 app.command()(prompts)
-
-
-@app.command()
-def figures(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the figures.")] = Path(
-        "figures"
-    ),
-    published: PublishedOption = False,
-    evaluation: EvaluationOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-) -> None:
-    """Write the paper-style figures as SVG, PNG and PDF, each with its data."""
-    from vvb_core.reports.figure_images import ImagesUnavailableError
-    from vvb_core.reports.figures import PAGE, export_figures
-
-    analysis = chosen_analysis(workspace, evaluation, published)
-    print(f"{analysis.source.label}.")
-    try:
-        with progress_bar() as progress:
-            count = export_figures(analysis, out, progress)
-    except ImagesUnavailableError as error:
-        print(f"Wrote the figures' data to {out}. Open {out / PAGE} to see them and save images.")
-        note(str(error))
-        raise typer.Exit(EXIT_INCOMPLETE) from error
-    print(f"Wrote {counted(count, 'figure')} to {out}. {out / PAGE} shows them with captions.")
 
 
 @app.command()
@@ -77,7 +50,7 @@ def votes(
         Path, typer.Option(metavar="FILE", help="The file to write: .json.gz or .json.")
     ] = Path("votes.json.gz"),
     evaluation: EvaluationOption = None,
-    include_retired: _RetiredOption = False,
+    include_retired: RetiredOption = False,
     force: ForceOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
@@ -102,7 +75,7 @@ def parquet(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the files.")] = Path(
         "parquet"
     ),
-    include_retired: _RetiredOption = False,
+    include_retired: RetiredOption = False,
     force: ForceOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:

@@ -209,8 +209,8 @@ def _study_sentences(
         own = [row for row in drawn if row.name == study]
         if shown := sum(row.sample_id in going for row in own):
             yield (
-                f"The study {study} keeps its own copy of {shown:,} of these samples, with all "
-                "answers, and its report still counts them unless you leave them out there."
+                f"The study {study} keeps its own copy of {counted(shown, 'such sample')}, with "
+                "all answers. To take an image out of its report too, leave it out in the study."
             )
         elif (evaluation := own[0].evaluation) and evaluation in (
             *sources,

@@ -44,7 +44,7 @@ def _choose(workspace: Workspace, kind: Kind) -> str | None:
         st.session_state[key] = linked
     if len(names) > _MOST_LISTED:
         hint = "Paste its id from the image grid"
-        return st.text_input(kind.capitalize(), key=key, placeholder=hint).strip()
+        return (st.text_input(kind.capitalize(), None, key=key, placeholder=hint) or "").strip()
     hint = "Choose one, or type to search"
     return st.selectbox(kind.capitalize(), names, index=None, key=key, placeholder=hint)
 
@@ -80,6 +80,6 @@ def _remove(workspace: Workspace, target: Target, typed_key: str) -> None:
     except VvbError as error:
         st.session_state[_OUTCOME] = False, str(error)
         return
-    for key in (typed_key, f"removal_{target.kind}"):
-        st.session_state.pop(key, None)
+    st.session_state.pop(typed_key, None)
+    st.session_state[f"removal_{target.kind}"] = None
     st.query_params.pop("name", None)
