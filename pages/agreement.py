@@ -1,11 +1,14 @@
 import streamlit as st
 
+from vvb_core.analysis.agreement.ratings_report import RatingsReport
+from vvb_core.analysis.agreement.study_report import StudyReport
 from vvb_core.web.agreement.options import offer_import_of_decisions, pick_options
-from vvb_core.web.agreement.report import open_tab, show_downloads, show_report
-from vvb_core.web.agreement.sources import report_of_study, report_of_upload, visible_studies
+from vvb_core.web.agreement.report import show_downloads, show_report
+from vvb_core.web.agreement.sources import report_of_upload
+from vvb_core.web.agreement.study_source import pick_judges, report_of_study, visible_studies
 from vvb_core.web.context import current
 from vvb_core.web.present.saving import save_step_button
-from vvb_core.web.widgets import empty_state, url_choice
+from vvb_core.web.widgets import empty_state, shown_errors, url_choice
 
 # No study's name holds a slash.
 UPLOAD = "/file"
@@ -16,7 +19,7 @@ sources = studies if context.read_only else studies | {UPLOAD: "Ratings from a f
 
 heading = st.container(horizontal=True, vertical_alignment="center")
 heading.title("Agreement")
-report = None
+report: StudyReport | RatingsReport | None = None
 if sources:
     with heading:
         source = url_choice("Study", "study", sources, label_visibility="collapsed", width=260)
@@ -24,19 +27,27 @@ if sources:
         epsilon, names = pick_options(offer_names=is_study and not context.read_only)
         if is_study and not (context.is_demo or context.read_only):
             offer_import_of_decisions(source)
-    report = (
-        report_of_study(source, epsilon=epsilon, names=names)
-        if is_study
-        else report_of_upload(epsilon)
-    )
+    if is_study:
+        # A link's judges are meant for its study, and may not suit the next one chosen.
+        if st.session_state.setdefault("agreement_of", source) != source:
+            st.session_state["agreement_of"] = source
+            st.query_params.pop("judge", None)
+        with shown_errors():
+            judges = st.query_params.get_all("judge")
+            report = report_of_study(source, judges=judges, epsilon=epsilon, names=names)
+        if isinstance(report, StudyReport):
+            with heading:
+                pick_judges(report)
+    else:
+        report = report_of_upload(epsilon)
 if report:
     with heading:
         show_downloads(report)
         if is_study:
-            save_step_button("agreement", study=source, epsilon=str(epsilon), **open_tab())
+            save_step_button("agreement", study=source, epsilon=str(epsilon))
     show_report(report)
 elif context.read_only:
-    empty_state("No study has been closed yet. Open ones are hidden while presenting.")
+    empty_state("No study can be shown. Presenting hides those with an image under review.")
 elif not studies:
-    message = "There is no study yet. Create one to check SAE and IAE against people."
+    message = "There is no study yet. Create one to ask people about your images."
     empty_state(message, "pages/studies.py", "Create a study")

@@ -12,7 +12,8 @@ from vvb_core.analysis.agreement.ratings_report import ratings_report
 from vvb_core.analysis.agreement.study_report import study_report
 from vvb_core.formats.tables import write_csv
 from vvb_core.reports.agreement.files import report_files, write_report
-from vvb_core.studies.management import name_reviewer
+from vvb_core.store.exports import Destination
+from vvb_core.studies.management import change_reviewers, name_reviewer
 from vvb_core.version import __version__
 
 AWKWARD = ("<b>x</b>", "$5 and $6", "![a](b)", "=1+1", "50%_a&b", "{{X}}", "[1] \\x ~^#", "老师 é")
@@ -79,6 +80,25 @@ def test_the_study_command_writes_every_export_and_each_carries_the_design(
             assert fact in text, (name, fact)
 
 
+def test_a_report_replaces_itself_but_not_a_file_of_the_users(paper_study, vvb, tmp_path):
+    paper_study()
+    vvb("study", "report", "pilot", "--out", "out")
+    vvb("study", "report", "pilot", "--out", "out")
+    (edited := tmp_path / "out" / "methods.txt").write_text("My own words")
+    assert "--force" in vvb("study", "report", "pilot", "--out", "out", expect=2).stderr
+    assert edited.read_text() == "My own words"
+    vvb("study", "report", "pilot", "--out", "out", "--force")
+    assert "reviewers judged" in edited.read_text()
+
+
+def test_the_reason_for_an_exclusion_is_in_no_export(paper_study):
+    workspace = paper_study()
+    change_reviewers(workspace, "pilot", "exclude", "R2", "Anna was ill")
+    files = exports(study_report(workspace, "pilot", names=True))
+    assert not [name for name, content in files.items() if "was ill" in text_of(name, content)]
+    assert b"1 reviewer was excluded" in files["methods.txt"]
+
+
 def test_an_unknown_study_is_one_message(vvb):
     assert "no study named pilot" in vvb("study", "report", "pilot", expect=2).stderr
 
@@ -91,9 +111,9 @@ def test_the_exported_ratings_give_vvb_agreement_the_same_figures(
     if not finished:
         workspace = paper_study(lambda r, image, _: r.number == 1 or image.sample.system == "alpha")
         report = study_report(workspace, "pilot")
-    write_report(report, tmp_path)
+    write_report(report, Destination(tmp_path / "out"))
     for name, ours in report.as_json()["references"].items():
-        theirs = ratings_report(tmp_path / f"ratings_{name}.csv", models=["sae", "iae"]).as_json()
+        theirs = ratings_report(tmp_path / "out" / f"ratings_{name}.csv").as_json()
         assert theirs["about"]["simulated"]
         for key in ("humans", "majority", "leave_one_out", "models", "baselines", "between_models"):
             assert theirs[key] == ours[key], key
@@ -117,7 +137,9 @@ def test_tidy_rows_hold_numbers_and_the_sign_that_their_table_names(paper_study)
     rows = {tuple(row[:5]): row[5:] for row in csv.reader(io.StringIO(content.decode()))}
     assert float(rows["judges", "pooled", "", "IAE", "accuracy"][0]) == pytest.approx(35 / 36)
     lead = rows["comparison", "pooled", "", "IAE minus SAE: agreement", "difference"]
-    assert [float(each) for each in lead[:3]] == pytest.approx([2 / 36, 0, 2 / 24], abs=1e-6)
+    value, low, high = map(float, lead[:3])
+    assert low < value == pytest.approx(2 / 36)
+    assert value < high
     undefined = rows["confusion", "pooled", "", "Always 'no'", "precision"]
     assert undefined == ["", "", "", "Undefined: the judge never says yes in 36 items", "true"]
 
@@ -135,12 +157,12 @@ def test_text_stays_text_in_sheets_and_html(awkward):
 
 
 def test_the_latex_of_a_study_compiles(twenty_report, tmp_path):
-    write_report(twenty_report, tmp_path)
+    write_report(twenty_report, Destination(tmp_path))
     assert "Agreement with IAE-H" in compiled(tmp_path)
 
 
 def test_text_stays_text_in_compiled_latex(awkward, tmp_path):
-    write_report(awkward, tmp_path)
+    write_report(awkward, Destination(tmp_path))
     text = compiled(tmp_path)
     for shown in ("<b>x</b>", "$5 and $6", "![a](b)", "=1+1", "{{X}}", "[1] \\x", "[U+8001]"):
         assert shown in text

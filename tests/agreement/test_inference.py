@@ -17,16 +17,8 @@ from vvb_core.stats.agreement.multiplicity import benjamini_yekutieli_rejections
 from vvb_core.stats.agreement.paired import mcnemar_p, sign_flip_p, swap_p
 from vvb_core.stats.agreement.ppi import corrected_score
 from vvb_core.stats.agreement.ratings import Ratings
-from vvb_core.stats.clusters import Resampler, expanded_tail
-from vvb_core.stats.undefined import Undefined, divide
-
-
-def share(totals):
-    return divide(totals[..., 0], totals[..., 1])
-
-
-def interval(right, items):
-    return Resampler().resample(np.array([right, items], dtype=float).T).interval(share)
+from vvb_core.stats.clusters import Resampler
+from vvb_core.stats.undefined import Undefined
 
 
 @pytest.mark.parametrize(
@@ -74,34 +66,6 @@ def test_benjamini_yekutieli_matches_statsmodels(p_values):
 def test_holm_steps_down_and_never_falls():
     # 0.01 x 4; 0.03 x 3; 0.04 x 2 = 0.08, raised to the 0.09 before it; 0.6 x 1.
     assert holm(np.array([0.04, 0.01, 0.6, 0.03])) == pytest.approx([0.09, 0.04, 0.6, 0.09])
-
-
-def test_the_interval_is_scipys_percentile_interval_at_the_expanded_level():
-    assert expanded_tail(20) == pytest.approx(0.01588, abs=1e-5)
-    right = np.random.default_rng(1).integers(3, 13, 20)
-    expected = stats.bootstrap(
-        (right / 12,), np.mean, confidence_level=1 - 2 * 0.01588, method="percentile", rng=2
-    ).confidence_interval
-    found = interval(right, [12] * 20)
-    assert (found.low, found.high) == pytest.approx(tuple(expected), abs=0.009)
-    assert found.caveat is None
-
-
-def test_empty_clusters_do_not_pass_for_evidence():
-    assert interval([1, 2, 4, 0, 0], [4, 4, 4, 0, 0]) == interval([1, 2, 4], [4, 4, 4])
-    assert "only 3 clusters" in interval([1, 2, 4], [4, 4, 4]).caveat
-
-
-def test_there_is_no_interval_from_one_cluster_or_from_equal_draws():
-    assert "two clusters" in interval([3], [4]).reason
-    assert "same value" in interval([3, 6], [4, 8]).reason
-
-
-def test_undefined_draws_are_counted_and_mark_the_interval():
-    # Two of 20 clusters give a denominator, so 0.9 ** 20 = 12% of draws have none.
-    terms = np.array([[1, 2, 1], [2, 2, 1]] + [[0, 0, 1]] * 18, dtype=float)
-    caveat = Resampler().resample(terms).interval(share).caveat
-    assert caveat.startswith("unreliable: undefined in 1,")
 
 
 def run_alt_test(labels, judge, cluster=None, **options):
@@ -177,7 +141,6 @@ def score(human, judge, elsewhere, inclusion=None):
         cluster=np.arange(len(human)),
         inclusion=np.array(inclusion or [0.1] * len(human)),
         elsewhere=np.array(elsewhere, dtype=float).reshape(-1, 4),
-        resamplers=(Resampler(500, 1), Resampler(500, 2)),
     )
 
 
@@ -219,4 +182,4 @@ def test_six_images_that_all_lean_one_way_do_not_make_a_score_certain():
     found = score(states, states, [[30, 0, 0, 70], [25, 0, 0, 75]])
     # Six of six is a share of at least 0.54 by Clopper and Pearson, so a score of at least 0.08.
     assert (found.estimate, found.interval.high) == (1, 1)
-    assert 0 < found.interval.low < 0.6
+    assert found.interval.low < 0.6

@@ -49,7 +49,10 @@ def assert_holds(found, expected, items, path=""):
         for key, value in expected.items():
             assert_holds(found[key], value, items, f"{path}/{key}")
     elif "bootstrap" in path:
-        assert found == pytest.approx(expected, abs=0.02), path
+        # These keys now hold an interval that covers. With 197 clusters it is the bootstrap's,
+        # and with 20 it holds the bootstrap's.
+        assert found[0] <= expected[0] + 0.002 < expected[1] - 0.002 <= found[1], path
+        assert found == pytest.approx(expected, abs=0.02 if items > 100 else 0.1), path
     elif "dawid_skene" in path:
         assert found == pytest.approx(expected, abs=0.01 * items), path
     elif path.endswith("_p") or "p_values" in path:

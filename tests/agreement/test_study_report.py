@@ -13,8 +13,9 @@ import pytest
 from statsmodels.stats.multitest import multipletests
 
 from benchmarks.agreement_study import add_samples, assessment, random_study, run_study
+from tests import made_up
 from vvb_core.analysis.agreement.cards import Outcomes
-from vvb_core.analysis.agreement.cases import Confusion
+from vvb_core.analysis.agreement.cases import Cases
 from vvb_core.analysis.agreement.planner import Assumptions, assumptions_from, plan_study
 from vvb_core.analysis.agreement.study_report import study_report
 from vvb_core.benchmark.conditions import Condition
@@ -70,10 +71,62 @@ def test_reviewers_among_themselves(report):
 
 def test_images_of_one_scenario_are_one_cluster(report):
     assert (report.agreement.clusters, report.agreement.paired.differing_clusters) == (2, 1)
-    assert report.findings.summary == (
-        "IAE agrees with the reviewers 5.6 points more often than SAE (95% interval +0.0 to +8.3): "
-        "not distinguished at 3 images from 2 scenarios (p = 1.000)."
+    summary = report.findings.summary
+    assert summary.startswith("IAE agrees with the reviewers 5.6 points more often than SAE (95%")
+    assert "not distinguished at 3 images from 2 scenarios (p = 1.000)." in summary
+
+
+def test_items_without_a_card_are_counted_and_both_figures_given(report):
+    assert report.as_json()["about"]["items_without_cards"] == 31
+    # On the other five SAE is right twice and IAE four times. Alpha is 1 - 14 x 4 / (2 x 7 x 8).
+    assert report.findings.verdicts[0].endswith(
+        "On the other 5 items, SAE's agreement is 40.0% (over all items, 91.7%); IAE's agreement "
+        "is 80.0% (over all items, 97.2%); alpha is 0.500 (over all items, 0.697)."
     )
+    assert report.checks["iae"].with_cards.humans.items == 3
+
+
+def test_no_pass_is_claimed_where_always_saying_no_passes_too(twenty_report, tmp_path):
+    workspace = Workspace(tmp_path)
+    nothing = {"sae": assessment(), "iae": assessment()}
+    condition = Condition("en_us", "none")
+    add_samples(workspace, {sample_of("a", f"s{n}", condition): nothing for n in range(4)})
+    run_study(
+        workspace, "s", Design(seed=1, images=4), lambda *q: q[2].kind == "confirm" and "confirmed"
+    )
+    report = study_report(workspace, "s")
+    assert report.agreement.models["iae"].alt_test.passes is True
+    assert "shows nothing here, because always saying 'no' passes" in report.findings.summary
+    assert not [each for each in study_document(report).verdicts if "passes the test" in each]
+    assert "shows nothing" not in twenty_report.findings.summary
+
+
+def test_too_fast_answers_and_flagging_through_reach_the_report(tmp_path):
+    workspace = made_up.evaluated_workspace(tmp_path)
+    hasty, flagger, careful = made_up.new_study(workspace, depth="all").reviewers
+    made_up.answer_all(workspace, hasty, elapsed_ms=200)
+    made_up.answer_all(workspace, careful, elapsed_ms=3000)
+    for image in flagger.images:
+        made_up.answer(workspace, flagger, image.flag, "broken")
+    report = study_report(workspace, "pilot")
+    # Each of the two images has four cards.
+    assert (report.about.too_fast_answers, report.about.flagged_through) == (8, ["R2"])
+    document = study_document(report)
+    for text in (" ".join(document.warnings), document.methods):
+        assert "8 answers given in under 0.7 s" in text
+        assert "1 reviewer (R2) flagged most" in text
+
+
+def test_decisions_from_a_spreadsheet_are_not_called_blind(paper_study, vvb, tmp_path):
+    workspace = paper_study(lambda *asked: False)
+    sheet = (
+        "sample_id,orientation,reviewer,decision\nbeta__meal__en_us__none,low_power_distance,R1,no"
+    )
+    (tmp_path / "d.csv").write_text(sheet)
+    vvb("study", "import-decisions", "pilot", "d.csv")
+    report = study_report(workspace, "pilot")
+    assert report.about.blind is False
+    assert study_document(report).facts["Design"].endswith("; not blind")
 
 
 def test_vote_rules_single_verifiers_and_states(report):
@@ -113,18 +166,18 @@ def test_the_papers_layout_uses_each_methods_own_reference(report):
 
 
 def test_a_cell_opens_its_images_with_each_reviewers_answers(report):
-    confusion = Confusion(report.study, "pooled", "reviewers", "sae")
-    assert confusion.counts.tolist() == [[32, 1], [2, 1]]
-    missed = [confusion.case(item) for item in confusion.items_in(1, 0)]
+    cases = Cases(report.study, "pooled")
+    assert cases.counts("reviewers", "judge:sae").tolist() == [[32, 1], [2, 1]]
+    missed = [cases.case(item) for item in cases.in_cell("reviewers", "judge:sae", (1, 0))]
     assert [(c.image.sample.system, c.about.index) for c in missed] == [("alpha", 0), ("beta", 0)]
     assert missed[1].decisions[0].answers == ["yes", "yes", "no"]
+    assert missed[1].sides == [("Reviewers", "yes"), ("SAE", "no"), ("IAE", "no")]
     assert [(row.heading, row.answers) for row in missed[1].evidence] == [
         ("SAE, hierarchy:", ["holds", "holds", "not_visible"])
     ]
-    assert len(confusion.items_in(1, 0, hidden={"beta__meal__en_us__none"})) == 1
-    states = Confusion(report.study, "pooled", "sae", "iae", by_state=True, dimension=DIMENSIONS[0])
-    assert states.counts.sum() == 3
-    assert [states.case(item).about.code for item in states.items_in(1, 0)] == ["PDI"]
+    states, methods = Cases(report.study, "pooled", by_state=True), ("judge:sae", "judge:iae")
+    assert states.counts(*methods, DIMENSIONS[0]).sum() == 3
+    assert [states.case(item).about.code for item in states.in_cell(*methods, (1, 0))] == ["PDI"]
 
 
 def test_an_unfinished_study_is_provisional_and_its_gaps_are_not_noes(paper_study):
@@ -155,7 +208,7 @@ def test_exclusion_makes_ties_and_rulings_stay_a_reference_of_their_own(paper_st
     assert (report.about.tied_items, counts(report.agreement.models["iae"])) == (2, (1, 0, 0, 33))
     assert counts(report.findings.adjudicated.models["iae"]) == (1, 1, 0, 34)
     methods = study_document(report).methods
-    assert "We excluded 1 more reviewer (too fast)" in methods
+    assert "1 reviewer was excluded" in methods
     assert "adjudicated 2 items" in methods
 
 

@@ -1,9 +1,10 @@
 """Charts of agreement, and the power curve."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from vvb_core.analysis.agreement.planner import Plan
-from vvb_core.analysis.agreement.results import Agreement, Judge
+from vvb_core.analysis.agreement.results import Agreement, Humans, Judge, Part
 from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE
 from vvb_core.charts.chart import Chart
 from vvb_core.charts.theme import (
@@ -18,71 +19,146 @@ from vvb_core.charts.theme import (
     series_style,
 )
 from vvb_core.stats.clusters import Interval
+from vvb_core.stats.undefined import Statistic, Undefined
 
 _MOST_LABELLED_REVIEWERS = 12
 
 
-def agreement_chart(found: Agreement, judge_name: Callable[[str], str], source: str) -> Chart:
-    """Each judge's agreement with the majority: overall, and by dimension where there are any."""
-    parts = {"All items": found.models} | {
-        DIMENSION_BY_CODE[key].name if key in DIMENSION_BY_CODE else key: part.models
-        for key, part in found.by.get("dimension", {}).items()
+class _Point(NamedTuple):
+    value: Statistic
+    interval: Interval | Undefined | None
+
+    @property
+    def ends(self) -> tuple[float | None, float | None]:
+        if isinstance(self.interval, Interval):
+            return self.interval.low, self.interval.high
+        return None, None
+
+
+def _point(result: Judge | Humans, key: str) -> _Point:
+    return _Point(getattr(result, key), (result.intervals or {}).get(key))
+
+
+def _colour(found: Agreement, key: str) -> str:
+    """A method keeps its usual colour unless other judges stand beside it."""
+    usual = {str(method): colour for method, colour in METHOD_COLOURS.items()}
+    if found.models.keys() <= usual.keys():
+        return usual[key]
+    return series_style(list(found.models).index(key)).colour
+
+
+def _marks(points: dict[float, _Point], colour: str, number_format: str, **more: object) -> Spec:
+    """Points with their intervals, by their height in the chart."""
+    drawn = {y: (p.value, *p.ends) for y, p in points.items() if isinstance(p.value, float)}
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": [value for value, _, _ in drawn.values()],
+        "y": list(drawn),
+        "error_x": {
+            "array": [None if high is None else high - x for x, _, high in drawn.values()],
+            "arrayminus": [None if low is None else x - low for x, low, _ in drawn.values()],
+            "width": 0,
+            "color": colour,
+        },
+        "marker": {"color": colour, "size": 10},
+        "hovertemplate": f"%{{x:{number_format}}}<extra></extra>",
+        **more,
     }
-    colours = {str(method): colour for method, colour in METHOD_COLOURS.items()}
-    traces, rows = [], []
-    for place, key in enumerate(found.models):
-        points = [
-            (line, title, *_with_ends(models[key]))
-            for line, (title, models) in enumerate(parts.items())
-            if isinstance(models[key].accuracy, float)
+
+
+def _rows_axis(titles: Sequence[str]) -> Spec:
+    return {
+        "tickvals": list(range(len(titles))),
+        "ticktext": [plain(title, wrap=26) for title in titles],
+        "range": [len(titles) - 0.5, -0.7],
+        "showgrid": False,
+        "zeroline": False,
+    }
+
+
+def glance_chart(found: Agreement, source: str, scope: str = "") -> Chart:
+    """Each judge beside the human ceiling and always giving one label; with no judge, alpha."""
+    if found.models:
+        title, statistic, form = "Agreement with the reviewers' majority", "agreement", ".1%"
+        lines = [
+            (found.titles[key], _point(judge, "accuracy"), _colour(found, key))
+            for key, judge in found.models.items()
         ]
-        style = series_style(place)
-        offset = 0.5 * (place + 0.5) / len(found.models) - 0.25
-        traces.append(
-            {
-                "type": "scatter",
-                "mode": "markers",
-                "name": plain(judge_name(key)),
-                "x": [value for _, _, value, _, _ in points],
-                "y": [line + offset for line, *_ in points],
-                "error_x": {
-                    "array": [None if high is None else high - x for *_, x, _, high in points],
-                    "arrayminus": [None if low is None else x - low for *_, x, low, _ in points],
-                    "width": 0,
-                    "color": colours.get(key, style.colour),
-                },
-                "marker": {
-                    "color": colours.get(key, style.colour),
-                    "symbol": style.symbol,
-                    "size": 9,
-                },
-                "hovertemplate": "%{x:.1%}",
-            }
-        )
-        rows += [(title, judge_name(key), *numbers) for _, title, *numbers in points]
-    for label, baseline in found.baselines.items():
-        if isinstance(baseline.accuracy, float):
-            traces.append(_baseline(f"Always '{label}'", baseline.accuracy))
-            rows.append(("All items", f"Always '{label}'", *_with_ends(baseline)))
+        if not isinstance(ceiling := found.leave_one_out, Undefined):
+            point = _Point(ceiling.mean, ceiling.intervals["mean"])
+            lines.append(("One reviewer, against the others", point, INK))
+        lines += [
+            (f"Always saying '{label}'", _point(baseline, "accuracy"), MUTED)
+            for label, baseline in found.baselines.items()
+        ]
+        caption = "A good judge is near the reviewer, and well above always giving one answer."
+    else:
+        level, _ = found.humans.fitting_alpha
+        title, statistic, form = f"The reviewers' {level} alpha", f"alpha_{level}", ".2f"
+        parts = _dimensions(found) if len(found.by.get("dimension", ())) > 1 else {}
+        lines = [("All items", _point(found.humans, statistic), INK)]
+        lines += [(name, _point(part.humans, statistic), SERIES[0]) for name, part in parts.items()]
+        caption = "1 is perfect and 0 is chance. Alpha is customarily relied on from 0.8."
+    lines = [line for line in lines if isinstance(line[1].value, float)]
+    labelled = {"mode": "markers+text", "texttemplate": f"%{{x:{form}}}", "cliponaxis": False}
     return Chart(
         name="agreement",
-        title="Agreement with the reviewers' majority",
+        title=title,
         source=source,
-        caption=(
-            "Lines are 95% intervals; a point has none where every resample was alike. "
-            "Whether two lines overlap is not a test."
-        ),
+        scope=scope,
+        caption=f"Lines are 95% intervals; whether two overlap is not a test. {caption}",
+        traces=[
+            _marks(
+                {y: point}, colour, form, name=plain(name), textposition="top center", **labelled
+            )
+            for y, (name, point, colour) in enumerate(lines)
+        ],
+        layout={
+            "height": 150 + 46 * len(lines),
+            "xaxis": {"tickformat": ".0%" if found.models else ".1f"},
+            "yaxis": _rows_axis([name for name, _, _ in lines]),
+            "showlegend": False,
+        },
+        header=("who", statistic, "low", "high"),
+        rows=[(name, point.value, *point.ends) for name, point, _ in lines],
+    )
+
+
+def _dimensions(found: Agreement) -> dict[str, Part]:
+    return {
+        DIMENSION_BY_CODE[key].name if key in DIMENSION_BY_CODE else key: part
+        for key, part in found.by.get("dimension", {}).items()
+    }
+
+
+def dimension_chart(found: Agreement, source: str, scope: str = "") -> Chart:
+    """Each judge's agreement with the majority: overall, and by dimension where there are any."""
+    parts = {"All items": found.models} | {k: part.models for k, part in _dimensions(found).items()}
+    traces, rows = [], []
+    for place, key in enumerate(found.models):
+        points = {title: _point(models[key], "accuracy") for title, models in parts.items()}
+        offset, colour = 0.5 * (place + 0.5) / len(found.models) - 0.25, _colour(found, key)
+        marker = {"color": colour, "symbol": series_style(place).symbol, "size": 9}
+        at = {line + offset: point for line, point in enumerate(points.values())}
+        traces.append(_marks(at, colour, ".1%", name=plain(found.titles[key]), marker=marker))
+        rows += [
+            (title, found.titles[key], point.value, *point.ends)
+            for title, point in points.items()
+            if isinstance(point.value, float)
+        ]
+    return Chart(
+        name="agreement-by-dimension",
+        title="Agreement with the reviewers' majority, by dimension",
+        source=source,
+        scope=scope,
+        caption="Lines are 95% intervals. Whether two lines overlap is not a test.",
         traces=traces,
         layout={
             "height": 190 + 36 * len(parts),
             "margin": {"b": 64},
             "xaxis": {"tickformat": ".0%"},
-            "yaxis": {
-                "tickvals": list(range(len(parts))),
-                "ticktext": [plain(title, wrap=32) for title in parts],
-                "range": [len(parts) - 0.5, -0.5],
-                "showgrid": False,
-            },
+            "yaxis": _rows_axis(list(parts)),
             "showlegend": True,
         },
         header=("items", "judge", "agreement", "low", "high"),
@@ -90,28 +166,15 @@ def agreement_chart(found: Agreement, judge_name: Callable[[str], str], source: 
     )
 
 
-def _with_ends(judge: Judge) -> tuple[float, float | None, float | None]:
-    assert isinstance(judge.accuracy, float)
-    interval = (judge.intervals or {}).get("accuracy")
-    if isinstance(interval, Interval):
-        return judge.accuracy, interval.low, interval.high
-    return judge.accuracy, None, None
+def agreement_chart(found: Agreement, judge_name: object, source: str) -> Chart:
+    return glance_chart(found, source)
 
 
-def _baseline(name: str, accuracy: float) -> Spec:
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "name": plain(name),
-        "x": [accuracy],
-        "y": [0],
-        "marker": {"color": MUTED, "symbol": "x-thin-open", "size": 10},
-        "hovertemplate": "%{x:.1%}",
-    }
-
-
-def reviewer_matrix_chart(found: Agreement, source: str) -> Chart:
-    names, pairs = list(found.leave_one_out.per_human), found.reviewer_pairs or []
+def reviewer_matrix_chart(found: Agreement, source: str, scope: str = "") -> Chart:
+    ceiling, pairs = found.leave_one_out, found.reviewer_pairs or []
+    names = [] if isinstance(ceiling, Undefined) else list(ceiling.per_human)
+    place = {name: at for at, g in enumerate((found.groups or {}).values()) for name in g.reviewers}
+    names.sort(key=lambda name: place.get(name, len(place)))
     shares = {(p.a, p.b): p.agreement for p in pairs} | {(p.b, p.a): p.agreement for p in pairs}
     places = list(range(len(names)))
     axis = {
@@ -141,6 +204,7 @@ def reviewer_matrix_chart(found: Agreement, source: str) -> Chart:
         name="reviewer-pairs",
         title="Agreement between pairs of reviewers",
         source=source,
+        scope=scope,
         caption="On the items that both rated. A low row is a reviewer who differs from the rest.",
         traces=[trace],
         layout={

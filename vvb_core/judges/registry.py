@@ -7,7 +7,7 @@ from typing import Protocol
 
 from vvb_core.benchmark.judges import Judge
 from vvb_core.errors import InputError
-from vvb_core.judges import evaluations, people, tables
+from vvb_core.judges import evaluations, groups, people, tables
 from vvb_core.store.decisions import Decisions
 from vvb_core.store.workspace import Workspace
 
@@ -18,6 +18,8 @@ class Kind(Protocol):
     It may also have `reasons`, with the arguments and the result of `read_reasons`.
     """
 
+    def __hash__(self) -> int: ...
+
     def judges(self, workspace: Workspace) -> list[Judge]: ...
 
     def decisions(self, workspace: Workspace, judge: Judge) -> Decisions: ...
@@ -26,7 +28,7 @@ class Kind(Protocol):
         """A hashable value that changes whenever its judges or their decisions may have."""
 
 
-KINDS: list[Kind] = [evaluations, tables, people]
+KINDS: list[Kind] = [evaluations, tables, people, groups]
 
 
 def list_judges(workspace: Workspace) -> list[Judge]:

@@ -24,7 +24,7 @@ NO_ITEMS = Undefined("no item to compare")
 
 
 def divide(numerator: ArrayLike, denominator: ArrayLike) -> Floats:
-    """NaN where the denominator is zero, for `defined` or the bootstrap to account for."""
+    """NaN where the denominator is zero, for `defined` or an interval to account for."""
     below = np.asarray(denominator, dtype=float)
     return np.asarray(np.asarray(numerator) / np.where(below == 0, np.nan, below))
 
@@ -37,4 +37,5 @@ def defined(value: ArrayLike, otherwise: Undefined) -> Statistic:
 
 def beyond_chance(observed: Floats, chance: Floats) -> Floats:
     """The form that kappa and AC1 share."""
-    return divide(observed - chance, 1 - chance)
+    # Rounded, because weighted sums can leave 1e-16 where only one label was used.
+    return divide(observed - chance, np.where(abs(1 - chance) < 1e-12, 0, 1 - chance))

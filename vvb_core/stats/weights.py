@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from vvb_core.stats.undefined import Floats
+from vvb_core.stats.undefined import Floats, Undefined
+
+NOT_WEIGHTABLE = Undefined("items had unequal chances of being asked, which this method ignores")
 
 
 def all_equal(weights: Floats) -> bool:

@@ -1,41 +1,43 @@
 """Value scores of all the images that a study was drawn from, corrected by its reviewers."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from vvb_core.analysis.agreement.items import Grouping
-from vvb_core.analysis.agreement.study_items import StudyItems, states_of, unpacked
+from vvb_core.analysis.agreement.study_items import StudyItems, clusters_of, states_of
+from vvb_core.analysis.agreement.study_judges import labels_of
 from vvb_core.benchmark.dimensions import DIMENSIONS, STATES
-from vvb_core.benchmark.methods import Method
 from vvb_core.benchmark.systems import system_order
+from vvb_core.judges import list_judges, read_decisions
 from vvb_core.stats.agreement.ppi import FEWEST_IMAGES, Corrected, corrected_score
 from vvb_core.stats.agreement.ratings import MISSING, cross_count
-from vvb_core.stats.clusters import Interval, Resampler
+from vvb_core.stats.clusters import Interval
 from vvb_core.stats.scores import Counts
 from vvb_core.stats.undefined import Integers, Mask, Statistic, Undefined
-from vvb_core.store.evaluations import list_evaluations
-from vvb_core.store.samples import resolved_decisions
 from vvb_core.store.workspace import Workspace
+from vvb_core.studies.design import Design
+from vvb_core.studies.population import population_ids
 from vvb_core.wording import counted
 
 _UNREADABLE_ALLOWANCE = 0.01
 """The draw passes over images that cannot be read, so its count may be a little lower."""
 
-_NO_EVIDENCE = Undefined("the method finds neither orientation in any image")
+_NO_EVIDENCE = Undefined("the judge finds neither orientation in any image")
+_PARTLY_JUDGED = Undefined("the judge did not decide on all the images")
 _NOT_RANDOM = {
     "picked": Undefined("the images were picked, so they are not a random sample"),
     "disagreement": Undefined("images on which SAE and IAE agree had no chance of being drawn"),
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class CorrectedScore:
     system: str | None
     """None: all systems together."""
     dimension: str
-    method: Method
+    method: str
+    """The judge's key among the models."""
     images: int
     reviewed_images: int
     uncorrected: Statistic
@@ -43,31 +45,63 @@ class CorrectedScore:
     interval: Interval | Undefined
 
 
-def corrected_scores(
-    workspace: Workspace, study: StudyItems, resampler: Resampler
-) -> list[CorrectedScore] | Undefined:
+def corrected_scores(workspace: Workspace, study: StudyItems) -> list[CorrectedScore] | Undefined:
     record = study.record
-    if record.design.sampling in _NOT_RANDOM:
-        return _NOT_RANDOM[record.design.sampling]
+    if not study.judges:
+        return Undefined("there is no judge whose scores to correct")
+    if unfit := _unfit(record.design):
+        return unfit
     if len(study.images) < FEWEST_IMAGES:
         return _too_few(len(study.images))
+    held = {each.name: each for each in list_judges(workspace)}
+    sample_ids = population_ids(workspace, record)
+    if sample_ids is None or any(each.judge.name not in held for each in study.judges.values()):
+        return Undefined(f"the workspace no longer holds the evaluation {record.evaluation}")
     with workspace.results.read() as connection:
-        found = [each for each in list_evaluations(connection) if each.name == record.evaluation]
-        if not found:
-            return Undefined(f"the workspace no longer holds the evaluation {record.evaluation}")
-        population = resolved_decisions(connection, found[0])
-    now = len(population["sample_id"])
-    drawn = {image.sample.sample_id for image in study.images}
-    if (
-        not 0 <= now - record.population <= _UNREADABLE_ALLOWANCE * now
-        or not drawn <= set(population["sample_id"])
-        or any(np.ma.is_masked(population[method]) for method in record.methods)
-    ):
+        query = "SELECT sample_id, system, scenario_id, image_sha256 FROM samples"
+        samples = {key: rest for key, *rest in connection.execute(query).fetchall()}
+    now, present = len(sample_ids), set(sample_ids)
+    unchanged = all(
+        image.sample.sample_id in present and samples[image.sample.sample_id][2] == image.sha256
+        for image in study.images
+    )
+    if not (unchanged and 0 <= now - record.population <= _UNREADABLE_ALLOWANCE * now):
         return Undefined(
-            f"the study was drawn from {counted(record.population, 'image')}, and the evaluation "
-            f"has changed since or some are unreadable: it now resolves {now:,}"
+            f"the study was drawn from {counted(record.population, 'image')}, and that set has "
+            f"changed since or some are unreadable: it now has {now:,}"
         )
-    return _Correction(study, population, resampler).scores()
+    row = {sample_id: place for place, sample_id in enumerate(sample_ids)}
+    correction = _Correction(
+        study,
+        drawn=np.array([row[image.sample.sample_id] for image in study.images]),
+        scenarios=clusters_of((samples[key][1] for key in sample_ids), study.sentences),
+    )
+    systems = Grouping.of([samples[key][0] for key in sample_ids], system_order)
+    slices: dict[str | None, Mask] = {None: np.ones(now, dtype=bool)}
+    if len(systems.names) > 1:
+        slices |= {name: systems.of_item == place for place, name in enumerate(systems.names)}
+    judged = {
+        key: states_of(labels_of(read_decisions(workspace, held[each.judge.name]).on(sample_ids)))
+        for key, each in study.judges.items()
+    }
+    scores = [
+        correction.score(system, within, dimension, key, states[:, dimension])
+        for system, within in slices.items()
+        for dimension in np.flatnonzero(study.asked_states.any(axis=0)).tolist()
+        for key, states in judged.items()
+        if (states[within, dimension] != MISSING).any()
+    ]
+    return scores or Undefined("no judge decided on both ends of a dimension that was asked")
+
+
+def _unfit(design: Design) -> Undefined | None:
+    if design.is_selective:
+        return Undefined(
+            "a score needs both ends of a dimension, and a focused study seldom asks about both"
+        )
+    if design.own_dimension:
+        return Undefined("each dimension was asked of its own scenarios only, not of all images")
+    return _NOT_RANDOM.get(design.sampling)
 
 
 def _too_few(images: int) -> Undefined:
@@ -78,40 +112,25 @@ def _too_few(images: int) -> Undefined:
 
 
 class _Correction:
-    def __init__(self, study: StudyItems, population: dict[str, Any], resampler: Resampler) -> None:
-        self._resamplers = resampler, Resampler(resampler.replicates, resampler.seed + 1)
-        self._systems = Grouping.of(population["system"].tolist(), system_order)
-        self._scenarios = Grouping.of(population["scenario_id"].tolist())
-        self._judged = {
-            method: states_of(unpacked(np.asarray(population[method]))).reshape(-1, len(DIMENSIONS))
-            for method in study.record.methods
-        }
-        row = {sample_id: place for place, sample_id in enumerate(population["sample_id"])}
-        self._drawn = np.array([row[image.sample.sample_id] for image in study.images])
+    """`drawn` is the place of each of the study's images among all the images."""
+
+    def __init__(self, study: StudyItems, *, drawn: Integers, scenarios: Grouping) -> None:
+        self._drawn, self._scenarios = drawn, scenarios
         self._inclusion = np.array([image.inclusion_probability for image in study.images])
-        self._human = study.by_state(study.references[0]).reference.reshape(-1, len(DIMENSIONS))
+        self._human = study.majority_states(study.references[0])
 
-    def scores(self) -> list[CorrectedScore]:
-        systems = self._systems
-        slices: dict[str | None, Mask] = {None: np.ones(len(systems.of_item), dtype=bool)}
-        if len(systems.names) > 1:
-            slices |= {name: systems.of_item == place for place, name in enumerate(systems.names)}
-        return [
-            self._score(system, within, dimension.index, method)
-            for system, within in slices.items()
-            for dimension in DIMENSIONS
-            for method in self._judged
-        ]
-
-    def _score(
-        self, system: str | None, within: Mask, dimension: int, method: Method
+    def score(
+        self, system: str | None, within: Mask, dimension: int, judge: str, judged: Integers
     ) -> CorrectedScore:
-        judged: Integers = self._judged[method][:, dimension]
-        reviewed = within[self._drawn] & (self._human[:, dimension] != MISSING)
+        known = within & (judged != MISSING)
+        reviewed = known[self._drawn] & (self._human[:, dimension] != MISSING)
         rows = self._drawn[reviewed]
-        found = Corrected(_too_few(len(rows)), _too_few(len(rows)))
-        if len(rows) >= FEWEST_IMAGES:
-            rest = within.copy()
+        if known.sum() < (1 - _UNREADABLE_ALLOWANCE) * within.sum():
+            found = Corrected(_PARTLY_JUDGED, _PARTLY_JUDGED)
+        elif len(rows) < FEWEST_IMAGES:
+            found = Corrected(_too_few(len(rows)), _too_few(len(rows)))
+        else:
+            rest = known.copy()
             rest[rows] = False
             scenario, scenarios = self._scenarios.of_item, len(self._scenarios.names)
             elsewhere = cross_count(scenario[rest], scenarios, judged[rest], len(STATES))
@@ -121,14 +140,14 @@ class _Correction:
                 cluster=scenario[rows],
                 inclusion=self._inclusion[reviewed],
                 elsewhere=elsewhere.astype(float),
-                resamplers=self._resamplers,
             )
-        uncorrected = Counts(*np.bincount(judged[within], minlength=len(STATES)).tolist()).score
+        counts = np.bincount(judged[known], minlength=len(STATES)).tolist()
+        uncorrected = Counts(**dict(zip(STATES, counts, strict=True))).score
         return CorrectedScore(
             system=system,
             dimension=DIMENSIONS[dimension].code,
-            method=method,
-            images=int(within.sum()),
+            method=judge,
+            images=int(known.sum()),
             reviewed_images=len(rows),
             uncorrected=_NO_EVIDENCE if uncorrected is None else uncorrected,
             corrected=found.estimate,

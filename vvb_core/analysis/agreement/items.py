@@ -3,14 +3,17 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from vvb_core.formats.ratings_labels import Scale
-from vvb_core.stats.agreement.ratings import Ratings
-from vvb_core.stats.undefined import Floats, Integers, Mask
+from vvb_core.stats.agreement.ratings import Ratings, majority
+from vvb_core.stats.undefined import Floats, Integers, Mask, Undefined
 from vvb_core.stats.weights import all_equal
+
+ANONYMOUS = Undefined("the file does not say who gave each rating")
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,8 @@ class RatedItems:
     cluster: Integers
     assigned: Integers | None = None
     """How many reviewers were asked, where that is known."""
+    asked_of: Callable[[Mask], Integers] | None = None
+    """The same count among some of the reviewers, where it is known who was asked what."""
     image: Integers | None = None
     groups: Mapping[str, Grouping] = field(default_factory=dict)
     titles: Mapping[str, str] = field(default_factory=dict)
@@ -48,6 +53,8 @@ class RatedItems:
     """How many items of the population each stands for, on any scale. None: all the same."""
     reviewer_groups: Mapping[str, str] = field(default_factory=dict)
     """The group of each reviewer who has one."""
+    anonymous: bool = False
+    """The ratings do not say who gave each, so `reviewers` are only places."""
 
     @cached_property
     def is_weighted(self) -> bool:
@@ -63,6 +70,32 @@ class RatedItems:
     def title(self, judge: str) -> str:
         return self.titles.get(judge, judge)
 
+    @property
+    def panel(self) -> int:
+        """How many ratings an item usually has, and at least two."""
+        sizes = self.ratings.counts.sum(axis=1)
+        return int(np.median(sizes[sizes >= 2])) if (sizes >= 2).any() else 2
+
+    def rated_by(self, reviewers: Mask) -> "RatedItems":
+        """The same items with only these reviewers' ratings, and their majority."""
+        old, at = self.ratings, reviewers[self.ratings.reviewer]
+        ratings = replace(
+            old,
+            item=old.item[at],
+            reviewer=(np.cumsum(reviewers) - 1)[old.reviewer[at]],
+            label=old.label[at],
+            reviewers=int(reviewers.sum()),
+        )
+        assigned = None if self.asked_of is None else self.asked_of(reviewers)
+        return replace(
+            self,
+            reviewers=tuple(compress(self.reviewers, reviewers)),
+            ratings=ratings,
+            reference=majority(ratings.counts, assigned),
+            assigned=assigned,
+            asked_of=None,
+        )
+
     def subset(self, kept: Mask) -> "RatedItems":
         old, at = self.ratings, kept[self.ratings.item]
         item = (np.cumsum(kept) - 1)[old.item[at]]
@@ -77,6 +110,7 @@ class RatedItems:
             cluster=self.cluster[kept],
             assigned=None if self.assigned is None else self.assigned[kept],
             image=None if self.image is None else self.image[kept],
+            asked_of=None,
             groups={},
             weight=None if self.weight is None else self.weight[kept],
         )

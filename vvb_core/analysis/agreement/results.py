@@ -3,7 +3,7 @@
 None means that a field does not apply; `Undefined`, that it applies and has no value.
 """
 
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any
 
 from vvb_core.stats.agreement.alt_test import AltTest
@@ -12,6 +12,9 @@ from vvb_core.stats.clusters import Interval
 from vvb_core.stats.undefined import Statistic, Undefined
 
 Intervals = dict[str, Interval | Undefined]
+
+_MOST_ORDINAL_LABELS = 11
+"""A scale from 0 to 10 is still a ranking; finer numbers are measurements."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,16 @@ class Humans:
     prevalence: dict[str, Statistic]
     intervals: Intervals | None
 
+    @property
+    def fitting_alpha(self) -> tuple[str, Statistic]:
+        """The level of measurement that fits the scale, and alpha at that level."""
+        labels = len(self.prevalence)
+        if self.alpha_interval is not None and labels > _MOST_ORDINAL_LABELS:
+            return "interval", self.alpha_interval
+        if self.alpha_ordinal is not None and labels > 2:
+            return "ordinal", self.alpha_ordinal
+        return "nominal", self.alpha_nominal
+
 
 @dataclass(frozen=True)
 class Majority:
@@ -51,6 +64,8 @@ class Majority:
 
 @dataclass(frozen=True)
 class Judge:
+    """Counts are of the items as asked. Shares and coefficients are weighted, if items are."""
+
     n: int
     correct: int
     missing: int
@@ -96,8 +111,15 @@ class Paired:
     mcnemar_exact_p: Statistic | None = None
     cluster_sign_flip_exact_p: Statistic | None = None
     holm_p: Statistic | None = None
-    cluster_bootstrap_percentile_95_approximate: Interval | Undefined | None = None
-    cluster_bootstrap_expanded_95_approximate: Interval | Undefined | None = None
+    interval: Interval | Undefined | None = field(
+        default=None,
+        metadata={
+            "also": (
+                "cluster_bootstrap_expanded_95_approximate",
+                "cluster_bootstrap_percentile_95_approximate",
+            )
+        },
+    )
     contrasts: dict[str, Contrast] | None = None
 
 
@@ -147,40 +169,82 @@ class Part:
 
 
 @dataclass(frozen=True)
+class Group:
+    reviewers: list[str]
+    humans: Humans
+    majority: Majority
+    models: dict[str, Judge]
+    """Against this group's majority."""
+
+
+@dataclass(frozen=True)
+class Closeness:
+    """How often one judge matches a single reviewer of group a, and of group b."""
+
+    with_a: Statistic
+    with_b: Statistic
+    permutation_p: Statistic
+
+
+@dataclass(frozen=True)
+class GroupPair:
+    a: str
+    b: str
+    n: int
+    pairwise_agreement: Statistic
+    """Between a reviewer of one group and a reviewer of the other."""
+    kappa_x: Statistic
+    within_less_between: Statistic
+    permutation_p: Statistic
+    smallest_p: float
+    """The least that groups of these sizes can give."""
+    intervals: Intervals
+    models: dict[str, Closeness]
+    holm_p: Statistic | None = None
+
+
+@dataclass(frozen=True)
 class Agreement:
     summary: str
+    verdicts: list[str]
+    """Whether each judge could stand in for a reviewer, and whether groups differ."""
     warnings: list[str]
+    titles: dict[str, str]
+    """What people read for each judge's name."""
+    weighted: bool
     categories: list[str]
     clusters: int
     humans: Humans
     majority: Majority
-    leave_one_out: LeaveOneOut
-    dawid_skene_approximate: DawidSkene
+    leave_one_out: LeaveOneOut | Undefined
+    dawid_skene_approximate: DawidSkene | Undefined
     models: dict[str, Judge]
     baselines: dict[str, Judge]
     """Judges that always give one label, by that label."""
     paired: Paired | None
+    other_pairs: list[Paired] | None
+    """With three or more judges, every pair but the first."""
     between_models: Judge | None
     """The first model, with the second as its reference."""
     reviewer_pairs: list[ReviewerPair] | None
     by: dict[str, dict[str, Part]]
     pilot: Pilot | None
+    groups: dict[str, Group] | None
+    group_pairs: list[GroupPair] | None
 
 
 def as_json(result: Any) -> dict[str, Any]:
     """An undefined value is null and an interval is [low, high].
 
-    Reasons and caveats stand beside them, in `undefined` and `caveats`, under the same key.
+    The reason for each null stands beside it, in `undefined`, under the same key.
     """
-    remarks: dict[str, dict[str, str]] = {"undefined": {}, "caveats": {}}
+    reasons: dict[str, str] = {}
 
     def plain(value: Any, path: str) -> Any:
         if isinstance(value, Undefined):
-            remarks["undefined"][path] = value.reason
+            reasons[path] = value.reason
             return None
         if isinstance(value, Interval):
-            if value.caveat:
-                remarks["caveats"][path] = value.caveat
             return [value.low, value.high]
         if isinstance(value, dict):
             return {key: plain(item, f"{path}.{key}") for key, item in value.items()}
@@ -188,6 +252,10 @@ def as_json(result: Any) -> dict[str, Any]:
             return [plain(item, path) for item in value]
         return as_json(value) if is_dataclass(value) else value
 
-    values = ((each.name, getattr(result, each.name)) for each in fields(result))
-    converted = {name: plain(value, name) for name, value in values if value is not None}
-    return converted | {name: found for name, found in remarks.items() if found}
+    converted = {
+        key: plain(value, key)
+        for each in fields(result)
+        if (value := getattr(result, each.name)) is not None
+        for key in (each.name, *each.metadata.get("also", ()))
+    }
+    return converted | ({"undefined": reasons} if reasons else {})

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from vvb_core.analysis.agreement.items import RatedItems
+from vvb_core.analysis.agreement.items import ANONYMOUS, RatedItems
 from vvb_core.analysis.agreement.results import (
     DawidSkene,
     HeldOut,
@@ -16,7 +16,7 @@ from vvb_core.analysis.agreement.results import (
     ReviewerPair,
     StandIn,
 )
-from vvb_core.stats.agreement import ceiling, confusion, reviewers
+from vvb_core.stats.agreement import ceiling, confusion, reviewers, unseen
 from vvb_core.stats.agreement.alpha import (
     Level,
     alpha_of_coincidences,
@@ -24,20 +24,23 @@ from vvb_core.stats.agreement.alpha import (
     krippendorff_alpha,
 )
 from vvb_core.stats.agreement.dawid_skene import dawid_skene
-from vvb_core.stats.agreement.ratings import MISSING
-from vvb_core.stats.clusters import Formula, Interval, Resampler, cluster_sums
+from vvb_core.stats.agreement.ratings import MISSING, majority
+from vvb_core.stats.clusters import Formula, Interval, cluster_sums
+from vvb_core.stats.jackknife import SHARE, SIGNED, Bounds, Jackknife
 from vvb_core.stats.undefined import (
     NO_ITEMS,
     NO_PAIRS,
     ONE_LABEL,
     Floats,
     Integers,
+    Statistic,
     Undefined,
     defined,
 )
+from vvb_core.stats.weights import NOT_WEIGHTABLE, typical_weight
 
 MOST_REVIEWERS_COMPARED = 100
-_MOST_LABELS_RESAMPLED = 30
+_MOST_LABELS_WITH_INTERVAL = 30
 _MOST_HELD_OUT_TERMS = 5_000_000
 _NO_OTHERS = Undefined("no item has a majority among two or more other reviewers")
 _COEFFICIENTS = {
@@ -47,19 +50,17 @@ _COEFFICIENTS = {
 }
 
 
-def humans(items: RatedItems, resampler: Resampler | None = None) -> Humans:
+def humans(items: RatedItems, *, intervals: bool = True) -> Humans:
     counts, labels = items.ratings.counts, items.scale.labels
     sizes, how_many = np.unique(counts.sum(axis=1)[counts.any(axis=1)], return_counts=True)
-    terms = reviewers.reviewer_terms(counts)
+    terms = reviewers.reviewer_terms(counts) * items.weights[:, None, None]
     totals = terms.sum(axis=0)
     paired = bool((sizes >= 2).any())
     found = {
         name: defined(formula(totals), ONE_LABEL if paired else NO_PAIRS)
         for name, formula in _COEFFICIENTS.items()
     }
-    alphas = {
-        level: krippendorff_alpha(counts, level, items.scale.values) for level in _levels(items)
-    }
+    alphas = {level: _alpha(items, level) for level in _levels(items)}
     unused = Undefined("no item with two ratings has this label") if paired else NO_PAIRS
     return Humans(
         items=int(how_many.sum()),
@@ -74,7 +75,7 @@ def humans(items: RatedItems, resampler: Resampler | None = None) -> Humans:
         gwet_ac1=found["gwet_ac1"],
         specific_agreement=_by_label(labels, reviewers.specific_agreement(totals), unused),
         prevalence=_by_label(labels, reviewers.prevalence(totals), Undefined("no ratings")),
-        intervals=_intervals(items, terms, resampler) if resampler else None,
+        intervals=_intervals(items, terms) if intervals else None,
     )
 
 
@@ -90,16 +91,39 @@ def _levels(items: RatedItems) -> list[Level]:
     return ["nominal", "ordinal"] if items.scale.ordered else ["nominal"]
 
 
-def _intervals(items: RatedItems, terms: Floats, resampler: Resampler) -> Intervals:
-    draws = resampler.resample(cluster_sums(terms, items.cluster))
-    intervals = {name: draws.interval(formula) for name, formula in _COEFFICIENTS.items()}
-    if items.ratings.categories > _MOST_LABELS_RESAMPLED:
-        too_many = Undefined(f"not computed for more than {_MOST_LABELS_RESAMPLED} labels")
+def _coincidences(items: RatedItems) -> Floats:
+    return coincidence_terms(items.ratings.counts) * items.weights[:, None, None]
+
+
+def _alpha(items: RatedItems, level: Level) -> Statistic:
+    plain = krippendorff_alpha(items.ratings.counts, level, items.scale.values)
+    if not items.is_weighted or isinstance(plain, Undefined):
+        return plain
+    totals = _coincidences(items).sum(axis=0)
+    return defined(alpha_of_coincidences(totals, level, items.scale.values), ONE_LABEL)
+
+
+def _intervals(items: RatedItems, terms: Floats) -> Intervals:
+    categories, ordered = items.ratings.categories, items.scale.ordered
+    kinds = partial(unseen.rated_items, categories=categories, panel=items.panel, ordered=ordered)
+    weight = typical_weight(items.weights)
+    # Only clusters with a pair of ratings say anything of agreement.
+    paired = items.cluster[items.ratings.counts.sum(axis=1) >= 2]
+    over = partial(Jackknife, observations=len(paired), clusters=len(np.unique(paired)))
+    jackknife = over(cluster_sums(terms, items.cluster), kinds(reviewers.reviewer_terms) * weight)
+    intervals = {
+        name: jackknife.interval(formula, SHARE if name == "pairwise_agreement" else SIGNED)
+        for name, formula in _COEFFICIENTS.items()
+    }
+    if items.ratings.categories > _MOST_LABELS_WITH_INTERVAL:
+        too_many = Undefined(f"not computed for more than {_MOST_LABELS_WITH_INTERVAL} labels")
         return intervals | {f"alpha_{level}": too_many for level in _levels(items)}
-    draws = resampler.resample(cluster_sums(coincidence_terms(items.ratings.counts), items.cluster))
+    jackknife = over(
+        cluster_sums(_coincidences(items), items.cluster), kinds(coincidence_terms) * weight
+    )
     for level in _levels(items):
         formula = partial(alpha_of_coincidences, level=level, values=items.scale.values)
-        intervals[f"alpha_{level}"] = draws.interval(formula)
+        intervals[f"alpha_{level}"] = jackknife.interval(formula, SIGNED)
     return intervals
 
 
@@ -122,60 +146,94 @@ def _label_counts(items: RatedItems, labels: Integers) -> dict[str, int]:
 
 def reviewer_pairs(items: RatedItems) -> list[ReviewerPair] | None:
     """Pairs that share an item. None for a crowd, whose matrix nobody could read."""
-    if len(items.reviewers) > MOST_REVIEWERS_COMPARED:
+    if items.anonymous or len(items.reviewers) > MOST_REVIEWERS_COMPARED:
         return None
     totals = confusion.pair_tallies(items.ratings)
-    shared, agreement = confusion.compared(totals), confusion.accuracy(totals)
-    kappa = confusion.cohen_kappa(totals)
+    shared = confusion.compared(totals)
+    if items.is_weighted:
+        totals = confusion.pair_tallies(items.ratings, items.weights)
+    agreement, kappa = confusion.accuracy(totals), confusion.cohen_kappa(totals)
     return [
         ReviewerPair(
-            items.reviewers[a],
-            items.reviewers[b],
-            int(shared[a, b]),
-            defined(agreement[a, b], NO_ITEMS),
-            defined(kappa[a, b], ONE_LABEL),
+            a=items.reviewers[a],
+            b=items.reviewers[b],
+            n=int(shared[a, b]),
+            agreement=defined(agreement[a, b], NO_ITEMS),
+            cohen_kappa=defined(kappa[a, b], ONE_LABEL),
         )
         for a, b in combinations(range(len(items.reviewers)), 2)
         if shared[a, b]
     ]
 
 
-def leave_one_out(items: RatedItems, resampler: Resampler) -> LeaveOneOut:
-    crowd = len(items.reviewers)
-    resampled = (
-        crowd <= MOST_REVIEWERS_COMPARED
-        and crowd * int(items.cluster.max(initial=0)) <= _MOST_HELD_OUT_TERMS
-    )
-    cluster = items.cluster if resampled else np.zeros_like(items.cluster)
-    terms = ceiling.held_out_terms(items.ratings, list(items.judges.values()), cluster)
-    totals, draws = terms.sum(axis=0), resampler.resample(terms) if resampled else None
+class _HeldOut:
+    """Each reviewer in turn against the others, with one judge in their place or none."""
 
-    def interval(formula: Formula) -> Interval | Undefined:
-        return draws.interval(formula) if draws else Undefined("not computed for so large a crowd")
+    def __init__(self, items: RatedItems, judge: Integers | None = None) -> None:
+        crowd = len(items.reviewers)
+        small = (
+            crowd <= MOST_REVIEWERS_COMPARED
+            and crowd * int(items.cluster.max(initial=0)) <= _MOST_HELD_OUT_TERMS
+        )
+        cluster = items.cluster if small else np.zeros_like(items.cluster)
+        terms = ceiling.held_out_terms(items.ratings, judge, cluster, items.weights)
+        self.totals = terms.sum(axis=0)
+        scored = items.ratings.counts.sum(axis=1) > 2
+        scored &= True if judge is None else judge != MISSING
+        size = int(scored.sum())
+        kinds = ceiling.unseen_items(self.totals, size, items.panel) * typical_weight(items.weights)
+        self._jackknife = Jackknife(terms, kinds, observations=size) if small else None
 
-    def stand_in(place: int) -> StandIn:
-        accuracy = partial(ceiling.mean_accuracy, place=place)
-        gap = partial(ceiling.mean_gap, place=place)
+    def each(self, whose: int) -> list[Statistic]:
+        return [defined(value, _NO_OTHERS) for value in ceiling.accuracies(self.totals, whose)]
+
+    def value(self, formula: Formula) -> Statistic:
+        return defined(formula(self.totals), _NO_OTHERS)
+
+    def interval(self, formula: Formula, bounds: Bounds) -> Interval | Undefined:
+        if self._jackknife is None:
+            return Undefined("not computed for so large a crowd")
+        return self._jackknife.interval(formula, bounds)
+
+    def stand_in(self) -> StandIn:
+        accuracy = partial(ceiling.mean_accuracy, whose=ceiling.JUDGE)
         return StandIn(
-            defined(accuracy(totals), _NO_OTHERS),
-            defined(gap(totals), _NO_OTHERS),
-            {"accuracy": interval(accuracy), "gap": interval(gap)},
+            accuracy=self.value(accuracy),
+            gap=self.value(ceiling.mean_gap),
+            intervals={
+                "accuracy": self.interval(accuracy, SHARE),
+                "gap": self.interval(ceiling.mean_gap, SIGNED),
+            },
         )
 
-    per_human = {}
-    for name, own in zip(items.reviewers, totals, strict=True):
-        first, *rest = (defined(value, _NO_OTHERS) for value in ceiling.held_out_accuracy(own))
-        per_human[name] = HeldOut(int(own[0, 1]), first, dict(zip(items.judges, rest, strict=True)))
-    mean = partial(ceiling.mean_accuracy, place=0)
+
+def leave_one_out(items: RatedItems) -> LeaveOneOut | Undefined:
+    if items.anonymous:
+        return ANONYMOUS
+    alone = _HeldOut(items)
+    judges = {name: _HeldOut(items, labels) for name, labels in items.judges.items()}
+    instead = {name: each.each(ceiling.JUDGE) for name, each in judges.items()}
+    scored = majority(items.ratings.others) != MISSING
+    sizes = np.bincount(items.ratings.reviewer[scored], minlength=len(items.reviewers))
+    mean = partial(ceiling.mean_accuracy, whose=ceiling.REVIEWER)
     return LeaveOneOut(
-        per_human=per_human,
-        mean=defined(mean(totals), _NO_OTHERS),
-        intervals={"mean": interval(mean)},
-        models={name: stand_in(place) for place, name in enumerate(items.judges, start=1)},
+        per_human={
+            items.reviewers[place]: HeldOut(
+                n=int(sizes[place]),
+                accuracy=accuracy,
+                models_same_reference={name: each[place] for name, each in instead.items()},
+            )
+            for place, accuracy in enumerate(alone.each(ceiling.REVIEWER))
+        },
+        mean=alone.value(mean),
+        intervals={"mean": alone.interval(mean, SHARE)},
+        models={name: each.stand_in() for name, each in judges.items()},
     )
 
 
-def dawid_skene_check(items: RatedItems) -> DawidSkene:
+def dawid_skene_check(items: RatedItems) -> DawidSkene | Undefined:
+    if items.anonymous or items.is_weighted:
+        return ANONYMOUS if items.anonymous else NOT_WEIGHTABLE
     fit = dawid_skene(items.ratings)
     differs = confusion.comparable(fit.labels, items.reference) & (fit.labels != items.reference)
 

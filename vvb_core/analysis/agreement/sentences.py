@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from vvb_core.analysis.agreement.items import RatedItems
-from vvb_core.analysis.agreement.results import Agreement, Paired
-from vvb_core.stats.agreement.alt_test import PASSING_RATE, AltTest
+from vvb_core.analysis.agreement.results import Agreement, GroupPair, Humans, Judge, Paired
+from vvb_core.stats.agreement.alt_test import NOT_ENOUGH_DATA, AltTest
+from vvb_core.stats.agreement.confusion import comparable
 from vvb_core.stats.agreement.paired import FEWEST_DIFFERING_CLUSTERS, SIGNIFICANCE
-from vvb_core.stats.clusters import FEW_CLUSTERS, Interval
+from vvb_core.stats.clusters import Interval
 from vvb_core.stats.undefined import Undefined
 from vvb_core.wording import counted
 
 _RARE = 0.10
-_FEW_ERRORS = 10
+_MOST_UNANSWERED = 0.05
+_MOST_GROUP_PAIRS_TOLD = 3
 
 
 def p_text(p_value: float) -> str:
@@ -21,38 +25,96 @@ def p_text(p_value: float) -> str:
     return f"{p_value:.5f}" if SIGNIFICANCE < p_value < 0.0505 else f"{p_value:.3f}"
 
 
-def summary(found: Agreement, items: RatedItems) -> str:
-    if found.paired and found.paired.n:
-        return _comparison(found.paired, items)
-    for name, judge in found.models.items():
-        if not isinstance(judge.accuracy, Undefined):
-            interval = (judge.intervals or {}).get("accuracy")
-            span = (
-                f" (95% interval {interval.low:.0%} to {interval.high:.0%})"
-                if isinstance(interval, Interval)
-                else ""
-            )
-            return (
-                f"{items.title(name)} agrees with the reviewers' majority on "
-                f"{judge.accuracy:.1%} of {counted(judge.n, 'item')}{span}."
-            )
-    if found.models:
-        return "No item has both a reviewers' majority and a judge's answer yet."
-    agreement, alpha = found.humans.pairwise_agreement, found.humans.alpha_nominal
+def _with_p(p_value: float) -> str:
+    return f"p {'' if p_value < 0.001 else '= '}{p_text(p_value)}"
+
+
+def summary(found: Agreement) -> str:
+    if not found.models:
+        return among_reviewers(found.humans)
+    return " ".join(filter(None, [_about_judges(found), _empty_pass(found)]))
+
+
+def headline(found: Agreement) -> str:
+    """The verdict in one plain sentence, without intervals or p."""
+    scored = {
+        key: judge.accuracy
+        for key, judge in found.models.items()
+        if isinstance(judge.accuracy, float)
+    }
+    if found.paired and isinstance(p_value := found.paired.cluster_sign_flip_exact_p, float):
+        gap = found.paired.difference
+        assert isinstance(gap, float)
+        ahead, behind = (found.titles[key] for key in (found.paired.a, found.paired.b))
+        if gap < 0:
+            ahead, behind = behind, ahead
+        if not gap:
+            return f"{ahead} and {behind} agree with the reviewers equally often in this sample."
+        lead = f"{abs(100 * gap):.1f} points"
+        if p_value <= SIGNIFICANCE:
+            return f"{ahead} is closer to the reviewers than {behind}, by {lead}."
+        return f"{ahead} is {lead} closer to the reviewers than {behind}, but that may be chance."
+    for key, accuracy in scored.items():
+        return (
+            f"{found.titles[key]} agrees with the reviewers' majority on {accuracy:.0%} of items."
+        )
+    agreement, (level, alpha) = found.humans.pairwise_agreement, found.humans.fitting_alpha
+    if found.models or isinstance(agreement, Undefined) or isinstance(alpha, Undefined):
+        return found.summary
+    # Krippendorff's customary thresholds.
+    verdict = "agree reliably" if alpha >= 0.8 else "agree well enough for tentative conclusions"
+    verdict = verdict if alpha >= 0.667 else "do not agree reliably"
+    scale = "where 1 is perfect and 0 is chance"
+    return f"The reviewers {verdict}: {level} alpha is {alpha:z.3f}, {scale}."
+
+
+def among_reviewers(humans: Humans, *, with_kappa: bool = False) -> str:
+    agreement, (level, alpha) = humans.pairwise_agreement, humans.fitting_alpha
     if isinstance(agreement, Undefined):
         return f"Agreement is undefined: {agreement.reason}."
-    shown = f"undefined: {alpha.reason}" if isinstance(alpha, Undefined) else f"{alpha:.3f}"
-    return f"Two reviewers agree {agreement:.1%} of the time; Krippendorff's alpha is {shown}."
+    shown = f"undefined: {alpha.reason}" if isinstance(alpha, Undefined) else f"{alpha:z.3f}"
+    if isinstance(interval := (humans.intervals or {}).get(f"alpha_{level}"), Interval):
+        shown += f" (95% interval {interval.low:z.2f} to {interval.high:z.2f})"
+    if with_kappa and isinstance(humans.fleiss_kappa, float):
+        shown += f", and Fleiss' kappa {humans.fleiss_kappa:z.3f}"
+    if level == "nominal":
+        return (
+            f"Two reviewers agree {agreement:.1%} of the time; Krippendorff's nominal alpha is "
+            f"{shown}."
+        )
+    return (
+        f"Krippendorff's {level} alpha is {shown}; two reviewers give the very same rating "
+        f"{agreement:.1%} of the time."
+    )
 
 
-def _comparison(paired: Paired, items: RatedItems) -> str:
+def _about_judges(found: Agreement) -> str:
+    if found.paired and found.paired.n:
+        return _comparison(found.paired, found.titles)
+    scored = [
+        f"{found.titles[name]} agrees with the reviewers' majority on "
+        f"{judge.accuracy:.1%} of {counted(judge.n, 'item')}{_span(judge)}."
+        for name, judge in found.models.items()
+        if not isinstance(judge.accuracy, Undefined)
+    ]
+    return " ".join(scored) or "No item has both a reviewers' majority and a judge's answer yet."
+
+
+def _span(judge: Judge) -> str:
+    interval = (judge.intervals or {}).get("accuracy")
+    if not isinstance(interval, Interval):
+        return ""
+    return f" (95% interval {interval.low:.1%} to {interval.high:.1%})"
+
+
+def _comparison(paired: Paired, titles: dict[str, str]) -> str:
     difference, p_value = paired.difference, paired.cluster_sign_flip_exact_p
     assert isinstance(difference, float)
     assert isinstance(p_value, float)
     sign = 1 if difference > 0 else -1
-    ahead, behind = map(items.title, (paired.a, paired.b)[::sign])
+    ahead, behind = (titles[paired.a], titles[paired.b])[::sign]
     span = ""
-    if isinstance(interval := paired.cluster_bootstrap_expanded_95_approximate, Interval):
+    if isinstance(interval := paired.interval, Interval):
         low, high = sorted(100 * sign * end + 0.0 for end in (interval.low, interval.high))
         span = f" (95% interval {low:+.1f} to {high:+.1f})"
     finding = (
@@ -62,8 +124,7 @@ def _comparison(paired: Paired, items: RatedItems) -> str:
         else f"{ahead} and {behind} agree with the reviewers equally often{span}"
     )
     verdict = "distinguished" if p_value <= SIGNIFICANCE else "not distinguished"
-    relation = "p " if p_value < 0.001 else "p = "
-    return f"{finding}: {verdict} at {_extent(paired)} ({relation}{p_text(p_value)})."
+    return f"{finding}: {verdict} at {_extent(paired)} ({_with_p(p_value)})."
 
 
 def _extent(paired: Paired) -> str:
@@ -74,22 +135,99 @@ def _extent(paired: Paired) -> str:
     return f"{images} from {counted(paired.clusters, 'scenario')}" if shared else images
 
 
-def stand_in_verdict(title: str, test: AltTest, baselines: list[AltTest | None]) -> str:
-    """Whether a judge could replace a reviewer, with whatever weakens a pass."""
-    if isinstance(test.passes, Undefined):
-        return f"There is not enough data to test whether {title} can stand in for a reviewer."
-    assert isinstance(test.winning_rate, float)
-    reviewers = len(test.p_values)
-    wins = f"{round(test.winning_rate * reviewers)} of {counted(reviewers, 'reviewer')}"
-    if not test.passes:
-        return f"{title} does not pass the test to stand in for a reviewer (it matches {wins})."
-    doubts = []
-    if any(baseline and baseline.passes is True for baseline in baselines):
-        doubts.append("so does a judge that always gives the same label")
-    if isinstance(rate := test.clustered_winning_rate, float) and rate < PASSING_RATE:
-        doubts.append("the pass does not survive allowing for clusters")
-    but = f", but {', and '.join(doubts)}" if doubts else ""
-    return f"{title} passes the test to stand in for a reviewer (it matches {wins}){but}."
+def _tests(judge: Judge) -> list[AltTest]:
+    return [test for test in (judge.alt_test, judge.alt_test_rmse) if test]
+
+
+def _passing_baseline(found: Agreement) -> str | None:
+    """A label that passes the stand-in test, in any of its variants, by always being given."""
+    for label, baseline in found.baselines.items():
+        if any(test.passes is True or test.passes_by_clusters for test in _tests(baseline)):
+            return label
+    return None
+
+
+def _empty_pass(found: Agreement) -> str | None:
+    if (label := _passing_baseline(found)) is None:
+        return None
+    return f"The stand-in test shows nothing here, because always saying '{label}' passes it too."
+
+
+def stand_in_verdicts(found: Agreement) -> Iterator[str]:
+    """Whether each judge could replace a reviewer. No pass is told where any judge would pass."""
+    tests = {found.titles[name]: j.alt_test for name, j in found.models.items() if j.alt_test}
+    for title, test in tests.items():
+        if isinstance(test.passes, Undefined) and test.passes != NOT_ENOUGH_DATA:
+            yield f"The stand-in test is withheld: {test.passes.reason}."
+            return
+        if test.passes == NOT_ENOUGH_DATA:
+            yield f"There is not enough data to test whether {title} can stand in for a reviewer."
+            continue
+        assert isinstance(test.winning_rate, float)
+        reviewers = len(test.p_values)
+        wins = f"{round(test.winning_rate * reviewers)} of {counted(reviewers, 'reviewer')}"
+        if not test.passes:
+            yield f"{title} does not pass the test to stand in for a reviewer (it matches {wins})."
+        elif _passing_baseline(found) is None:
+            but = "" if test.passes_by_clusters else ", but not once clusters are allowed for"
+            yield f"{title} passes the test to stand in for a reviewer (it matches {wins}){but}."
+
+
+def group_verdicts(found: Agreement) -> Iterator[str]:
+    """Whether groups of reviewers differ, and which group each judge is closer to."""
+    if not found.group_pairs:
+        return
+    pairs = found.group_pairs
+    if len(pairs) > _MOST_GROUP_PAIRS_TOLD:
+        pairs = [pair for pair in found.group_pairs if _groups_differ(pair)]
+        yield (
+            f"Of {len(found.group_pairs):,} pairs of groups, {len(pairs):,} are distinguished "
+            "after Holm's correction."
+        )
+    for pair in pairs[:_MOST_GROUP_PAIRS_TOLD]:
+        yield _about_groups(pair)
+        yield from _closer_group(pair, found.titles)
+    yield "These figures describe the reviewers who took part, and not a people or a country."
+
+
+def _groups_differ(pair: GroupPair) -> bool:
+    p_value = pair.permutation_p if pair.holm_p is None else pair.holm_p
+    return isinstance(p_value, float) and p_value <= SIGNIFICANCE
+
+
+def _about_groups(pair: GroupPair) -> str:
+    groups, gap = f"The groups {pair.a} and {pair.b}", pair.within_less_between
+    if isinstance(pair.permutation_p, Undefined):
+        return f"{groups} cannot be compared: {pair.permutation_p.reason}."
+    assert isinstance(gap, float)
+    seen = (
+        f"reviewers agree {abs(100 * gap):.1f} points {'more' if gap >= 0 else 'less'} often "
+        "within a group than between the two"
+    )
+    if pair.smallest_p > SIGNIFICANCE:
+        return (
+            f"{groups} are too small to tell apart: at their sizes p cannot fall below "
+            f"{pair.smallest_p:.2f}. Here {seen}."
+        )
+    test = _with_p(pair.permutation_p)
+    if isinstance(pair.holm_p, float):
+        test = f"{_with_p(pair.holm_p)} after Holm's correction"
+    verdict = "differ" if _groups_differ(pair) else "are not distinguished"
+    return f"{groups} {verdict}: {seen} ({test})."
+
+
+def _closer_group(pair: GroupPair, titles: dict[str, str]) -> Iterator[str]:
+    for name, each in pair.models.items():
+        with_a, with_b, p_value = each.with_a, each.with_b, each.permutation_p
+        if isinstance(with_a, float) and isinstance(with_b, float) and isinstance(p_value, float):
+            (near, nearer), (far, farther) = sorted([(with_a, pair.a), (with_b, pair.b)])[::-1]
+            chance = "" if p_value <= SIGNIFICANCE else ", which may be chance"
+            yield (
+                f"{titles[name]} is as close to {pair.a} as to {pair.b} ({near:.1%})."
+                if near == far
+                else f"{titles[name]} is closer to {nearer} than to {farther}: {near:.1%} "
+                f"against {far:.1%}{chance} ({_with_p(p_value)})."
+            )
 
 
 def _rating_warnings(found: Agreement) -> Iterator[str]:
@@ -113,29 +251,31 @@ def _rating_warnings(found: Agreement) -> Iterator[str]:
         )
 
 
-def warnings(found: Agreement) -> Iterator[str]:
+def warnings(found: Agreement, items: RatedItems) -> Iterator[str]:
     yield from _rating_warnings(found)
-    clusters = found.paired.clusters if found.paired and found.paired.n else found.clusters
-    if 1 < clusters < FEW_CLUSTERS:
-        yield f"With only {clusters} clusters, the intervals are rough."
-    elif any(0 < judge.n - judge.correct < _FEW_ERRORS for judge in found.models.values()):
-        yield (
-            f"A judge differs from the majority on fewer than {_FEW_ERRORS} items, so its "
-            "intervals may be too narrow."
-        )
+    yield from _partial_judges(found, items)
     if found.paired and found.paired.n:
         yield from _test_warnings(found.paired)
-    for label, baseline in found.baselines.items():
-        if baseline.alt_test and baseline.alt_test.passes is True:
+    if found.groups and (alone := len(items.reviewers) - len(items.reviewer_groups)) > 0:
+        yield f"The figures for groups leave out {counted(alone, 'reviewer')} without a group."
+
+
+def _partial_judges(found: Agreement, items: RatedItems) -> Iterator[str]:
+    for name, judge in found.models.items():
+        if judge.n and judge.missing > _MOST_UNANSWERED * (judge.n + judge.missing):
+            scored = comparable(items.judges[name], items.reference)
+            shares = np.bincount(items.reference[scored], items.weights[scored])
             yield (
-                f"Always answering '{label}' passes the Alternative Annotator Test too, "
-                "so a judge's pass shows little here."
+                f"{found.titles[name]} answered {judge.n:,} of the {judge.n + judge.missing:,} "
+                "items that have a majority, and is scored on those alone. On them, always saying "
+                f"'{found.categories[shares.argmax()]}' agrees {shares.max() / shares.sum():.1%} "
+                "of the time."
             )
 
 
 def _test_warnings(paired: Paired) -> Iterator[str]:
     p_value = paired.cluster_sign_flip_exact_p
-    interval = paired.cluster_bootstrap_expanded_95_approximate
+    interval = paired.interval
     if paired.differing_clusters < FEWEST_DIFFERING_CLUSTERS:
         yield (
             f"The judges' scores differ in {counted(paired.differing_clusters, 'cluster')}. "

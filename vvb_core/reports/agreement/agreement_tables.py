@@ -3,38 +3,37 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
-from vvb_core.analysis.agreement.results import Agreement, Humans, Judge, Paired, Part
+from vvb_core.analysis.agreement.results import Agreement, DawidSkene, Humans, Judge, Paired, Part
 from vvb_core.reports.agreement.table import STATISTICS, Row, Table, entries
 from vvb_core.reports.tables import Entry, Style
 from vvb_core.stats.clusters import Interval
 from vvb_core.stats.undefined import Statistic, Undefined
 
-Namer = Callable[[str], str]
-"""From a key, such as `sae` or `PDI`, to the name that people read."""
+Namer = Callable[[str, str], str]
+"""From a breakdown and one of its keys, such as `dimension` and `PDI`, to what people read."""
 
 HEADLINE = ("n", "accuracy", "cohen_kappa", "positive_agreement", "negative_agreement")
 _COUNTS = ("tp", "fp", "fn", "tn")
 _AMONG = ("pairwise_agreement", "alpha_nominal", "alpha_ordinal", "alpha_interval")
 
 
-def agreement_tables(found: Agreement, judge_name: Namer, part_name: Namer) -> Iterator[Table]:
-    judges = {judge_name(key): judge for key, judge in found.models.items()}
+def agreement_tables(found: Agreement, part_name: Namer) -> Iterator[Table]:
+    titles = found.titles
+    judges = {titles[key]: judge for key, judge in found.models.items()}
     constant = {f"Always '{label}'": judge for label, judge in found.baselines.items()}
     named = [*judges.items(), *constant.items()]
     if named:
-        yield from _judge_tables(found, named, judge_name)
+        yield from _judge_tables(found, named)
     if found.paired:
-        yield _comparison(found.paired, judge_name)
-    yield from _reviewer_tables(found, judge_name)
-    if named:
-        yield from _stand_in_tables(found, named, judge_name)
+        yield _comparison(found.paired, found.other_pairs or [], titles)
+    yield from _reviewer_tables(found)
+    yield from _stand_in_tables(found, named)
     for name, parts in found.by.items():
-        yield from _breakdown(name, {part_name(key): p for key, p in parts.items()}, judge_name)
+        yield from _breakdown(name, {part_name(name, key): p for key, p in parts.items()}, titles)
 
 
-def _judge_tables(
-    found: Agreement, judges: list[tuple[str, Judge]], judge_name: Namer
-) -> Iterator[Table]:
+def _judge_tables(found: Agreement, judges: list[tuple[str, Judge]]) -> Iterator[Table]:
+    titles = found.titles
     yield Table(
         "judges",
         "Judges against the reviewers' majority",
@@ -50,14 +49,14 @@ def _judge_tables(
         yield Table("confusion", "Confusion counts", note, rows, "Judge")
     else:
         rows = [
-            Row(said, _confusion_row(labels, counts), judge_name(key))
+            Row(said, _confusion_row(labels, counts), titles[key])
             for key, judge in found.models.items()
             for said, counts in zip(labels, judge.confusion, strict=True)
         ]
         note = "Rows are the majority's label, columns the judge's."
         yield Table("confusion", "Confusion counts", note, rows, "Majority", "Judge")
     if found.paired and found.between_models:
-        first, second = judge_name(found.paired.a), judge_name(found.paired.b)
+        first, second = titles[found.paired.a], titles[found.paired.b]
         yield Table(
             "between_judges",
             "The judges against each other",
@@ -85,19 +84,19 @@ def _second_less_first(
 
 def lead(paired: Paired) -> list[Entry]:
     """The second judge's lead in agreement, and its test where one was made."""
-    interval = paired.cluster_bootstrap_expanded_95_approximate
+    interval = paired.interval
     p_value = paired.cluster_sign_flip_exact_p
     tested = [] if p_value is None else [Entry("p", "p", "p", p_value)]
     difference = _second_less_first("points", paired.difference, interval)
     return [difference, *tested, *entries(paired, "holm_p")]
 
 
-def lead_title(paired: Paired, judge_name: Namer) -> str:
-    return f"{judge_name(paired.b)} minus {judge_name(paired.a)}"
+def lead_title(paired: Paired, titles: Mapping[str, str]) -> str:
+    return f"{titles[paired.b]} minus {titles[paired.a]}"
 
 
-def _comparison(paired: Paired, judge_name: Namer) -> Table:
-    name = lead_title(paired, judge_name)
+def _comparison(paired: Paired, others: list[Paired], titles: Mapping[str, str]) -> Table:
+    name = lead_title(paired, titles)
     rows = [Row(f"{name}: agreement", lead(paired))]
     for key, contrast in (paired.contrasts or {}).items():
         title, style = STATISTICS[key]
@@ -107,12 +106,14 @@ def _comparison(paired: Paired, judge_name: Namer) -> Table:
             Entry("p", "p", "p", contrast.cluster_swap_p),
         ]
         rows.append(Row(f"{name}: {title.replace('Positive', 'positive')}", found))
+    rows += [Row(f"{lead_title(each, titles)}: agreement", lead(each)) for each in others]
     note = (
         f"On the {paired.n:,} items that both answered and that have a majority; only "
-        f"{judge_name(paired.a)} is right on {paired.only_a_correct:,}, only "
-        f"{judge_name(paired.b)} on {paired.only_b_correct:,}. The first row is the primary "
-        "comparison, by the exact cluster sign-flip test; the others swap the judges within "
-        "clusters. Agreement is in points. A large p means not distinguished, not equal."
+        f"{titles[paired.a]} is right on {paired.only_a_correct:,}, only "
+        f"{titles[paired.b]} on {paired.only_b_correct:,}. The first row is the primary "
+        "comparison, by the exact cluster sign-flip test. For kappa and positive agreement, the "
+        "judges are swapped within clusters. Agreement is in points. A large p means not "
+        "distinguished, not equal."
     )
     return Table("comparison", "The judges compared", note, rows)
 
@@ -124,8 +125,8 @@ def among_reviewers(humans: Humans) -> list[Entry]:
     return [*entries(humans, *_AMONG), fleiss, *entries(humans, "gwet_ac1")]
 
 
-def _reviewer_tables(found: Agreement, judge_name: Namer) -> Iterator[Table]:
-    humans, fit = found.humans, found.dawid_skene_approximate
+def _reviewer_tables(found: Agreement) -> Iterator[Table]:
+    humans, titles, fit = found.humans, found.titles, found.dawid_skene_approximate
     sizes = entries(humans, "items", "ratings") + entries(found.majority, "tied", "incomplete")
     yield Table(
         "reviewers",
@@ -142,25 +143,33 @@ def _reviewer_tables(found: Agreement, judge_name: Namer) -> Iterator[Table]:
                 Entry("prevalence", "Share of ratings", "share", humans.prevalence[label]),
                 Entry("specific", "Specific agreement", "share", humans.specific_agreement[label]),
                 Entry("majority", "Majority", "count", found.majority.counts[label]),
-                Entry("dawid_skene", "Dawid-Skene", "count", fit.counts[label]),
+                *(
+                    [Entry("dawid_skene", "Dawid-Skene", "count", fit.counts[label])]
+                    if isinstance(fit, DawidSkene)
+                    else []
+                ),
             ],
         )
         for label in found.categories
     ]
     note = (
-        "Specific agreement: when one reviewer gave this label, how often another did too. The "
-        "last two columns count items. Dawid-Skene weighs reviewers by their estimated "
-        f"reliability; it overturns {fit.differs_from_resolved_majority:,} of the majorities."
+        "Specific agreement: when one reviewer gave this label, how often another did too. "
+        "Majority counts items. "
+    ) + (
+        "So does Dawid-Skene, which weighs reviewers by their estimated reliability; it overturns "
+        f"{fit.differs_from_resolved_majority:,} of the majorities."
+        if isinstance(fit, DawidSkene)
+        else f"Dawid-Skene is withheld: {fit.reason}."
     )
     yield Table("labels", "Labels", note, rows, "Label")
-    if fit.model_accuracy:
+    if isinstance(fit, DawidSkene) and fit.model_accuracy:
         yield Table(
             "dawid_skene",
             "Judges against the Dawid-Skene labels",
             "A sensitivity check, fitted to the reviewers alone. "
             + (f"It converged in round {fit.rounds}." if fit.converged else "It did not converge."),
             [
-                Row(judge_name(key), [Entry("accuracy", *STATISTICS["accuracy"], value)])
+                Row(titles[key], [Entry("accuracy", *STATISTICS["accuracy"], value)])
                 for key, value in fit.model_accuracy.items()
             ],
             "Judge",
@@ -172,20 +181,24 @@ def _reviewer_tables(found: Agreement, judge_name: Namer) -> Iterator[Table]:
         yield Table("reviewer_pairs", "Pairs of reviewers", note, rows, "With", "Reviewer")
 
 
-def _stand_in_tables(
-    found: Agreement, judges: list[tuple[str, Judge]], judge_name: Namer
-) -> Iterator[Table]:
-    ceiling = found.leave_one_out
+def _stand_in_tables(found: Agreement, judges: list[tuple[str, Judge]]) -> Iterator[Table]:
+    ceiling, titles = found.leave_one_out, found.titles
+    if isinstance(ceiling, Undefined):
+        return
     mean = Entry("accuracy", *STATISTICS["accuracy"], ceiling.mean, ceiling.intervals["mean"])
     yield Table(
         "ceiling",
         "The human ceiling",
-        "Each reviewer against the majority of the others, and each judge in their place: on the "
-        "same items, against the same majority. Averaged over reviewers; gaps are in points.",
+        "Each reviewer against the majority of the others, averaged over reviewers."
+        + (
+            " Each judge then takes their place, against the same majority. Its gap is in points, "
+            "on the items that it answered."
+        )
+        * bool(judges),
         [
             Row("A reviewer", [mean]),
             *(
-                Row(judge_name(key), entries(each, "accuracy", "gap"))
+                Row(titles[key], entries(each, "accuracy", "gap"))
                 for key, each in ceiling.models.items()
             ),
         ],
@@ -196,7 +209,7 @@ def _stand_in_tables(
             [
                 *entries(held, "n", "accuracy"),
                 *(
-                    Entry(f"{key}_in_their_place", f"{judge_name(key)} instead", "share", value)
+                    Entry(f"{key}_in_their_place", f"{titles[key]} instead", "share", value)
                     for key, value in held.models_same_reference.items()
                 ),
             ],
@@ -207,6 +220,8 @@ def _stand_in_tables(
     yield Table("held_out", "Each reviewer held out", note, rows, "Reviewer")
     keys = ("winning_rate", "passes", "clustered_winning_rate", "advantage_probability")
     tests = [(name, judge.alt_test) for name, judge in judges if judge.alt_test]
+    if not tests or found.weighted:
+        return
     by_rmse = [(f"{name}, by RMSE", j.alt_test_rmse) for name, j in judges if j.alt_test_rmse]
     yield Table(
         "alt_test",
@@ -219,12 +234,12 @@ def _stand_in_tables(
     )
 
 
-def _breakdown(name: str, parts: Mapping[str, Part], judge_name: Namer) -> Iterator[Table]:
+def _breakdown(name: str, parts: Mapping[str, Part], titles: Mapping[str, str]) -> Iterator[Table]:
     group = name.capitalize()
-    pairs = {title: each.paired for title, each in parts.items() if each.paired}
+    pairs = {title: each.paired for title, each in parts.items() if each.paired and each.paired.n}
     if pairs:
         first = next(iter(pairs.values()))
-        ahead = lead_title(first, judge_name)
+        ahead = lead_title(first, titles)
         yield Table(
             f"comparison_by_{name}",
             f"The judges compared, by {name}",
@@ -239,11 +254,13 @@ def _breakdown(name: str, parts: Mapping[str, Part], judge_name: Namer) -> Itera
         )
     rows = []
     for title, each in parts.items():
-        judges = {judge_name(key): judge for key, judge in each.models.items()}
+        judges = {titles[key]: judge for key, judge in each.models.items()}
         if each.paired and each.between_models:
-            between = f"{judge_name(each.paired.a)} against {judge_name(each.paired.b)}"
+            between = f"{titles[each.paired.a]} against {titles[each.paired.b]}"
             judges[between] = each.between_models
-        rows += [Row(who, entries(j, *HEADLINE, *_COUNTS), title) for who, j in judges.items()]
+        rows += [
+            Row(who, entries(j, *HEADLINE, *_COUNTS), title) for who, j in judges.items() if j.n
+        ]
     if rows:
         note = "Against the reviewers' majority, unless the row names another judge."
         yield Table(f"judges_by_{name}", f"Judges by {name}", note, rows, "Judge", group)

@@ -1,6 +1,5 @@
 """The files of an agreement report: what the page offers, and what `--out` writes."""
 
-import os
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +9,9 @@ from vvb_core.reports.agreement.document import Document, document_of
 from vvb_core.reports.agreement.html import report_html
 from vvb_core.reports.agreement.latex import latex
 from vvb_core.reports.agreement.spreadsheets import ratings_csv, tidy_csv, workbook
-from vvb_core.reports.files import ReportFile, json_bytes, write_files
+from vvb_core.reports.agreement.table import reference_phrase
+from vvb_core.reports.files import ReportFile, contents_of, json_bytes
+from vvb_core.store.exports import Destination
 
 
 def report_files(
@@ -28,15 +29,21 @@ def report_files(
     if with_ratings and isinstance(report, StudyReport):
         files += [
             ReportFile(
-                f"ratings_{name}.csv", f"Ratings: {name}", partial(ratings_csv, report, name)
+                f"ratings_{name}.csv",
+                f"Ratings: {reference_phrase(name)}",
+                partial(ratings_csv, report, name),
             )
             for name in report.references
         ]
     return files
 
 
-def write_report(report: StudyReport | RatingsReport, folder: str | os.PathLike[str]) -> list[Path]:
-    return write_files(report_files(report), folder)
+def write_report(
+    report: StudyReport | RatingsReport, destination: Destination | Path
+) -> list[Path]:
+    if isinstance(destination, Path):
+        destination = Destination(destination)
+    return destination.write_folder("agreement report", contents_of(report_files(report)))
 
 
 def _methods(document: Document) -> str:

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 
-from vvb_core.analysis.agreement.ratings_report import AboutRatings, RatingsReport
+from vvb_core.analysis.agreement.ratings_report import RatingsReport
 from vvb_core.analysis.agreement.results import Agreement
 from vvb_core.analysis.agreement.study_about import AboutStudy
 from vvb_core.analysis.agreement.study_report import StudyReport
-from vvb_core.reports.agreement.study_tables import REFERENCE_MEANINGS
+from vvb_core.analysis.agreement.study_sentences import departures
 from vvb_core.stats.undefined import Undefined
+from vvb_core.studies.design import Design
+from vvb_core.studies.kinds import kind_of
+from vvb_core.studies.record import StudyRecord
 from vvb_core.wording import counted
 
 _ASKED = {
@@ -19,26 +22,28 @@ _ASKED = {
 
 def study_methods(report: StudyReport) -> str:
     about, record = report.about, report.study.record
-    methods = " and ".join(method.upper() for method in record.methods)
     fewest, most = about.reviewers_per_image
     sentences = [
         *_status(about),
-        f"We validated {methods} (evaluation {about.evaluation}; verifiers "
-        f"{', '.join(about.verifiers)}) on {counted(about.images, 'image')} from "
-        f"{counted(about.scenarios, 'scenario')}, {record.design.sampling_in_words}"
+        f"{counted(about.reviewers, 'reviewer')} judged {counted(about.images, 'image')} from "
+        f"{counted(about.scenarios, 'scenario')} on {record.design.dimensions_in_words}, "
+        f"{fewest if fewest == most else f'{fewest} to {most}'} for each image.",
+        f"The images were {record.design.sampling_in_words}"
         + ("" if about.sampling == "picked" else f", out of {about.population:,}")
         + f" (seed {about.seed}).",
-        f"{counted(about.reviewers, 'reviewer')} took part, "
-        f"{fewest if fewest == most else f'{fewest} to {most}'} for each image.",
-        *_procedure(about),
+        *_judges(report),
+        *_weighting(about, record.design),
+        *_procedure(about, record),
         f"The unit is one image and one orientation ({about.items:,} items), and the reference "
         "is the decision of more than half of the reviewers assigned.",
+        *_without_cards(about),
         f"'Can't tell' ({counted(about.unsure_answers, 'answer')}) counted as no support, and as "
         "missing in a sensitivity check.",
         f"Of {about.decisions + about.missing_decisions:,} decisions, "
         f"{about.missing_decisions:,} were missing; {_left_out(report.agreement)}",
-        *_departures(about),
-        *_statistics(report.agreement, about, "scenarios"),
+        *departures(about, record),
+        *_adjudication(about),
+        *_statistics(report.agreement, about.epsilon, "scenarios"),
     ]
     scores = report.findings.corrected_scores
     if isinstance(scores, list) and any(isinstance(each.corrected, float) for each in scores):
@@ -58,47 +63,85 @@ def ratings_methods(report: RatingsReport) -> str:
         f"(file {about.file}; clusters: {about.clustering}).",
         f"An item's reference is the label of more than half of {about.majority_of}; "
         + _left_out(found),
-        *_statistics(found, about, "clusters"),
+        *(["Items were weighted as the file says."] if found.weighted else []),
+        *_statistics(found, about.epsilon, "clusters"),
         f"Computed with vvb {about.version}.",
     ]
     return " ".join(sentences)
 
 
 def _status(about: AboutStudy) -> Iterator[str]:
-    if about.simulated:
-        yield "This study is simulated, in its evaluation, its reviewers or both."
+    if about.scripted_reviewers:
+        scripted = counted(about.scripted_reviewers, "reviewer")
+        yield f"This study is simulated: the answers of {scripted} are scripted."
+    if simulated := [each.title for each in about.judges.values() if each.simulated]:
+        yield f"The decisions of {' and '.join(simulated)} are simulated."
+    elif about.simulated and not about.scripted_reviewers:
+        yield "This study was drawn from simulated data."
     if about.provisional:
         yield "The study is unfinished, so these figures are provisional."
 
 
-def _procedure(about: AboutStudy) -> Iterator[str]:
+def _judges(report: StudyReport) -> Iterator[str]:
+    about = report.about
+    if not about.judges:
+        return
+    described = (
+        f"{each.title} ({each.description}; {each.source})" for each in about.judges.values()
+    )
+    yield f"We compared their majority with {' and '.join(described)}."
+    if any(each.frozen for each in report.study.judges.values()):
+        yield f"The verifiers of evaluation {about.evaluation} were {', '.join(about.verifiers)}."
+
+
+def _weighting(about: AboutStudy, design: Design) -> Iterator[str]:
+    if design.is_selective:
+        yield (
+            f"The study was focused: it asked {design.focus_in_words}. The items were fixed "
+            "beforehand, and reviewers were not told why an item was asked."
+        )
+    if about.weighted:
+        yield (
+            "Every share, coefficient, interval and test weights an item by the inverse of its "
+            "recorded chance of being asked. Statistics that cannot be weighted are withheld."
+        )
+
+
+def _procedure(about: AboutStudy, record: StudyRecord) -> Iterator[str]:
     if about.imported_decisions:
         yield (
             f"{counted(about.imported_decisions, 'decision')} had been gathered outside vvb and "
-            "imported from a spreadsheet [describe that procedure here]."
+            "imported from a spreadsheet, whose sample ids show the system and the condition, so "
+            "they do not count as blind [describe that procedure here]."
         )
     if about.imported_decisions and not about.answers:
         return
-    if about.kind == "direct":
-        yield "Reviewers said directly whether each image supports each orientation."
-    else:
+    if kind_of(record).has_cards:
         yield (
             "Reviewers saw the proposed evidence in unnamed, shuffled sets, judged it "
             f"{_ASKED[about.depth]}, and could add evidence of their own. The primary reference "
-            f"rests on {REFERENCE_MEANINGS['pooled']}; each method was also scored against the "
-            "majority on its own evidence."
+            "rests on all of that evidence; there is also one for each method's own evidence."
         )
+    else:
+        yield "Reviewers said directly whether each image supports each orientation."
     yield (
-        "They were not told the system, the condition, any model's verdict or each other's answers."
-        if about.blind
-        else "They were shown the verifiers' verdicts and reasoning, and so were not blind."
+        "They were shown the verifiers' verdicts and reasoning, and so were not blind."
+        if record.design.show_verifiers
+        else "The review screen did not show the system, the condition, any model's verdict or "
+        "another reviewer's answers."
     )
 
 
-def _departures(about: AboutStudy) -> Iterator[str]:
-    if about.excluded_reviewers:
-        reasons = "; ".join(about.excluded_reviewers.values())
-        yield f"We excluded {counted(len(about.excluded_reviewers), 'more reviewer')} ({reasons})."
+def _without_cards(about: AboutStudy) -> Iterator[str]:
+    if about.items_without_cards:
+        yield (
+            f"No evidence had been proposed for {counted(about.items_without_cards, 'item')}, "
+            "which were a no unless a reviewer added some, so figures are given both with and "
+            "without them."
+        )
+
+
+def _adjudication(about: AboutStudy) -> Iterator[str]:
     if about.adjudicated_items:
         yield (
             f"The organiser adjudicated {counted(about.adjudicated_items, 'item')}; those rulings "
@@ -111,12 +154,13 @@ def _left_out(found: Agreement) -> str:
     if not majority.unresolved:
         return "every item had a majority."
     return (
-        f"{counted(majority.unresolved, 'item')} had no majority ({majority.tied:,} tied), and "
-        "such items were left out when judges were scored."
+        f"{counted(majority.unresolved, 'item')} had no majority ({majority.tied:,} tied)"
+        + ", and such items were left out when judges were scored" * bool(found.models)
+        + "."
     )
 
 
-def _statistics(found: Agreement, about: AboutStudy | AboutRatings, clusters: str) -> Iterator[str]:
+def _statistics(found: Agreement, epsilon: float, clusters: str) -> Iterator[str]:
     generalised = ", generalised to unequal numbers of ratings," * found.humans.fleiss_generalised
     yield (
         "Agreement among reviewers is given as pairwise agreement, Krippendorff's alpha, "
@@ -124,19 +168,27 @@ def _statistics(found: Agreement, about: AboutStudy | AboutRatings, clusters: st
     )
     if found.clusters > 1:
         yield (
-            "Intervals are 95% expanded percentile intervals (Hesterberg, 2015) from "
-            f"{about.bootstrap_replicates:,} bootstrap resamples of whole {clusters} (seed "
-            f"{about.bootstrap_seed}); they generalise to other {clusters}, not to other reviewers."
+            f"The 95% intervals allow for whole {clusters} moving together. They are "
+            + "Korn and Graubard's (1998) for a judge's agreement, and otherwise "
+            * bool(found.models)
+            + "jackknife intervals with Student's t, lengthened for skew and for rare outcomes. "
+            f"They generalise to other {clusters}, not to other reviewers."
+        )
+    if found.group_pairs:
+        yield (
+            "Groups of reviewers were compared by cross-replication kappa (Wong, Paritosh and "
+            "Aroyo, 2021), and by permuting reviewers between two groups, on agreement within "
+            "minus agreement between them."
         )
     if found.paired and found.paired.n:
         holm = ", with Holm's correction across dimensions" * ("dimension" in found.by)
         yield (
-            "The two judges' agreement with the reference was compared by an exact two-sided "
+            "The judges' agreement with the reference was compared by an exact two-sided "
             f"sign-flip test over {clusters}{holm}."
         )
     tests = [judge.alt_test for judge in found.models.values() if judge.alt_test]
     if any(not isinstance(test.passes, Undefined) for test in tests):
         yield (
             "Whether a judge could replace a reviewer was assessed by the Alternative Annotator "
-            f"Test (Calderon, Reichart and Dror, 2025) at epsilon {about.epsilon:g}."
+            f"Test (Calderon, Reichart and Dror, 2025) at epsilon {epsilon:g}."
         )

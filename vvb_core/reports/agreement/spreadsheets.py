@@ -8,6 +8,7 @@ from vvb_core.formats.ratings_layout import ASSIGNED_COLUMN
 from vvb_core.formats.tables import csv_bytes
 from vvb_core.reports.agreement.document import Document
 from vvb_core.reports.workbooks import workbook_bytes
+from vvb_core.stats.agreement.ratings import MISSING
 from vvb_core.stats.undefined import Undefined
 from vvb_core.studies.decisions import Reference
 
@@ -49,27 +50,42 @@ def workbook(document: Document) -> bytes:
 
 
 def ratings_csv(report: StudyReport, reference: Reference) -> bytes:
-    """Every decision, as `vvb agreement FILE --models sae,iae` reads it."""
+    """Every decision, in a form from which `vvb agreement FILE` gives the same figures."""
     study = report.study
     items = study.by_orientation(reference)
     assert items.assigned is not None
+    assert items.weight is not None
+    assigned, weight, ratings = items.assigned.tolist(), items.weight.tolist(), items.ratings
     by_item = defaultdict(list)
-    ratings = items.ratings
     for item, reviewer, label in zip(
         ratings.item.tolist(), ratings.reviewer.tolist(), ratings.label.tolist(), strict=True
     ):
-        by_item[item].append((items.reviewers[reviewer], label))
+        by_item[item].append((items.reviewers[reviewer], label, "reviewer"))
 
-    def rows(assigned: list[int]) -> Iterator[tuple[object, ...]]:
+    def rows() -> Iterator[dict[str, object]]:
         for item, unit in enumerate(study.units()):
             sample = study.images[study.place[unit.image_id]].sample
-            groups = [each.names[each.of_item[item]] for each in items.groups.values()]
-            judges = [(name, labels[item]) for name, labels in items.judges.items()]
-            for rater, label in by_item[item] + judges:
-                yield (
-                    *(f"{sample.sample_id}/{unit.orientation}", rater, items.scale.labels[label]),
-                    *(sample.scenario_id, *groups, assigned[item], report.about.simulated),
-                )
+            judges = [(name, labels[item], "judge") for name, labels in items.judges.items()]
+            shared = {
+                "item": f"{sample.sample_id}/{unit.orientation}",
+                "cluster": study.scenarios.names[items.cluster[item]],
+                **{name: each.names[each.of_item[item]] for name, each in items.groups.items()},
+                ASSIGNED_COLUMN: assigned[item],
+                "simulated": report.about.simulated,
+                "system_name": report.about.system_names[sample.system],
+                "weight": weight[item],
+            }
+            for rater, label, kind in by_item[item] + judges:
+                if label != MISSING:
+                    yield shared | {
+                        "rater": rater,
+                        "label": items.scale.labels[label],
+                        "rater_kind": kind,
+                        "rater_group": items.reviewer_groups.get(rater),
+                    }
 
-    header = ("item", "rater", "label", "cluster", *items.groups, ASSIGNED_COLUMN, "simulated")
-    return csv_bytes(header, rows(items.assigned.tolist()))
+    header = [
+        *("item", "rater", "label", "cluster", *items.groups, ASSIGNED_COLUMN, "simulated"),
+        *("system_name", "rater_kind", "rater_group", "weight"),
+    ]
+    return csv_bytes(header, ([row[name] for name in header] for row in rows()))

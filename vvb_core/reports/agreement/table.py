@@ -37,7 +37,32 @@ STATISTICS: dict[str, tuple[str, Style]] = {
     "clustered_winning_rate": ("Allowing for clusters", "share"),
     "advantage_probability": ("Advantage probability", "coefficient"),
     "passes": ("Passes", "answer"),
+    "kappa_x": ("Cross-replication kappa", "coefficient"),
+    "within_less_between": ("Within minus between", "points"),
+    "permutation_p": ("p", "p"),
+    "smallest_p": ("Smallest possible p", "p"),
+    "timed_answers": ("Timed answers", "count"),
+    "too_fast": ("Too fast", "count"),
+    "images": ("Images", "count"),
+    "flagged": ("Flagged", "count"),
+    "checks": ("Attention checks", "count"),
+    "checks_failed": ("Failed", "count"),
 }
+
+
+REFERENCE_NAMES = {
+    "pooled": "All the evidence",
+    "sae": "SAE's evidence",
+    "iae": "IAE's evidence",
+    "direct": "Direct answers",
+}
+"""What the reviewers' majority rests on, under each of a study's references."""
+
+
+def reference_phrase(reference: str) -> str:
+    """A reference's name as it stands within a sentence."""
+    name = REFERENCE_NAMES[reference]
+    return name if name[1].isupper() else name[0].lower() + name[1:]
 
 
 def entries(result: Any, *keys: str) -> list[Entry]:
@@ -72,7 +97,9 @@ class Table:
 
     @property
     def caption(self) -> str:
-        return f"{self.title} (reference: {self.reference})" if self.reference else self.title
+        if self.reference in ("", "direct"):
+            return self.title
+        return f"{self.title} (on {reference_phrase(self.reference)})"
 
     @property
     def columns(self) -> Mapping[str, str]:

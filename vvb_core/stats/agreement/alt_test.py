@@ -34,6 +34,22 @@ class AltTest:
     clustered_winning_rate: Statistic
     """Ours: the published test takes items as independent; this one takes only clusters so."""
 
+    @classmethod
+    def withheld(cls, epsilon: float, why: Undefined) -> "AltTest":
+        return cls(
+            epsilon=epsilon,
+            winning_rate=why,
+            advantage_probability=why,
+            p_values={},
+            passes=why,
+            clustered_winning_rate=why,
+        )
+
+    @property
+    def passes_by_clusters(self) -> bool:
+        rate = self.clustered_winning_rate
+        return not isinstance(rate, Undefined) and rate >= PASSING_RATE
+
 
 def alt_test(
     ratings: Ratings,
@@ -62,13 +78,16 @@ def alt_test(
             clustered.append(_lower_tail(own, cluster[item[start:stop]], epsilon))
             advantages.append(float((own <= 0).mean()))
     if not p_values:
-        return AltTest(
-            epsilon, NOT_ENOUGH_DATA, NOT_ENOUGH_DATA, {}, NOT_ENOUGH_DATA, NOT_ENOUGH_DATA
-        )
+        return AltTest.withheld(epsilon, NOT_ENOUGH_DATA)
     rate = _winning_rate(list(p_values.values()))
     advantage = math.fsum(advantages) / len(advantages)
     return AltTest(
-        epsilon, rate, advantage, p_values, rate >= PASSING_RATE, _winning_rate(clustered)
+        epsilon=epsilon,
+        winning_rate=rate,
+        advantage_probability=advantage,
+        p_values=p_values,
+        passes=rate >= PASSING_RATE,
+        clustered_winning_rate=_winning_rate(clustered),
     )
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vvb_core.stats.agreement.ratings import MISSING, Ratings, cross_count
+from vvb_core.stats.agreement.ratings import MISSING, Ratings, cross_count, cross_sum
 from vvb_core.stats.undefined import Floats, Integers, Mask, beyond_chance, divide
 
 _BOTH, _JUDGE, _REFERENCE = range(3)
@@ -19,28 +19,39 @@ def confusion_matrix(judge: Integers, reference: Integers, categories: int) -> I
     return cross_count(reference[kept], categories, judge[kept], categories)
 
 
-def tallies(judge: Integers, reference: Integers, categories: int, cluster: Integers) -> Floats:
+def tallies(
+    judge: Integers,
+    reference: Integers,
+    categories: int,
+    cluster: Integers,
+    weight: Floats | None = None,
+) -> Floats:
     """Clusters x 3 x categories: how often both, the judge and the reference gave each label.
 
     The functions below take these summed over clusters.
     """
     kept = comparable(judge, reference)
     clusters = int(cluster.max(initial=0)) + 1
+    weight = np.ones(len(kept)) if weight is None else weight
     parts = ((kept & (judge == reference), judge), (kept, judge), (kept, reference))
-    counted = [cross_count(cluster[at], clusters, label[at], categories) for at, label in parts]
-    return np.stack(counted, axis=1).astype(float)
+    sums = [
+        cross_sum(cluster[at], clusters, label[at], categories, weight[at]) for at, label in parts
+    ]
+    return np.stack(sums, axis=1)
 
 
-def pair_tallies(ratings: Ratings) -> Floats:
+def pair_tallies(ratings: Ratings, weight: Floats | None = None) -> Floats:
     """Reviewers x reviewers x 3 x categories: the tallies of each pair, on the items they share."""
     labels = np.full((ratings.items, ratings.reviewers), MISSING, dtype=np.int16)
     labels[ratings.item, ratings.reviewer] = ratings.label
-    rated = (labels != MISSING).astype(np.float32)
+    # Single precision halves the memory, and is exact for plain counts.
+    each = np.float32(1) if weight is None else weight[:, None]
+    rated = (labels != MISSING) * each
     result = np.empty((ratings.reviewers, ratings.reviewers, 3, ratings.categories))
     for label in range(ratings.categories):
-        chose = (labels == label).astype(np.float32)
+        chose = (labels == label).astype(rated.dtype)
         shared = chose.T @ rated
-        result[..., label] = np.stack([chose.T @ chose, shared, shared.T], axis=-1)
+        result[..., label] = np.stack([chose.T @ (chose * each), shared, shared.T], axis=-1)
     return result
 
 

@@ -7,10 +7,14 @@ from scipy.special import bdtr, gammaln
 
 from vvb_core.stats.clusters import Formula
 from vvb_core.stats.undefined import Floats, Integers, Statistic, Undefined
+from vvb_core.stats.weights import all_equal
 
 SIGNIFICANCE = 0.05
 FEWEST_DIFFERING_CLUSTERS = 6
 """With fewer, the smallest possible p, 2 / 2**clusters, is above 0.05."""
+
+_STEPS_PER_CLUSTER = 200
+_MOST_STEPS = 8_000
 
 
 def sign_flip_p(differences: Integers) -> float:
@@ -25,6 +29,19 @@ def sign_flip_p(differences: Integers) -> float:
     signed_sums = 2 * np.arange(len(chances)) - (len(chances) - 1)
     extreme = np.abs(signed_sums) >= abs(int(differences.sum()))
     return float(f"{chances[extreme].sum() / chances.sum():.12g}")
+
+
+def weighted_sign_flip_p(leads: Floats, cluster: Integers) -> float:
+    """The same from each item's weighted lead, with clusters' sums rounded to a fine grid.
+
+    Rounding takes no notice of sign, so the test stays exact.
+    """
+    differing = leads != 0
+    if all_equal(np.abs(leads[differing])):
+        return sign_flip_p(np.bincount(cluster, np.sign(leads)).astype(np.int64))
+    sums = np.bincount(cluster, leads)
+    steps = min(_STEPS_PER_CLUSTER * len(sums), max(_MOST_STEPS, 4 * len(sums)))
+    return sign_flip_p(np.rint(sums * steps / np.abs(leads).sum()).astype(np.int64))
 
 
 def _fair_binomial(trials: int) -> Floats:

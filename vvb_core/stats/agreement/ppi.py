@@ -4,26 +4,21 @@ A judge has labelled everything, and people a random sample. The sample shows th
 which is taken off what the judge says of the rest.
 """
 
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import dataclass
 
 import numpy as np
 
-from vvb_core.stats.clusters import Draws, Interval, Resampler, cluster_sums
-from vvb_core.stats.undefined import (
-    Floats,
-    Integers,
-    Statistic,
-    Undefined,
-    defined,
-    divide,
-)
+from vvb_core.stats.clusters import Interval
+from vvb_core.stats.jackknife import SIGNED, Jackknife
+from vvb_core.stats.undefined import Floats, Integers, Statistic, Undefined, defined, divide
+from vvb_core.stats.weights import typical_weight
 
 FEWEST_IMAGES = 20
 
 # By state: first only, second only, both, neither. A score is mean lean over mean support.
 _LEAN = np.array([1.0, -1.0, 0.0, 0.0])
 _SUPPORT = np.array([1.0, 1.0, 1.0, 0.0])
+_UNSAMPLED = 4
 _NO_SUPPORT = Undefined("no image is estimated to support either orientation")
 
 
@@ -40,49 +35,35 @@ def _tuned(covariance: Floats, variance: Floats, sampled: int, others: float) ->
 
 
 def corrected_score(
-    human: Integers,
-    judge: Integers,
-    *,
-    cluster: Integers,
-    inclusion: Floats,
-    elsewhere: Floats,
-    resamplers: tuple[Resampler, Resampler],
+    human: Integers, judge: Integers, *, cluster: Integers, inclusion: Floats, elsewhere: Floats
 ) -> Corrected:
     """A value score from the states of the sampled images, weighted by their inclusion chances.
 
-    `elsewhere` is clusters x states: the judge's counts for the images that were not sampled.
-    The two are resampled apart, by the two resamplers, and lambda is tuned anew in each draw.
+    `elsewhere` is clusters x states: the judge's counts for the images that were not sampled,
+    with clusters numbered as in `cluster`. Lambda is tuned anew for each cluster left out.
     """
-    joint = np.zeros((len(human), 4, 4))
-    joint[np.arange(len(human)), human, judge] = 1 / inclusion
-    sample = cluster_sums(joint * len(human) / joint.sum(), cluster)
-    sizes = len(human), float(elsewhere.sum())
-    estimate = defined(_score(sample.sum(axis=0), elsewhere.sum(axis=0), *sizes), _NO_SUPPORT)
+    weights = 1 / inclusion
+    weights *= len(human) / weights.sum()
+    # Clusters x (each human state, then no human state) x the judge's state.
+    terms = np.zeros((max(len(elsewhere), int(cluster.max()) + 1), 5, 4))
+    np.add.at(terms, (cluster, human, judge), weights)
+    terms[: len(elsewhere), _UNSAMPLED] = elsewhere
+    sampled, others = len(human), float(elsewhere.sum())
+    # What the weighted sample does not stand for of itself belongs with the rest. Otherwise a
+    # design that favours some images would leave a rest that is short of them.
+    np.add.at(terms[:, _UNSAMPLED], (cluster, judge), 1 - weights)
+
+    def score(totals: Floats) -> Floats:
+        return _score(totals[..., :_UNSAMPLED, :], totals[..., _UNSAMPLED, :], sampled, others)
+
+    estimate = defined(score(terms.sum(axis=0)), _NO_SUPPORT)
     if isinstance(estimate, Undefined):
         return Corrected(estimate, estimate)
-    draws = resamplers[0].resample(sample)
-    rest = resamplers[1].resample(elsewhere).totals
-    # A plain bootstrap never draws a state that the sample happens to lack. Where a score is near
-    # an end of its scale, as the paper's are, its intervals then cover as little as 80%.
-    judged = elsewhere.sum(axis=0) + np.bincount(judge, minlength=4)
-    unseen = np.multiply.outer(
-        judged / judged.sum(), _pseudo_counts(len(rest), resamplers[0].seed)
-    ).T
-    scores = Draws(_score(draws.totals + unseen, rest, *sizes), draws.clusters)
-    interval = scores.interval(np.asarray)
-    if isinstance(interval, Interval):
-        # An end of the scale stays in unless some sampled image speaks against it.
-        leans = _LEAN[human[_SUPPORT[human] > 0]]
-        low = min(interval.low, estimate) if (leans > -1).any() else -1.0
-        high = max(interval.high, estimate) if (leans < 1).any() else 1.0
-        interval = replace(interval, low=low, high=high)
-    return Corrected(estimate, interval)
-
-
-@lru_cache(maxsize=1)
-def _pseudo_counts(replicates: int, seed: int) -> Floats:
-    """States x replicates: half an image of each state on average, as in Jeffreys' prior."""
-    return np.random.default_rng([seed, 1]).gamma(0.5, size=(4, replicates))
+    # An image of each human state, of which the judge says what it says of any.
+    judged = terms.sum(axis=(0, 1))
+    unseen = np.multiply.outer(np.eye(4, 5), judged / judged.sum()) * typical_weight(weights)
+    jackknife = Jackknife(terms, unseen, observations=sampled, clusters=len(np.unique(cluster)))
+    return Corrected(estimate, jackknife.interval(score, SIGNED))
 
 
 def _score(joint: Floats, rest: Floats, sampled: int, others: float) -> Floats:

@@ -5,6 +5,7 @@ import streamlit as st
 from vvb_core.stats.agreement.alt_test import EPSILON
 from vvb_core.studies.imported_decisions import blank_sheet, import_decisions
 from vvb_core.studies.record import load_study
+from vvb_core.web.agreement.address import linked
 from vvb_core.web.agreement.sources import MOST_UPLOAD_MB, on_disk
 from vvb_core.web.context import current
 from vvb_core.web.widgets import plain, shown_errors
@@ -15,13 +16,15 @@ _EPSILONS = {0.2: "0.2: experts", EPSILON: "0.15: trained reviewers", 0.1: "0.1:
 def pick_options(*, offer_names: bool) -> tuple[float, bool]:
     """Epsilon, and whether to show reviewers' names."""
     with st.popover("Options", icon=":material/tune:"):
-        epsilon = st.radio(
+        asked = st.query_params.get("epsilon")
+        chosen = next((each for each in _EPSILONS if str(each) == asked), EPSILON)
+        st.radio(
             "Allowance in the stand-in test (epsilon). Fix it before seeing results.",
             list(_EPSILONS),
-            index=1,
             format_func=_EPSILONS.__getitem__,
+            **linked("epsilon", chosen),
         )
-        return epsilon, offer_names and st.toggle("Show reviewers' names, here and in downloads")
+        return chosen, offer_names and st.toggle("Show reviewers' names, here and in downloads")
 
 
 def offer_import_of_decisions(study: str) -> None:

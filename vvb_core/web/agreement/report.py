@@ -1,27 +1,30 @@
-"""An agreement report on the page: the finding, then a tab for each question."""
+"""An agreement report on the page: the verdict, then a tab for each question."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
+from urllib.parse import urlencode
 
 import streamlit as st
 
 from vvb_core.analysis.agreement.ratings_report import RatingsReport
-from vvb_core.analysis.agreement.results import Agreement
 from vvb_core.analysis.agreement.study_report import StudyReport
-from vvb_core.charts.agreement import agreement_chart, reviewer_matrix_chart
-from vvb_core.reports.agreement.document import Document, document_of
+from vvb_core.charts.chart import Chart
+from vvb_core.judges import list_judges
+from vvb_core.reports.agreement.document import document_of
 from vvb_core.reports.agreement.files import report_files
-from vvb_core.reports.agreement.html import methods_html, opening_html
-from vvb_core.reports.agreement.study_tables import REFERENCE_MEANINGS
-from vvb_core.reports.tables import REPORT_STYLE, table_html
+from vvb_core.reports.agreement.html import headline_html
+from vvb_core.reports.agreement.table import REFERENCE_NAMES
+from vvb_core.reports.agreement.tabs import Block, blocks, examples
+from vvb_core.reports.agreement.view import BY_REFERENCE, View
+from vvb_core.reports.tables import REPORT_STYLE
 from vvb_core.reports.templating import joined
-from vvb_core.studies.decisions import Reference
+from vvb_core.web.agreement.address import go_to, linked
 from vvb_core.web.agreement.disagreements import show_disagreements
 from vvb_core.web.charts import show_chart
 from vvb_core.web.context import current
-from vvb_core.web.reports import offer_files, show_tabs
+from vvb_core.web.grid.address import url_query
+from vvb_core.web.grid.data import image_url
+from vvb_core.web.reports import offer_files
 from vvb_core.web.widgets import empty_state, plain
-
-_Tabs = dict[str, Callable[[], object]]
 
 
 def show_downloads(report: StudyReport | RatingsReport) -> None:
@@ -34,107 +37,71 @@ def show_report(report: StudyReport | RatingsReport) -> None:
         message = "No reviewer has finished a screen yet. Send them their links."
         empty_state(message, "pages/studies.py", "See the links and the progress")
         return
-    document = document_of(report)
-    st.html(f"<style>{joined(REPORT_STYLE)}</style>")
-    st.html(opening_html(document))
-    if isinstance(report, StudyReport):
-        tabs = _study_tabs(report, document)
-    else:
-        tabs = _View(document, report.agreement, "", str).tabs()
-    tabs["Methods"] = lambda: st.html(methods_html(document))
-    show_tabs(tabs, key="agreement_tab")
+    view = View(report, document_of(report), url_query())
+    st.html(f"<style>{joined(REPORT_STYLE)}</style>{headline_html(view.document)}")
+    titles = [tab.capitalize() for tab in view.tabs]
+    tabs = st.tabs(titles, **linked("tab", view.tab.capitalize(), written=str.lower))
+    with tabs[view.tabs.index(view.tab)]:
+        _show_tab(view)
 
 
-def open_tab() -> dict[str, str]:
-    """The tab and the reference that are showing, for a saved step."""
-    showing = {name: st.session_state.get(f"agreement_{name}") for name in ("tab", "reference")}
-    return {name: value.lower() for name, value in showing.items() if value}
-
-
-def _study_tabs(report: StudyReport, document: Document) -> _Tabs:
-    def against(show: Callable[[Reference], None]) -> Callable[[], None]:
-        return lambda: show(_pick_reference(report))
-
-    def view(reference: Reference) -> _View:
-        return _View(document, report.references[reference], reference, str.upper)
-
-    primary = view(report.about.primary_reference)
-    return {
-        "Overview": primary.overview,
-        "Judges": against(lambda reference: view(reference).judges()),
-        "Reviewers": against(lambda reference: view(reference).reviewers()),
-        "Stand-in": against(lambda reference: view(reference).stand_in()),
-        "Breakdowns": against(lambda reference: view(reference).breakdowns()),
-        "Disagreements": against(lambda reference: show_disagreements(report.study, reference)),
-        "Cards": lambda: primary.tables("cards", "rejections"),
-        "Corrected scores": lambda: primary.tables("corrected_scores"),
-    }
-
-
-def _pick_reference(report: StudyReport) -> Reference:
-    references = list(report.references)
-    if len(references) == 1:
-        return references[0]
-    return st.radio(
-        "Reference",
-        references,
-        format_func=lambda name: f"**{name}**: {REFERENCE_MEANINGS[name]}",
-        key="agreement_reference",
-        horizontal=True,
-        label_visibility="collapsed",
-    )
-
-
-class _View:
-    """One file's ratings, or a study's under one reference."""
-
-    def __init__(
-        self, document: Document, found: Agreement, reference: str, judge_name: Callable[[str], str]
-    ) -> None:
-        self._document, self._found = document, found
-        self._reference, self._judge_name = reference, judge_name
-        self._source = document.source + (f". Reference: {reference}" if reference else "")
-
-    def tabs(self) -> _Tabs:
-        found = self._found
-        offered = {
-            "Judges": found.models and self.judges,
-            "Reviewers": self.reviewers,
-            "Stand-in": found.models and self.stand_in,
-            "Breakdowns": found.by and self.breakdowns,
-        }
-        return {title: show for title, show in offered.items() if callable(show)}
-
-    def tables(self, *keys: str) -> None:
-        for table in self._document.find(*keys, reference=self._reference):
-            st.html(table_html(table, self._document.source))
-        for key in self._document.withheld.keys() & keys:
-            st.info(plain(self._document.withheld[key]), icon=":material/info:")
-
-    def overview(self) -> None:
-        self.tables("references" if self._document.find("references") else "judges")
-        if any(judge.n for judge in self._found.models.values()):
-            show_chart(agreement_chart(self._found, self._judge_name, self._source), links=False)
-        self.tables("paper_layout", "adjudicated")
-
-    def judges(self) -> None:
-        self.tables("judges", "comparison", "confusion", "between_judges")
-        self.tables("verifiers", "states", "unsure_as_missing", "dawid_skene")
-
-    def reviewers(self) -> None:
-        left, right = st.columns(2, gap="large")
-        with left:
-            self.tables("reviewers")
-        with right:
-            self.tables("labels")
-        if self._found.reviewer_pairs:
-            show_chart(reviewer_matrix_chart(self._found, self._source), links=False)
-
-    def stand_in(self) -> None:
-        self.tables("alt_test", "ceiling", "held_out")
-
-    def breakdowns(self) -> None:
-        by = st.segmented_control(
-            "By", list(self._found.by), default=next(iter(self._found.by)), required=True
+def _show_tab(view: View) -> None:
+    if view.tab in BY_REFERENCE and len(view.references) > 1:
+        st.radio(
+            "The reviewers' majority on",
+            view.references,
+            format_func=REFERENCE_NAMES.__getitem__,
+            horizontal=True,
+            **linked("reference", view.reference),
         )
-        self.tables(f"comparison_by_{by}", f"judges_by_{by}", f"reviewers_by_{by}")
+    if view.tab == "breakdowns":
+        st.segmented_control("By", list(view.found.by), required=True, **linked("by", view.by))
+    if view.tab == "disagreements":
+        show_disagreements(view)
+    content = list(blocks(view))
+    if view.tab == "overview" and view.study and isinstance(content[0], Chart):
+        picture, images = st.columns([6, 5], gap="medium")
+        with picture:
+            _draw(content[:1])
+        with images:
+            _draw(examples(view, "judge", image_url))
+            _link_to_cases(view, "judge")
+        content = content[1:]
+    _draw(content)
+    if view.tab == "groups" and view.study:
+        _show_group_images(view)
+
+
+def _draw(content: Iterable[Block]) -> None:
+    for block in content:
+        if isinstance(block, Chart):
+            show_chart(block, links=False)
+        else:
+            st.html(block)
+
+
+def _link_to_cases(view: View, kind: str) -> None:
+    if view.parting(kind)[1]:
+        st.button(
+            "See them all, with every answer",
+            key=f"cases_of_{kind}",
+            icon=":material/arrow_forward:",
+            type="tertiary",
+            on_click=go_to,
+            kwargs={"tab": "disagreements", "compare": view.comparison_of(kind)},
+        )
+
+
+def _show_group_images(view: View) -> None:
+    assert view.study
+    if len(view.found.groups or ()) > 1:
+        _draw(examples(view, "group", image_url))
+        _link_to_cases(view, "group")
+    record = view.study.study.record
+    held = {each.name for each in list_judges(current().workspace)}
+    groups = [name for group in record.groups if (name := f"{record.name}/{group}") in held]
+    if groups and not record.design.is_selective:
+        link = urlencode({"judge": groups[:2]}, doseq=True)
+        st.markdown(
+            f"[Each group's radar: {plain(' and '.join(record.groups[:2]))}](profiles?{link})"
+        )
