@@ -17,6 +17,7 @@ from vvb_core.studies.design import Design
 RUNS = 5
 STUDIES = (
     (Design(seed=1, images=20, reviewers=5, depth="all"), 100),
+    (Design(seed=1, images=100, reviewers=5, depth="all"), 100),
     (Design(seed=1, images=2000, reviewers=50, per_image=5, depth="all"), 960),
 )
 

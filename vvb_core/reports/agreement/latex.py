@@ -116,5 +116,5 @@ def _cell(entry: Entry | None, footnotes: Footnotes) -> str:
     text = escaped(entry.text)
     if entry.interval_text:
         text += f" {{\\footnotesize[{entry.interval_text[1:-1]}]}}"
-    mark = f"$^{{{footnotes.mark(entry.footnote)}}}$" if entry.footnote else ""
+    mark = f"$^{{{footnotes.mark(entry.caveat)}}}$" if entry.caveat else ""
     return text.replace("-", "$-$") + mark
