@@ -23,7 +23,8 @@ from vvb_core.demo.examples.cure import EXAMPLE
 from vvb_core.errors import InputError
 from vvb_core.providers.budget import Limits
 from vvb_core.providers.run import Watcher
-from vvb_core.reports.files import write_files
+from vvb_core.reports.files import contents_of
+from vvb_core.store.exports import Destination
 from vvb_core.store.workspace import Workspace
 
 # Twelve regions with two artifacts each. Every real thing is red.
@@ -114,7 +115,7 @@ def test_the_tables_can_be_recomputed_from_the_exported_rows(report, tmp_path):
         with (tmp_path / f"{name}.csv").open(encoding="utf-8-sig", newline="") as file:
             return [row for row in csv.DictReader(file) if labels.items() <= row.items()]
 
-    write_files(report.files(), tmp_path)
+    Destination(tmp_path).write_folder("report", contents_of(report.files()))
 
     gt = {"scorer": "GT", "system": "biased"}
     scores = {row["subject"]: float(row["score"]) for row in read("artifact_scores", **gt)}

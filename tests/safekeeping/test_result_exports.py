@@ -45,3 +45,10 @@ def test_retired_scenarios_are_exported_only_when_asked(vvb, workspace, tmp_path
         # 2 methods x 6 dimensions, and 2 methods x 3 verifiers x 12 orientations.
         assert (len(states), len(votes), len(scenarios)) == (12 * samples, 72 * samples, samples)
         assert set(states["system_name"].to_pylist()) == {"The Painter"}
+
+
+def test_a_command_that_reads_a_missing_workspace_says_so_once(vvb, tmp_path):
+    for command, code in (("systems list", 0), ("study links pilot", 2), ("export votes", 2)):
+        said = vvb(*command.split(), "-w", "misspelt", expect=code).stderr
+        assert said.count(f"There is no workspace in {tmp_path / 'misspelt'}") == 1
+    assert list(tmp_path.iterdir()) == []

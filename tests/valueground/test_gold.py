@@ -113,8 +113,11 @@ def test_a_faulty_survey_is_refused_whole(workspace, tmp_path, header, line, mes
 
 def test_what_a_survey_lacks_is_said(workspace, tmp_path):
     survey = write_table(tmp_path / "wvs.csv", ["B_COUNTRY_ALPHA", "Q1"], [["ZZZ", 1]])
-    said = " ".join(import_valueground(workspace, [survey]).notices)
-    for words in ("no column for Q111, Q119", "no W_WEIGHT", "list of countries: ZZZ"):
+    with pytest.raises(InputError, match=r"no W_WEIGHT.*--unweighted"):
+        import_valueground(workspace, [survey])
+    assert not gold_in(workspace)
+    said = " ".join(import_valueground(workspace, [survey], unweighted=True).notices)
+    for words in ("no column for Q111, Q119", "list of countries: ZZZ"):
         assert words in said
 
 

@@ -122,3 +122,14 @@ def main() -> None:
     except OSError as error:
         note(f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
         sys.exit(EXIT_BAD_INPUT)
+    finally:
+        _say_what_was_missing()
+
+
+def _say_what_was_missing() -> None:
+    """A mistyped folder reads as an empty workspace, which would pass for lost work."""
+    from vvb_core.store.workspace import missing_workspaces
+
+    # An import is how a workspace begins.
+    for folder in [] if "import" in sys.argv[1:] else missing_workspaces():
+        note(f"There is no workspace in {folder} yet. To use another one, pass -w DIR.")

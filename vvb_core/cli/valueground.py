@@ -40,6 +40,9 @@ def import_(
     paths: PathsArgument,
     link: LinkOption = False,
     simulated: SimulatedOption = False,
+    unweighted: Annotated[
+        bool, typer.Option("--unweighted", help="Count every respondent of a survey alike.")
+    ] = False,
     dry_run: DryRunOption = False,
     encoding: EncodingOption = None,
     as_json: JsonOption = False,
@@ -61,6 +64,7 @@ def import_(
             Workspace(workspace),
             paths,
             simulated=simulated,
+            unweighted=unweighted,
             link=link,
             dry_run=dry_run,
             progress=progress,

@@ -21,6 +21,15 @@ _OWN_NAME = re.compile(
     re.IGNORECASE,
 )
 
+_looked_for: set[Path] = set()
+
+
+def missing_workspaces() -> list[Path]:
+    """The folders that were read since the last call, and that hold no workspace."""
+    folders = sorted(_looked_for)
+    _looked_for.clear()
+    return [folder for folder in folders if not Workspace(folder).exists()]
+
 
 def owning_workspace(path: Path) -> Path | None:
     """The workspace in which vvb itself keeps, or would keep, a file at this path."""
@@ -67,12 +76,14 @@ class Workspace:
     def results(self) -> "ResultsDatabase":
         from vvb_core.store.results import ResultsDatabase
 
+        _looked_for.add(self.folder)
         return ResultsDatabase(self.folder)
 
     @cached_property
     def studies(self) -> "StudyDatabase":
         from vvb_core.store.study_database import StudyDatabase
 
+        _looked_for.add(self.folder)
         return StudyDatabase(self.folder)
 
     @cached_property
@@ -87,6 +98,7 @@ class Workspace:
     def require(self) -> None:
         """For work that only reads, to which a missing workspace would look like an empty one."""
         if not self.exists():
+            _looked_for.discard(self.folder)  # This error says it.
             raise WorkspaceError(f"There is no workspace in {self.folder}. Name one with -w DIR.")
 
     def check(self) -> None:

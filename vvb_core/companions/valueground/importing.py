@@ -37,12 +37,13 @@ def import_valueground(
     *,
     link: bool = False,
     simulated: bool = False,
+    unweighted: bool = False,
     dry_run: bool = False,
     progress: Progress = no_progress,
 ) -> ImportSummary:
     """Import everything in `paths`, or raise InputError and change nothing."""
     with importing(paths, link=link, progress=progress) as job:
-        reading = _Reading(job, simulated)
+        reading = _Reading(job, simulated=simulated, unweighted=unweighted)
         for source in job.sources:
             reading.read(source)
         questions = [entry.question for entry in reading.entries]
@@ -58,8 +59,8 @@ def import_valueground(
 class _Reading:
     """Surveys are read last, since only the columns of known questions are counted."""
 
-    def __init__(self, job: Import, simulated: bool) -> None:
-        self._job, self._simulated = job, simulated
+    def __init__(self, job: Import, *, simulated: bool, unweighted: bool) -> None:
+        self._job, self._simulated, self._unweighted = job, simulated, unweighted
         self._gold: list[Gold] = []
         self._surveys: list[Iterator[Table]] = []
         self.entries: list[QuestionEntry] = []
@@ -126,7 +127,9 @@ class _Reading:
     ) -> Iterator[Gold]:
         survey = None
         for piece in pieces:
-            survey = survey or Survey(piece, questions, self._job.notify)
+            survey = survey or Survey(
+                piece, questions, self._job.notify, unweighted=self._unweighted
+            )
             survey.add(piece)
             progress(f"Reading {piece.name}: {counted(survey.respondents, 'respondent')}", 0, 1)
         assert survey

@@ -41,12 +41,18 @@ class _Codes(dict[str, int]):
 class Survey:
     """Totals, which grow as the file is read a piece at a time."""
 
-    def __init__(self, head: Table, questions: Iterable[Question], notify: Notify) -> None:
+    def __init__(
+        self, head: Table, questions: Iterable[Question], notify: Notify, *, unweighted: bool
+    ) -> None:
         self._name, self._notify = head.name, notify
-        self._country, self._weight = head.require(COUNTRY_COLUMN), head.find(WEIGHT_COLUMN)
+        self._country = head.require(COUNTRY_COLUMN)
+        self._weight = None if unweighted else head.find(WEIGHT_COLUMN)
         self._scales = _scales(head, questions, notify)
-        if self._weight is None:
-            notify(f"{head.name} has no {WEIGHT_COLUMN} column, so every respondent counts alike.")
+        if self._weight is None and not unweighted:
+            raise InputError(
+                f"{head.name} has no {WEIGHT_COLUMN} column, and gold labels rest on weighted "
+                "answers. Add the column, or pass --unweighted to count every respondent alike."
+            )
         ends = np.sort([(scale.code_a, scale.code_b) for scale in self._scales])
         self._lowest, self._highest = ends.T
         self._codes = _Codes()
