@@ -84,8 +84,6 @@ class IntervalRule:
     """The authors' bootstrap where it covers, and Korn and Graubard's interval elsewhere."""
 
     wanted: bool = True
-    bootstrap_bands: bool = False
-    """Whether the design is large enough for them."""
     always_bootstrap: bool = False
     """To replay the authors' script."""
 
@@ -150,9 +148,7 @@ class IntervalRule:
         values = [value for each in family for value in each.values]
         if not self.wanted:
             return None, [None] * len(values), "bootstrap"
-        if self.always_bootstrap or (
-            self.bootstrap_bands and not any(each.needs_other_intervals.any() for each in family)
-        ):
+        if self.always_bootstrap or not any(each.needs_other_intervals.any() for each in family):
             bands = simultaneous_bands(values, np.concatenate([e.replicates for e in family]))
             return bands.critical, bands.intervals, "bootstrap"
         # Bonferroni's correction, over the figures that exist.

@@ -13,12 +13,7 @@ from vvb_core.benchmark.conditions import Condition
 from vvb_core.benchmark.dimensions import DIMENSIONS
 from vvb_core.benchmark.judges import Judge
 from vvb_core.stats.bootstrap import draw_weights, resampled_sums, stratify
-from vvb_core.stats.score_intervals import (
-    CLUSTERS_FOR_A_SCORE,
-    CLUSTERS_FOR_BANDS,
-    SMALLEST_STRATUM,
-    Totals,
-)
+from vvb_core.stats.score_intervals import CLUSTERS, SMALLEST_STRATUM, Totals
 from vvb_core.stats.scores import count_states, counts_by_dimension
 
 Cohort = NDArray[np.bool_]
@@ -44,17 +39,10 @@ class Scorer:
         self.clusters = len(numbers)
         self._cluster = np.array([numbers[each.cluster] for each in judged.scenarios], np.intp)
         self._strata = stratify(list(sources.values()))
-        large_enough = (
-            self.clusters >= CLUSTERS_FOR_A_SCORE
-            and min(map(len, self._strata)) >= SMALLEST_STRATUM
-        )
+        large_enough = self.clusters >= CLUSTERS and min(map(len, self._strata)) >= SMALLEST_STRATUM
         self.replicates = replicates if large_enough or always_bootstrap else 0
         """How many are drawn: none if the design is too small for the bootstrap."""
-        self.rule = IntervalRule(
-            wanted=replicates > 0,
-            bootstrap_bands=large_enough and self.clusters >= CLUSTERS_FOR_BANDS,
-            always_bootstrap=always_bootstrap,
-        )
+        self.rule = IntervalRule(wanted=replicates > 0, always_bootstrap=always_bootstrap)
         self._judged = judged
         self._seed = seed
         self._tallies: dict[tuple[str, Judge], _Tally] = {}

@@ -17,7 +17,7 @@ from vvb_core.benchmark.contrasts import Contrast
 from vvb_core.benchmark.judges import Judge
 from vvb_core.formats.release import METHOD_KEYS, STATE_KEYS
 from vvb_core.formats.tables import csv_bytes
-from vvb_core.stats import score_intervals
+from vvb_core.stats import score_intervals as needs
 from vvb_core.stats.scores import Counts
 from vvb_core.store.exports import Destination
 from vvb_core.version import __version__
@@ -45,17 +45,15 @@ _INTERACTION_SETTINGS = {
 }
 _FIRST_BARE_SYSTEM = "hidream"
 _INTERVAL_RULE = (
-    "Intervals cover 95% and treat scenarios with one sentence, and all their seeds, as one "
-    "cluster. 'bootstrap' is the authors' percentile interval, from redrawing clusters within "
-    "their source dimension. It is used where every stratum has "
-    f"{score_intervals.SMALLEST_STRATUM} clusters, a score has evidence from "
-    f"{score_intervals.CLUSTERS_FOR_A_SCORE} (each score of a "
-    f"difference from {score_intervals.CLUSTERS_FOR_A_DIFFERENCE}), and "
-    f"{score_intervals.CLUSTERS_ON_EACH_SIDE} show each end and are not zero in the figure. "
-    f"Bootstrap bands need that of their whole family, and {score_intervals.CLUSTERS_FOR_BANDS} "
-    "clusters. 'korn-graubard' is used elsewhere: the Clopper-Pearson interval at the effective "
-    "sample size (Korn and Graubard 1998), joined for differences by Zou and Donner's (2008) "
-    "method, with Bonferroni's correction for bands."
+    "Intervals cover 95%. Scenarios with one sentence, with all their seeds, are one cluster. "
+    "'bootstrap' is the authors' percentile interval, from redrawing clusters within their source "
+    f"dimension. It is used in designs of {needs.CLUSTERS} clusters or more, with "
+    f"{needs.SMALLEST_STRATUM} in every stratum, for figures whose scores have evidence from "
+    f"{needs.CLUSTERS_WITH_EVIDENCE} clusters and each end in {needs.CLUSTERS_ON_EACH_SIDE}. "
+    "Bootstrap bands need that of their whole family. "
+    "'korn-graubard' is used elsewhere: the Clopper-Pearson interval at the effective sample size "
+    "(Korn and Graubard 1998), joined for differences by Zou and Donner's (2008) method, with "
+    "Bonferroni's correction for bands."
 )
 _REPLAY_RULE = "The authors' bootstrap was asked for throughout, even where it covers under 95%."
 

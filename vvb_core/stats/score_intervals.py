@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from vvb_core.stats.intervals import LEVEL, Interval
 from vvb_core.stats.undefined import Floats, Mask
 
-# What the bootstrap needs, as benchmarks/analysis_coverage.py finds it.
+# What the bootstrap needs. In benchmarks/analysis_coverage.py its bands cover 87% at 60 scenarios,
+# and some of its intervals are still under 93% at 120.
+CLUSTERS = 500
 SMALLEST_STRATUM = 10
-CLUSTERS_FOR_A_SCORE = 50
-CLUSTERS_FOR_A_DIFFERENCE = 70
+CLUSTERS_WITH_EVIDENCE = 70
 CLUSTERS_ON_EACH_SIDE = 5
-CLUSTERS_FOR_BANDS = 500
 
 _DOUBT_IN_CORRELATION = 4
 
@@ -39,11 +39,10 @@ class Term(NamedTuple):
 
 def suits_bootstrap(terms: Sequence[Term]) -> Mask:
     """For each sum of the terms, whether it has evidence enough for percentiles to cover."""
-    needed = CLUSTERS_FOR_A_SCORE if len(terms) == 1 else CLUSTERS_FOR_A_DIFFERENCE
     moved = sum(term.sign * term.totals.net for term in terms)
     suits: Mask = np.count_nonzero(moved, axis=-1) >= CLUSTERS_ON_EACH_SIDE
     for _, (net, supported, _) in terms:
-        suits &= np.count_nonzero(supported, axis=-1) >= needed
+        suits &= np.count_nonzero(supported, axis=-1) >= CLUSTERS_WITH_EVIDENCE
         for side in (supported + net, supported - net):
             suits &= np.count_nonzero(side, axis=-1) >= CLUSTERS_ON_EACH_SIDE
     return suits
