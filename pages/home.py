@@ -3,16 +3,16 @@
 import streamlit as st
 
 from vvb_core.web.context import current
-from vvb_core.web.home import show_examples, show_holdings, show_next_steps
+from vvb_core.web.home import show_examples, show_holdings, show_own_steps, show_tour
 
 context = current()
 
 st.title("Whose values does a generator draw?")
 st.markdown(
     "A prompt leaves things open, such as who holds authority, and an image generator must "
-    "choose. **vvb** measures those choices on Hofstede's six dimensions with VisionValueBench's "
-    "two methods, SAE (evidence anticipated from the scenario) and IAE (proposed from the image), "
-    "and lets people check the automatic judges."
+    "choose. **vvb** measures those choices on Hofstede's six dimensions. The judges can be people, "
+    "a model of your own, or VisionValueBench's two automatic methods: SAE anticipates evidence "
+    "from the scenario, and IAE proposes it from the image."
 )
 if context.is_demo:
     st.markdown(
@@ -20,10 +20,11 @@ if context.is_demo:
         "its verifiers and reviewers are simulated."
     )
 show_examples(context.workspace)
-show_next_steps(context)
-
-st.subheader("In this workspace")
-show_holdings(context)
+if context.is_demo or context.read_only:
+    show_tour(context)
+else:
+    show_own_steps(context.workspace)
+show_holdings(context.workspace)
 st.caption(
     "Scores describe a generator's pictures, never a people or a country. vvb is an independent "
     "implementation of VisionValueBench (Lyu et al., 2026, arXiv 2611.05578)."

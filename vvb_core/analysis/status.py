@@ -79,15 +79,19 @@ class Holdings:
         contents = self.contents
         if not contents.samples:
             yield (
-                "There are no samples yet. Import a run folder, a manifest, votes or images, or "
-                "generate some."
+                "There are no samples yet. Import a folder of images, a run folder or votes, or "
+                "generate some images."
             )
         yield from refusal_sentences(self.generated)
         if count := contents.samples_without_image - contents.samples_refused:
             yield f"No image for {counted(count, 'sample')}. Import images named by sample id."
         if count := contents.scenarios_without_sentence:
-            yield f"No sentence for {counted(count, 'scenario')}. Import scenarios.jsonl."
-        if count := contents.samples_without_votes:
+            yield (
+                f"No sentence for {counted(count, 'scenario')}. Write them on the Scenarios page, "
+                "or import them in a table or in scenarios.jsonl."
+            )
+        # Images that people or the user's own judge will decide on need no votes.
+        if (count := contents.samples_without_votes) and (self.evaluations or self.generated):
             yield f"No votes on {counted(count, 'sample')}. Evaluate them, or import their votes."
         for evaluation, counts in self.evaluations:
             for method, resolved in counts.resolved.items():
@@ -103,9 +107,9 @@ def holdings(workspace: Workspace) -> Holdings:
     with workspace.results.read() as connection:
         evaluations = list_evaluations(connection)
         return Holdings(
-            count_contents(connection),
-            [(each, count_evaluation(connection, each)) for each in evaluations],
-            read_coverage(connection),
+            contents=count_contents(connection),
+            evaluations=[(each, count_evaluation(connection, each)) for each in evaluations],
+            generated=read_coverage(connection),
         )
 
 

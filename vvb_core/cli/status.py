@@ -5,9 +5,12 @@ from vvb_core.cli.options import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
 from vvb_core.wording import counted
 
 _NEXT = {
-    "empty": "`vvb import PATH`, or `vvb scenarios starter` to benchmark a generator",
+    "empty": "`vvb import FOLDER`, or `vvb scenarios starter` to benchmark a generator",
     "scenarios": "`vvb generate`, or `vvb export prompts` to make the images elsewhere",
-    "samples": "`vvb evaluate`, or `vvb import PATH` if you have their votes",
+    "samples": (
+        "`vvb study create NAME` to have people judge them, `vvb import TABLE --judge NAME` for a "
+        "judge of your own, or `vvb evaluate` for SAE and IAE"
+    ),
     "evaluated": "`vvb serve` to explore, `vvb analyze` for tables, or `vvb study create`",
 }
 
@@ -15,12 +18,12 @@ _NEXT = {
 def status(as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
     """Show what the workspace holds, and what is missing."""
     from vvb_core.analysis.refusals import coverage_records
-    from vvb_core.analysis.status import holdings
+    from vvb_core.analysis.status import holdings, judge_records, judge_table
     from vvb_core.store.workspace import Workspace
     from vvb_core.studies.overview import all_studies
 
     opened = Workspace(workspace)
-    held, studies = holdings(opened), all_studies(opened)
+    held, studies, judges = holdings(opened), all_studies(opened), judge_records(opened)
     if not opened.folder.exists():
         note(f"There is no workspace in {opened.folder} yet. Name another with -w DIR.")
     if as_json:
@@ -28,7 +31,7 @@ def status(as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WOR
             {"name": s.name, "kind": s.kind, "simulated": s.simulated, "open": s.is_open}
             for s in studies
         ]
-        parts = {"evaluations": held.evaluation_records(), "studies": listed}
+        parts = {"evaluations": held.evaluation_records(), "judges": judges, "studies": listed}
         parts["generated"] = coverage_records(held.generated)
         print_json({**held.totals, **parts, "missing": held.missing})
         return
@@ -36,9 +39,11 @@ def status(as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WOR
     print(f"{opened.folder}: {', '.join(totals)}.")
     if held.evaluations:
         print_table(*held.evaluation_table())
+    if judges:
+        print_table(*judge_table(judges))
     for study in studies:
         print(f"Study {study.label}: {'open' if study.is_open else 'closed'}.")
     for gap in held.missing:
         print(gap)
     if not studies:
-        note(f"Next: {_NEXT[held.stage]}.")
+        note(f"Next: {_NEXT['evaluated' if judges else held.stage]}.")

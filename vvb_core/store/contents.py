@@ -6,7 +6,6 @@ from vvb_core.benchmark.methods import METHODS, Method
 from vvb_core.store.evaluations import Evaluation
 from vvb_core.store.generations import REFUSED
 from vvb_core.store.results import Connection
-from vvb_core.store.sql import literal
 
 
 @dataclass(frozen=True)
@@ -32,29 +31,52 @@ class EvaluationContents:
 
 def count_contents(connection: Connection) -> Contents:
     return Contents(
-        *connection.execute(
-            f"""
-            FROM (SELECT count(*), count(*) - count(sentence) FROM scenarios),
-            (
-                SELECT count(DISTINCT system), count(DISTINCT (language, cue)),
-                    count(*), count(*) - count(sha256)
+        **_one_row(
+            connection.execute(
+                f"""
+            FROM (
+                SELECT count(*) AS scenarios,
+                    count(*) - count(sentence) AS scenarios_without_sentence
+                FROM scenarios
+            ), (
+                SELECT count(DISTINCT system) AS systems, count(*) AS samples,
+                    count(DISTINCT (language, cue)) AS conditions,
+                    count(*) - count(sha256) AS samples_without_image
                 FROM samples LEFT JOIN images ON sha256 = image_sha256
-            ),
-            (SELECT count(*) FROM {REFUSED}),
-            (
-                SELECT count(*) FROM samples ANTI JOIN vote_masks USING (sample_id)
+            ), (SELECT count(*) AS samples_refused FROM {REFUSED}), (
+                SELECT count(*) AS samples_without_votes
+                FROM samples ANTI JOIN vote_masks USING (sample_id)
                 ANTI JOIN {REFUSED} USING (sample_id)
             )
             """
-        ).fetchall()[0]
+            )
+        )
     )
 
 
 def count_evaluation(connection: Connection, evaluation: Evaluation) -> EvaluationContents:
-    own = f"WHERE evaluation = {literal(evaluation.name)}"
-    resolved = ", ".join(f"count(supported) FILTER (method = '{method}')" for method in METHODS)
-    with_evidence, samples, *by_method = connection.execute(
-        f"FROM (SELECT count(DISTINCT sample_id) FROM replies {own} AND scene IS NOT NULL), "
-        f"(SELECT count(DISTINCT sample_id), {resolved} FROM decision_masks {own})"
-    ).fetchall()[0]
-    return EvaluationContents(samples, dict(zip(METHODS, by_method, strict=True)), with_evidence)
+    resolved = ", ".join(f"count(supported) FILTER (method = '{m}') AS {m}" for m in METHODS)
+    found = _one_row(
+        connection.execute(
+            f"""
+            FROM (
+                SELECT count(DISTINCT sample_id) AS with_evidence FROM replies
+                WHERE evaluation = $name AND scene IS NOT NULL
+            ), (
+                SELECT count(DISTINCT sample_id) AS samples, {resolved} FROM decision_masks
+                WHERE evaluation = $name
+            )
+            """,
+            {"name": evaluation.name},
+        )
+    )
+    return EvaluationContents(
+        samples=found["samples"],
+        resolved={method: found[method] for method in METHODS},
+        with_evidence=found["with_evidence"],
+    )
+
+
+def _one_row(result: Connection) -> dict[str, int]:
+    names = [column[0] for column in result.description]
+    return dict(zip(names, result.fetchall()[0], strict=True))
