@@ -10,9 +10,9 @@ context = current()
 st.title("Whose values does a generator draw?")
 st.markdown(
     "A prompt leaves things open, such as who holds authority, and an image generator must "
-    "choose. **vvb** measures those choices on Hofstede's six dimensions. The judges can be people, "
-    "a model of your own, or VisionValueBench's two automatic methods: SAE anticipates evidence "
-    "from the scenario, and IAE proposes it from the image."
+    "choose. **vvb** measures those choices on Hofstede's six dimensions. The judges can be "
+    "people, a model of your own, or VisionValueBench's two automatic methods: SAE anticipates "
+    "evidence from the scenario, and IAE proposes it from the image."
 )
 if context.is_demo:
     st.markdown(

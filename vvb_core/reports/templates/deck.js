@@ -38,7 +38,9 @@ function startDeck(deck, host) {
   }
 
   function press(event) {
-    const typing = event.composedPath()[0].closest?.("input, textarea, select");
+    const field = event.composedPath()[0].closest?.("input, textarea, select");
+    // A list keeps the focus after a choice. Once it has closed, the arrows are the deck's again.
+    const typing = field && !(field.ariaExpanded === "false" && event.key in STEP_KEYS);
     if (typing || viewer.open || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key in STEP_KEYS) show(current + STEP_KEYS[event.key]);
     else if (event.key === "Home") show(1);
@@ -68,12 +70,12 @@ function startDeck(deck, host) {
   }
   // Arrows belong to the steps here, so Tab has to reach every image.
   for (const button of deck.querySelectorAll(".vvb-open")) button.tabIndex = 0;
-  document.addEventListener("keydown", press);
+  document.addEventListener("keydown", press, true);
   const resizing = new ResizeObserver(fitStep);
   resizing.observe(deck);
   show(host.step);
   return () => {
-    document.removeEventListener("keydown", press);
+    document.removeEventListener("keydown", press, true);
     resizing.disconnect();
   };
 }

@@ -1,9 +1,13 @@
 """The deck on a page. All its steps are sent at once, so it outlives a lost connection."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
+from vvb_core.analysis.query import Query
+from vvb_core.reports.site import site_zip
+from vvb_core.web.context import current
 from vvb_core.reports.presentation.steps import DECK_SCRIPTS, DECK_STYLES, Step, deck_html
 from vvb_core.reports.templating import joined
 from vvb_core.web.assets import read_asset
@@ -20,3 +24,15 @@ def show_deck(steps: Sequence[Step]) -> None:
         isolate_styles=False,
     )
     component(key="deck", data={"deck": deck_html(steps), "plotlyUrl": PLOTLY_URL})
+
+
+def offer_site(source: Query) -> None:
+    """A download of this same deck. It is made only when the button is pressed."""
+    st.download_button(
+        "Download",
+        partial(site_zip, current().workspace, source),
+        "presentation.zip",
+        icon=":material/download:",
+        help="These steps as a site that needs no server or network. Unzip it and open index.html.",
+        on_click="ignore",
+    )

@@ -31,7 +31,6 @@ def edit_steps() -> None:
             )
         for step in steps:
             _row(step, first=step == steps[0], last=step == steps[-1])
-        st.caption("To take the presentation along, run `vvb export site DIR`.")
 
 
 def _row(step: SavedStep, *, first: bool, last: bool) -> None:
@@ -54,7 +53,7 @@ def _row(step: SavedStep, *, first: bool, last: bool) -> None:
             st.button(label, key=f"{key}_{label}", on_click=_explained(action), disabled=disabled)
     with shown_errors():
         if is_withheld(workspace, step):
-            st.caption("Left out of the presentation while its study is open.")
+            st.caption("Left out of the presentation while a study of its images is open.")
 
 
 def _explained(action: Callable[[], None]) -> Callable[[], None]:
