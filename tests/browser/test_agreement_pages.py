@@ -26,10 +26,14 @@ def table(page, key):
 def test_an_organiser_goes_from_the_finding_to_an_image_and_to_the_export(page, serve, tmp_path):
     opened(page, serve("serve", "-w", add_study(Workspace(tmp_path)).folder))
     expect(page.get_by_test_id("vvb-summary")).to_contain_text("5.6 points more often than SAE")
+    expect(page.locator(".ytick").filter(has_text="Always saying")).to_be_visible()
+    expect(page.get_by_test_id("vvb-examples").locator("img").first).to_be_visible()
     page.get_by_role("tab", name="Disagreements").click()
     case = page.get_by_test_id("vvb-case")
     expect(case).to_contain_text("beta__meal")  # The one image that IAE missed.
     page.locator(".st-key-cell_1_1 button").click()
+    expect(case).to_have_count(2)
+    page.reload()
     expect(case).to_have_count(2)
     expect(case.first).to_contain_text(OBSERVATION)
     expect(case.first.locator("img")).to_have_js_property("naturalWidth", 64)
@@ -56,17 +60,18 @@ def test_imported_decisions_reach_the_report(page, serve, tmp_path):
 def test_presenting_hides_open_studies_and_their_images(page, serve, tmp_path):
     workspace = add_study(Workspace(tmp_path))
     close_study(workspace, "pilot")
-    add_study(
-        workspace, name="open", sampling="picked", images=1, picks=("beta__meal__en_us__none",)
-    )
-    opened(page, serve("serve", "-w", workspace.folder, "--present"), "agreement?study=open")
+    server = serve("serve", "-w", workspace.folder, "--present")
+    opened(page, server)
     expect(page.get_by_test_id("vvb-summary")).to_contain_text("at 3 images")
-    page.get_by_role("tab", name="Disagreements").click()
-    expect(page.get_by_text("0 items, and 1 hidden")).to_be_visible()
     expect(page.get_by_role("button", name="Import decisions")).to_have_count(0)
     page.get_by_role("button", name="Download").click()
     expect(page.get_by_role("button", name="Workbook")).to_be_visible()
     expect(page.get_by_role("button", name="Ratings")).to_have_count(0)
+
+    picks = ("beta__meal__en_us__none",)
+    add_study(workspace, name="open", sampling="picked", images=1, picks=picks)
+    opened(page, server, "agreement?study=pilot")
+    expect(page.get_by_text("No study can be shown")).to_be_visible()
 
 
 @pytest.mark.slow

@@ -45,17 +45,10 @@ class Entry:
 
     @property
     def caveat(self) -> str | None:
-        if isinstance(self.value, Undefined) or self.interval is None:
-            return None
-        if isinstance(self.interval, Undefined):
+        """Why a value has no interval, where one was due."""
+        if isinstance(self.interval, Undefined) and not isinstance(self.value, Undefined):
             return f"No interval: {self.interval.reason}"
-        return self.interval.caveat and f"Interval {self.interval.caveat}"
-
-    @property
-    def footnote(self) -> str | None:
-        """The caveat, with one note for all the slight ones. The CSV and JSON have their counts."""
-        slight = isinstance(self.interval, Interval) and not self.interval.doubtful
-        return "A few undefined resamples were dropped" if slight and self.caveat else self.caveat
+        return None
 
     @property
     def full_text(self) -> str:
