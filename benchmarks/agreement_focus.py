@@ -17,7 +17,7 @@ from benchmarks.agreement_simulation import Coverage, simulated, varying
 from vvb_core.analysis.agreement import judges, reviewers
 from vvb_core.stats.agreement.paired import SIGNIFICANCE
 from vvb_core.studies.focus import asking_chances
-from vvb_core.studies.workload import Effort, workload_of
+from vvb_core.studies.workload import Effort
 
 DESIGNS = {"Full": (20, 1.0), "Focused": (69, 0.15), "Focused, keep 0.25": (54, 0.25)}
 BOTH_WRONG, ONLY_A_WRONG, ONLY_B_WRONG = 0.1175, 0.1125, 0.0525
@@ -45,11 +45,11 @@ def asked(random, items, keep):
 
 
 def minutes(items, *, cards):
-    """For one reviewer, by the estimate that `vvb study create` prints."""
+    """For one reviewer after the welcome, at the pace that `vvb study create` assumes."""
     disputed = items.judges["a"] != items.judges["b"]
     read = np.where(disputed, CARDS_IF_DISPUTED, CARDS_OTHERWISE).sum() if cards else len(disputed)
     effort = Effort(answers=float(read), cards=float(read))
-    return workload_of(len(np.unique(items.cluster)), effort, practice=False).minutes
+    return effort.seconds(len(np.unique(items.cluster))) / 60
 
 
 def outcomes(random, runs, images, keep, truths):

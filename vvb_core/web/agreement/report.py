@@ -26,6 +26,9 @@ from vvb_core.web.grid.data import image_url
 from vvb_core.web.reports import offer_files
 from vvb_core.web.widgets import empty_state, plain
 
+_NARROW_CHART = ".st-key-chart-agreement .vvb-chart .vvb-plot { min-width: 420px; }"
+"""The opening chart shares its row with images."""
+
 
 def show_downloads(report: StudyReport | RatingsReport) -> None:
     # The ratings hold each image's verdicts, which presenting may have to hide.
@@ -38,7 +41,7 @@ def show_report(report: StudyReport | RatingsReport) -> None:
         empty_state(message, "pages/studies.py", "See the links and the progress")
         return
     view = View(report, document_of(report), url_query())
-    st.html(f"<style>{joined(REPORT_STYLE)}</style>{headline_html(view.document)}")
+    st.html(f"<style>{joined(REPORT_STYLE)}{_NARROW_CHART}</style>{headline_html(view.document)}")
     titles = [tab.capitalize() for tab in view.tabs]
     tabs = st.tabs(titles, **linked("tab", view.tab.capitalize(), written=str.lower))
     with tabs[view.tabs.index(view.tab)]:
