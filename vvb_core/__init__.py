@@ -6,7 +6,19 @@ from vvb_core.errors import InputError, VvbError, WorkspaceError
 from vvb_core.version import __version__
 
 if TYPE_CHECKING:
-    from vvb_core.api import agreement, import_files, profiles, shifts, study_report
+    from vvb_core.api import (
+        agreement,
+        cdf,
+        decisions,
+        evidence,
+        import_files,
+        judgments,
+        profiles,
+        radar,
+        samples,
+        shifts,
+        study_report,
+    )
 
 __all__ = [
     "InputError",
@@ -14,8 +26,14 @@ __all__ = [
     "WorkspaceError",
     "__version__",
     "agreement",
+    "cdf",
+    "decisions",
+    "evidence",
     "import_files",
+    "judgments",
     "profiles",
+    "radar",
+    "samples",
     "shifts",
     "study_report",
 ]
@@ -28,3 +46,7 @@ def __getattr__(name: str) -> object:
     from importlib import import_module
 
     return getattr(import_module("vvb_core.api"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

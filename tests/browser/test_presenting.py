@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.grid.example import ENGLISH, build_example, open_study, sample_id
 from vvb_core.reports.presentation.saved import save_view
 from vvb_core.reports.site import export_site
+from vvb_core.store.exports import Destination
 from vvb_core.store.steps import list_steps
 
 PLACE = ("alpha", "class", ENGLISH)
@@ -92,7 +93,7 @@ def test_presenting_offers_no_change_and_sends_nothing_of_an_open_study(page, se
 
 @pytest.mark.slow
 def test_the_site_runs_from_a_moved_folder_with_no_network(new_page, demo, tmp_path):
-    steps = export_site(demo, tmp_path / "site").steps
+    steps = export_site(demo, {}, Destination(tmp_path / "site")).steps
     stick = (tmp_path / "site").rename(tmp_path / "USB stick 教室")
     page, requested = new_page(offline=True), []
     page.on("request", lambda request: requested.append(request.url))

@@ -9,6 +9,7 @@ from vvb_core.judges import set_default_source
 from vvb_core.reports.presentation.saved import save_view
 from vvb_core.reports.site import export_site
 from vvb_core.store import rows
+from vvb_core.store.exports import Destination
 from vvb_core.store.steps import list_steps, save_step
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.management import close_study
@@ -22,11 +23,13 @@ def workspace(tmp_path):
 
 
 def exported(workspace, folder):
-    return html.unescape(export_site(workspace, folder).index.read_text(encoding="utf-8"))
+    export_site(workspace, {}, Destination(folder))
+    return html.unescape((folder / "index.html").read_text(encoding="utf-8"))
 
 
-def test_an_empty_workspace_presents_the_published_findings(vvb, tmp_path):
-    assert "Published results" in vvb("export", "site", "talk").stdout
+def test_the_published_findings_need_no_workspace_but_must_be_asked_for(vvb, tmp_path):
+    assert "no workspace" in vvb("export", "site", "talk", expect=2).stderr
+    assert "Published results" in vvb("export", "site", "talk", "--published").stdout
     page = (tmp_path / "talk" / "index.html").read_text(encoding="utf-8")
     # The paper's 81 to 94% of 36 changes under 0.10, and its 35 directions kept.
     assert re.findall(r"(\d+) of 36 scores keep their direction, and (\d+) change", page) == [
@@ -39,8 +42,13 @@ def test_an_empty_workspace_presents_the_published_findings(vvb, tmp_path):
 def test_an_open_study_and_the_verdicts_on_its_images_stay_out_until_it_closes(workspace, tmp_path):
     open_study(workspace, "the pilot", PLACE)
     save_view(workspace, "grid", {"system": "alpha"}, "All of alpha")
-    save_view(workspace, "grid", {"sample": sample_id(*PLACE)}, "A clear hierarchy")
-    save_view(workspace, "agreement", {"study": "the pilot"}, "Early answers")
+    for page, query, caption in (
+        ("grid", {"sample": [sample_id(*PLACE)]}, "A clear hierarchy"),
+        ("agreement", {"study": ["the pilot"]}, "Early answers"),
+    ):
+        with pytest.raises(InputError, match="cannot be a step yet"):
+            save_view(workspace, page, query, caption)
+        save_step(workspace, page, query, caption)  # As if saved before the study was reopened.
     secrets = ["LECTERN", "the pilot", "A clear hierarchy", "Early answers"]
 
     page = exported(workspace, tmp_path / "site")
@@ -82,13 +90,13 @@ def test_what_cannot_be_shown_is_labelled_and_the_rest_is_written(workspace, vvb
 
 def test_a_second_export_replaces_the_first_and_nothing_else(workspace, tmp_path):
     site = tmp_path / "site"
-    export_site(workspace, site)
+    exported(workspace, site)
     assert list((site / "images").iterdir())
     (site / "images" / "mine.webp").touch()
-    export_site(Workspace(tmp_path / "empty"), site)
+    exported(Workspace(tmp_path / "empty"), site)
     assert [each.name for each in (site / "images").iterdir()] == ["mine.webp"]
 
     (site / "index.html").write_text("My own page")
-    with pytest.raises(InputError, match="neither empty nor an earlier export"):
-        export_site(workspace, site)
+    with pytest.raises(InputError, match="--force"):
+        exported(workspace, site)
     assert (site / "index.html").read_text() == "My own page"

@@ -17,6 +17,7 @@ from vvb_core.store.contents import (
 )
 from vvb_core.store.evaluations import Evaluation, list_evaluations
 from vvb_core.store.generations import Coverage, read_coverage
+from vvb_core.store.systems import list_systems
 from vvb_core.store.workspace import Workspace
 from vvb_core.wording import counted
 
@@ -29,6 +30,7 @@ class Holdings:
     evaluations: list[tuple[Evaluation, EvaluationContents]]
     """Newest first."""
     generated: list[Coverage]
+    system_names: dict[str, str]
 
     @property
     def totals(self) -> dict[str, int]:
@@ -82,7 +84,7 @@ class Holdings:
                 "There are no samples yet. Import a folder of images, a run folder or votes, or "
                 "generate some images."
             )
-        yield from refusal_sentences(self.generated)
+        yield from refusal_sentences(self.generated, self.system_names)
         if count := contents.samples_without_image - contents.samples_refused:
             yield f"No image for {counted(count, 'sample')}. Import images named by sample id."
         if count := contents.scenarios_without_sentence:
@@ -110,6 +112,7 @@ def holdings(workspace: Workspace) -> Holdings:
             contents=count_contents(connection),
             evaluations=[(each, count_evaluation(connection, each)) for each in evaluations],
             generated=read_coverage(connection),
+            system_names={each.id: each.name for each in list_systems(connection)},
         )
 
 

@@ -24,8 +24,6 @@ def status(as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WOR
 
     opened = Workspace(workspace)
     held, studies, judges = holdings(opened), all_studies(opened), judge_records(opened)
-    if not opened.folder.exists():
-        note(f"There is no workspace in {opened.folder} yet. Name another with -w DIR.")
     if as_json:
         listed = [
             {"name": s.name, "kind": s.kind, "simulated": s.simulated, "open": s.is_open}

@@ -74,7 +74,7 @@ def _build(
     return Site(
         steps=len(steps),
         images=len(images) - len(unreadable),
-        source=chosen_analysis(workspace, query).source.label,
+        source=chosen_analysis(workspace, query, for_audience=True).source.label,
         problems=[
             *(f"Step {n}: {step.problem}" for n, step in enumerate(steps, 1) if step.problem),
             *(f"The image {sha256[:12]} {fault}." for sha256, fault in unreadable.items()),

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from vvb_core.benchmark.methods import Method
 from vvb_core.errors import InputError, some_of
 from vvb_core.store.meta import read_meta
 from vvb_core.store.results import Connection
@@ -100,19 +99,3 @@ def find_evaluation(connection: Connection, name: str | None = None) -> Evaluati
         raise SeveralSourcesError([each.name for each in evaluations], "--evaluation")
     known = some_of(each.name for each in evaluations)
     raise InputError(f"There is no evaluation named {name}. The workspace holds: {known}.")
-
-
-def paired_decisions(
-    connection: Connection, first: Evaluation, second: Evaluation, method: Method
-) -> list[tuple[int, int, int]]:
-    """Each pair of decision masks on samples that both resolved, and how many samples have it."""
-    return connection.execute(
-        """
-        SELECT one.supported, other.supported, count(*)
-        FROM decision_masks one JOIN decision_masks other USING (sample_id, method)
-        WHERE one.evaluation = ? AND other.evaluation = ?
-            AND method = ? AND (one.supported | other.supported) IS NOT NULL
-        GROUP BY ALL
-        """,
-        [first.name, second.name, method],
-    ).fetchall()

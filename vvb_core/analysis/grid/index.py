@@ -1,6 +1,6 @@
 """The grid's samples as arrays, so that a filter costs a pass over memory and no query."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from vvb_core.analysis.grid.verdicts import Flags, Numbers, Verdicts
-from vvb_core.benchmark.conditions import Condition
+from vvb_core.benchmark.conditions import Condition, cue_order, language_order
 from vvb_core.benchmark.samples import source_dimension_in
 from vvb_core.benchmark.systems import System, system_order
 from vvb_core.store.grid import GridTables
@@ -76,13 +76,13 @@ def build_index(
     verdicts: Mapping[str, Verdicts],
     *,
     systems: Iterable[System],
-    condition_order: Callable[[Condition], Any],
+    cues: Sequence[str],
     hidden: Collection[str],
     retired: Collection[str],
 ) -> SampleIndex:
     """The samples that these judges were given, and those that no evaluation has had yet.
 
-    Samples of the `retired` scenarios are left out.
+    Samples of the `retired` scenarios are left out. `cues` is the order that the user chose.
     """
     kept = ~np.array(tables.samples["evaluated"], bool)
     for each in verdicts.values():
@@ -92,9 +92,12 @@ def build_index(
     samples = tables.samples if kept.all() else tables.samples.filter(kept)
     system_ids, system_codes = _coded(samples["system"], system_order)
     scenario_ids, scenario_codes = _coded(samples["scenario_id"], str)
-    condition_keys, condition_codes = _coded(
-        samples["condition"], lambda key: condition_order(Condition.parse(key))
-    )
+
+    def condition_order(key: str) -> object:
+        condition = Condition.parse(key)
+        return language_order(condition.language), cue_order(condition.cue, cues)
+
+    condition_keys, condition_codes = _coded(samples["condition"], condition_order)
     system_by_id = {system.id: system for system in systems}
     written = {row["scenario_id"]: row for row in tables.scenarios.to_pylist()}
 

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from vvb_core.analysis.audience import hidden_samples
+from vvb_core.analysis.base import Source
 from vvb_core.analysis.grid.index import build_index
 from vvb_core.analysis.grid.prompts import PromptFinder
 from vvb_core.analysis.grid.verdicts import UNRESOLVED, Flags, Numbers, Verdicts
@@ -31,6 +32,7 @@ from vvb_core.store.grid import (
     samples_with_evidence_mentioning,
     scenarios_mentioning,
 )
+from vvb_core.store.languages import read_cue_order
 from vvb_core.store.systems import list_systems
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.overview import samples_where_people_disagree
@@ -72,7 +74,7 @@ class GridSource:
             names = dict.fromkeys(each.evaluation for each in self.judges if each.evaluation)
             self.evaluations = [find_evaluation(connection, name) for name in names]
             tables, systems = read_grid_tables(connection), list_systems(connection)
-            self.refusals = read_refusals(connection)
+            self.refusals, cues = read_refusals(connection), read_cue_order(connection)
             splits = {
                 each: read_split_votes(connection, each.evaluation, each.method)
                 for each in self.judges
@@ -87,7 +89,7 @@ class GridSource:
             tables,
             verdicts,
             systems=systems,
-            condition_order=lambda condition: condition,
+            cues=cues,
             hidden=hidden,
             retired=retired,
         )
@@ -99,7 +101,7 @@ class GridSource:
     @property
     def label(self) -> str:
         """Says whose decisions these are, and whether they are real or simulated."""
-        return label_of(self.judges) if self.judges else "Not judged yet"
+        return Source.of_judges(self.judges).label if self.judges else "Not judged yet"
 
     def view(self, query: Query) -> GridView:
         """What the query asks for. The judge and the dimension default to ones with decisions."""
@@ -169,17 +171,6 @@ class GridSource:
                 found |= index.among(sample_ids) & ~index.hidden
         mentioned: Flags = np.array([each.id in scenario_ids for each in index.scenarios], bool)
         return found | mentioned[index.scenario_codes]
-
-
-def label_of(judges: Sequence[Judge]) -> str:
-    """`Simulated votes, evaluation run; real decisions, table mine`."""
-    parts = dict.fromkeys(
-        f"{'simulated' if each.simulated else 'real'} "
-        f"{'votes' if each.evaluation else 'decisions'}, {each.source_title}"
-        for each in judges
-    )
-    text = "; ".join(parts)
-    return text[0].upper() + text[1:]
 
 
 def chosen_source(workspace: Workspace, query: Query, *, for_audience: bool) -> GridSource:

@@ -18,7 +18,7 @@ DECK_STYLES = (*GRID_STYLES, REPORT_STYLE, "deck.css")
 DECK_SCRIPTS = ("plotting.js", "deck.js")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Step:
     title: str
     source: str = ""

@@ -48,6 +48,7 @@ def _show(source: GridSource, view: GridView) -> None:
         on_request_change=apply_request,
         on_start_study_change=lambda: None,
         on_save_change=lambda: None,
+        on_remove_change=lambda: None,
     )
     if current().read_only:
         return
@@ -55,5 +56,7 @@ def _show(source: GridSource, view: GridView) -> None:
         evaluation = [each.name for each in source.evaluations[:1]]
         picked = {"evaluation": evaluation, "pick": result.start_study}
         st.switch_page("pages/studies.py", query_params=picked)
+    if result.remove:
+        st.switch_page("pages/remove.py", query_params={"kind": "sample", "name": result.remove})
     if result.save:
         save_from_fragment(view_query(source, replace(page.view, samples=tuple(result.save))))

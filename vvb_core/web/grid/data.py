@@ -46,6 +46,7 @@ def grid_data(source: GridSource, page: GridPage) -> dict[str, Any]:
         "maxCompared": MAX_COMPARED,
         "mayPick": not read_only,
         "maySave": not read_only,
+        "mayRemove": not (read_only or current().is_demo),
     }
 
 

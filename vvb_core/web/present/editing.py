@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from vvb_core.reports.presentation.saved import is_withheld
+from vvb_core.reports.presentation.saved import why_withheld
 from vvb_core.store.steps import (
     MAX_CAPTION_CHARACTERS,
     SavedStep,
@@ -52,8 +52,8 @@ def _row(step: SavedStep, *, first: bool, last: bool) -> None:
         ):
             st.button(label, key=f"{key}_{label}", on_click=_explained(action), disabled=disabled)
     with shown_errors():
-        if is_withheld(workspace, step):
-            st.caption("Left out of the presentation while a study of its images is open.")
+        if reason := why_withheld(workspace, step.page, step.parameters):
+            st.caption(f"This step is skipped for now. {reason}")
 
 
 def _explained(action: Callable[[], None]) -> Callable[[], None]:

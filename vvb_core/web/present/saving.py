@@ -1,11 +1,12 @@
 """The control that saves a page's view as a step of the presentation."""
 
+from collections.abc import Sequence
 from typing import NoReturn
 
 import streamlit as st
 
 from vvb_core.analysis.query import Query
-from vvb_core.reports.presentation.saved import SavablePage, save_view
+from vvb_core.reports.presentation.saved import SavablePage, save_view, why_withheld
 from vvb_core.store.steps import MAX_CAPTION_CHARACTERS
 from vvb_core.web.context import current
 from vvb_core.web.grid.address import url_query
@@ -15,7 +16,7 @@ _JUST_SAVED = "step_just_saved"
 _TO_SAVE = "step_to_save"
 
 
-def save_step_button(page: SavablePage, **named: str) -> None:
+def save_step_button(page: SavablePage, **named: str | Sequence[str]) -> None:
     """Saves what the URL says, and `named` over it. A read-only server has no such button."""
     if current().read_only:
         return
@@ -39,6 +40,9 @@ def save_from_fragment(query: Query) -> NoReturn:
 
 @st.dialog("Save this view as a step")
 def _ask_for_caption(page: SavablePage, query: Query) -> None:
+    if reason := why_withheld(current().workspace, page, query):
+        st.info(f"This view cannot be a step yet. {reason}", icon=":material/info:")
+        return
     with st.form("save_step", border=False):
         caption = st.text_input(
             "Caption", placeholder="The step's heading", max_chars=MAX_CAPTION_CHARACTERS

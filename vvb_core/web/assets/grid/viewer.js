@@ -33,10 +33,11 @@ export class Viewer {
   }
 
   update() {
-    const { opened, viewer, maySave } = this.grid.data;
+    const { opened, viewer, maySave, mayRemove } = this.grid.data;
     if (!opened.length) return this.dialog.open && this.hide();
     this.show(opened);
     this.grid.part("save-sample").hidden = !maySave;
+    this.grid.part("remove-sample").hidden = !mayRemove;
     this.body.ariaBusy = false;
     if (viewer === this.html) return;
     this.body.innerHTML = this.html = viewer;
@@ -91,6 +92,7 @@ export class Viewer {
       this.close();
       this.grid.component.setTriggerValue("save", samples);
     };
+    part("remove-sample").onclick = () => this.grid.component.setTriggerValue("remove", this.samples[0]);
     // Not the close event: that comes later, by when another image may have been opened.
     this.dialog.oncancel = (event) => {
       event.preventDefault();
