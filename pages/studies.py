@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from vvb_core.analysis.choices import evaluations_of
+from vvb_core.store.samples import has_images
 from vvb_core.studies.overview import all_studies
 from vvb_core.web.context import current
 from vvb_core.web.studies.creation import show_creation
 from vvb_core.web.studies.study import show_study
+from vvb_core.web.studies.taking_back import show_erasures
 from vvb_core.web.widgets import empty_state, url_choice
 
 workspace = current().workspace
@@ -17,18 +18,22 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.title("New study" if creating else "Studies")
     if not creating:
         name = url_choice("Study", "study", studies, label_visibility="collapsed", width=320)
+        # Or a study that someone else creates would take this one's place under an open form.
+        st.query_params["study"] = name
     if studies and st.button("Back to the studies" if creating else "New study"):
         st.query_params.from_dict({} if creating else {"new": "1"})
         st.rerun()
 
+with st.container():
+    show_erasures(workspace)
 if not creating:
     show_study(workspace, name)
-elif evaluations_of(workspace):
+elif has_images(workspace):
     show_creation(workspace)
 else:
     empty_state(
-        "A study has people check an evaluation, and this workspace has none yet. "
-        "Import a run folder, or votes and their images, or evaluate your own.",
+        "A study has people judge images, and this workspace has none yet. Import your images "
+        "first. No evaluation is needed.",
         "pages/import.py",
         "Import",
     )

@@ -89,7 +89,8 @@ def evaluated_workspace(folder, samples=4, assess=usual_assessments, draw=pictur
         samples = [f"painter__s{number:03}__en_us__none" for number in range(samples)]
     workspace = Workspace(folder)
     with Changes() as changes:
-        changes.add([rows.EvaluationRow("test", "trial", VERIFIERS, "test", "2026-01-01")])
+        if assess:
+            changes.add([rows.EvaluationRow("test", "trial", VERIFIERS, "test", "2026-01-01")])
         for number, sample in enumerate(map(parse_sample_id, samples)):
             sha256 = workspace.images.add(draw(number))
             changes.add(
@@ -99,11 +100,15 @@ def evaluated_workspace(folder, samples=4, assess=usual_assessments, draw=pictur
                     rows.ImageRow("test", sha256, 64, 48),
                 ]
             )
-            for method, each in assess(number).items():
+            for method, each in assess(number).items() if assess else ():
                 changes.add(rows.assessment_rows("test", "trial", sample.sample_id, method, each))
         with workspace.results.write() as connection:
             changes.apply(connection)
     return workspace
+
+
+def unevaluated_workspace(folder, samples=4):
+    return evaluated_workspace(folder, samples, assess=None)
 
 
 def new_study(workspace, name="pilot", *, open_link=False, **choices):

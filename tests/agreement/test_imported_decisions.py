@@ -1,7 +1,10 @@
+import openpyxl
 import pytest
 
+from tests.made_up import answer, answer_all, new_study, unevaluated_workspace
 from vvb_core.analysis.agreement.study_report import study_report
 from vvb_core.errors import InputError
+from vvb_core.studies.decisions import panels
 from vvb_core.studies.imported_decisions import Imported, import_decisions
 from vvb_core.studies.management import close_study
 from vvb_core.studies.record import load_study
@@ -89,3 +92,87 @@ def test_a_closed_study_takes_no_decisions(paper_study, imported):
     close_study(workspace, "pilot")
     with pytest.raises(InputError, match="is closed"):
         imported(workspace, f"{HEADER}{HIGH},R1,yes\n")
+
+
+def test_once_seats_have_names_a_new_name_must_be_declared(paper_study, imported, vvb):
+    workspace = paper_study(nothing)
+    imported(workspace, f"{HEADER}{HIGH},Anna,yes\n{HIGH},Bo,no\n")
+    with pytest.raises(InputError, match=r"line 2: Ana would take a free seat.*--new-reviewer Ana"):
+        imported(workspace, f"{HEADER}{HIGH},Ana,yes\n")
+    assert not load_study(workspace, "pilot").reviewers[2].judgments
+    vvb("study", "import-decisions", "pilot", "d.csv", "--new-reviewer", "ana")
+    assert load_study(workspace, "pilot").reviewers[2].name == "Ana"
+
+
+def test_a_slip_of_the_pen_within_one_sheet_takes_no_seat(paper_study, imported):
+    workspace, low = paper_study(nothing), f"{CLASS},low_power_distance"
+    with pytest.raises(InputError, match="may be one person"):
+        imported(workspace, f"{HEADER}{HIGH},Anna,yes\n{low},Ana,no\n")
+    assert imported(workspace, f"{HEADER}{HIGH},rater 1,yes\n{low},rater 2,no\n").added == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"sample_id,orientation,Ann,Bo,Majority\n{HIGH},1,1,1\n", "column Majority"),
+        (f"sample_id,orientation,rater,label,answer\n{HIGH},R1,1,0\n", "label and answer"),
+        (f"sample_id,orientation,decision\n{HIGH},yes\n", "no column reviewer"),
+    ],
+)
+def test_a_doubtful_column_is_never_guessed(paper_study, imported, text, message):
+    with pytest.raises(InputError, match=message):
+        imported(paper_study(nothing), text)
+
+
+def test_groups_are_read_from_a_column(paper_study, imported):
+    workspace, header = paper_study(nothing), HEADER.replace("\n", ",group\n")
+    imported(workspace, f"{header}{HIGH},R1,yes,India\n{HIGH},R2,no,india\n{HIGH},R3,no,\n")
+    groups = [each.group for each in load_study(workspace, "pilot").reviewers]
+    assert groups == ["India", "India", None]
+    with pytest.raises(InputError, match="line 2 puts R1 in the group Japan"):
+        imported(workspace, f"{header}{HIGH},R1,yes,Japan\n")
+
+
+@pytest.fixture
+def direct(tmp_path):
+    workspace = unevaluated_workspace(tmp_path / "vvb-workspace", [CLASS, "b__s__en_us__none"])
+    new_study(workspace, dimensions=("PDI",))
+    return workspace
+
+
+def test_an_item_that_is_not_asked_is_refused(direct, imported):
+    with pytest.raises(InputError, match="line 2: the study does not ask about restraint"):
+        imported(direct, f"{HEADER}{CLASS},restraint,R1,yes\n")
+
+
+@pytest.mark.parametrize("file", ["answers.csv", "answers.xlsx"])
+def test_the_judgments_of_a_direct_study_import_as_its_decisions(direct, imported, vvb, file):
+    first, second, third = load_study(direct, "pilot").reviewers
+    answer_all(direct, first, lambda _, q: "yes" if q.orientation.startswith("high") else "unsure")
+    answer_all(direct, second, lambda *_: "yes")
+    answer(direct, second, second.images[0].flag, "broken")
+    answer(direct, second, second.images[1].questions[0], "no")
+    answer(direct, third, third.images[0].questions[0], "yes")  # Never confirmed.
+    imported(direct, f"{HEADER}{HIGH},R3,no\n")
+    vvb("study", "judgments", "pilot", "--history", "--out", file)
+    new_study(direct, "copy", dimensions=("PDI",))
+
+    assert "Added 7 decisions" in vvb("study", "import-decisions", "copy", file).stdout
+
+    def decided(name):
+        return [list(p.values()) for p in panels(load_study(direct, name))["direct"].values()]
+
+    assert decided("copy") == decided("pilot")
+    assert "Added 0 decisions" in vvb("study", "import-decisions", "pilot", file).stdout
+
+
+def test_a_template_never_replaces_a_filled_sheet(direct, vvb, tmp_path):
+    write = ("study", "import-decisions", "pilot", "sheet.xlsx", "--template")
+    vvb(*write)
+    vvb(*write)
+    book = openpyxl.load_workbook(tmp_path / "sheet.xlsx")
+    book.active["E2"] = "yes"
+    book.save(tmp_path / "sheet.xlsx")
+    assert "--force" in vvb(*write, expect=2).stderr
+    assert "Added 1 decision" in vvb(*write[:-1], "--simulated").stdout
+    assert load_study(direct, "pilot").simulated

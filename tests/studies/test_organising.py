@@ -11,7 +11,7 @@ from vvb_core.store.images import ImageRef
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.design import Design
 from vvb_core.studies.drafting import draft_study
-from vvb_core.studies.management import change_reviewers, close_study, name_reviewer
+from vvb_core.studies.management import change_reviewers, close_study, set_reviewer
 from vvb_core.studies.record import load_study
 from vvb_core.studies.screens import completion_for, review_plan
 from vvb_core.studies.seats import NoSeatError, mark_seated, reviewer_with_token, take_seat
@@ -135,7 +135,7 @@ def test_an_added_reviewer_gets_the_images_that_are_short_of_one(workspace):
 
 def test_the_open_link_gives_each_participant_one_seat_until_none_is_left(workspace):
     token = new_study(workspace, open_link=True).open_token
-    name_reviewer(workspace, "pilot", "R1", "kept for someone")
+    set_reviewer(workspace, "pilot", "R1", real_name="kept for someone")
     first = take_seat(workspace, token, participant_id="p1")
     second = take_seat(workspace, token, participant_id="p2", held_tokens={first.token})
     assert (first.number, second.number) == (2, 3)

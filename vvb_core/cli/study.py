@@ -1,11 +1,10 @@
 """`vvb study ...`: following and managing a human validation."""
 
-from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-from vvb_core.cli import study_create, study_report
+from vvb_core.cli import study_changes, study_create, study_decisions, study_report
 from vvb_core.cli.console import note, print_json, print_table
 from vvb_core.cli.options import (
     DEFAULT_WORKSPACE,
@@ -15,9 +14,10 @@ from vvb_core.cli.options import (
     WorkspaceOption,
 )
 from vvb_core.errors import InputError
-from vvb_core.wording import counted
 
-app = typer.Typer(help="Have people check the verifiers.", no_args_is_help=True)
+app = typer.Typer(
+    help="Have people judge images, alone or to check a model's decisions.", no_args_is_help=True
+)
 app.command()(study_create.create)
 
 
@@ -82,25 +82,7 @@ def status(
         print_table(*progress_table(progress))
 
 
-@app.command()
-def reviewer(
-    name: StudyName,
-    action: Literal["add", "replace", "exclude", "include", "revoke", "reissue"],
-    who: Annotated[str, typer.Argument(metavar="[REVIEWER]", help="Such as R2.")] = "",
-    reason: Annotated[str, typer.Option(metavar="TEXT", help="Kept in the study's log.")] = "",
-    region: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Of a rater added to a rating study.")
-    ] = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-) -> None:
-    """Add, replace, exclude or include a reviewer, or revoke or reissue their link.
-
-    No answer is deleted. Example: vvb study reviewer pilot replace R2 --reason "moved away"
-    """
-    from vvb_core.store.workspace import Workspace
-    from vvb_core.studies.management import change_reviewers
-
-    print(change_reviewers(Workspace(workspace), name, action, who, reason, region=region))
+app.command()(study_changes.reviewer)
 
 
 @app.command()
@@ -123,24 +105,10 @@ def reopen(name: StudyName, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> N
     print(f"{name} is open.")
 
 
-@app.command()
-def judgments(
-    name: StudyName,
-    out: Annotated[Path, typer.Option(metavar="FILE.csv", help="Where to write them.")],
-    history: Annotated[
-        bool, typer.Option("--history", help="Also answers that were changed or taken back.")
-    ] = False,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-) -> None:
-    """Write every current answer."""
-    from vvb_core.formats.tables import write_csv
-    from vvb_core.reports.judgments import HEADER, judgment_rows
-    from vvb_core.store.workspace import Workspace
-
-    rows = judgment_rows(Workspace(workspace), name, history=history)
-    write_csv(out, HEADER, rows)
-    note(f"Wrote {counted(len(rows), 'answer')} to {out}.")
-
-
+app.command()(study_decisions.judgments)
 app.command()(study_report.report)
-app.command()(study_report.import_decisions)
+app.command()(study_decisions.import_decisions)
+app.command()(study_changes.disputes)
+app.command()(study_changes.adjudicate)
+app.command()(study_changes.leave_out)
+app.command()(study_changes.delete)

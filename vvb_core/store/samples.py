@@ -8,6 +8,7 @@ from vvb_core.benchmark.samples import Sample, source_dimension_in
 from vvb_core.store.evaluations import Evaluation
 from vvb_core.store.images import ImageRef
 from vvb_core.store.results import Connection
+from vvb_core.store.workspace import Workspace
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -95,6 +96,13 @@ def find_samples(connection: Connection, sample_ids: Collection[str]) -> dict[st
 def samples_with_images(connection: Connection) -> set[str]:
     rows = connection.execute("SELECT sample_id FROM samples JOIN images ON sha256 = image_sha256")
     return {sample_id for (sample_id,) in rows.fetchall()}
+
+
+def has_images(workspace: Workspace) -> bool:
+    with workspace.results.read() as connection:
+        return bool(
+            connection.execute("FROM samples WHERE image_sha256 NOT NULL LIMIT 1").fetchone()
+        )
 
 
 def find_image(connection: Connection, sha256: str) -> ImageRef | None:

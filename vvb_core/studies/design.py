@@ -147,6 +147,10 @@ class Design(msgspec.Struct, frozen=True, kw_only=True):
                 len(DIMENSION_BY_CODE.keys() & self.dimensions) == len(self.dimensions),
                 f"The dimensions must be among {', '.join(DIMENSION_BY_CODE)}, each named once.",
             ),
+            (
+                not (self.own_dimension and self.dimensions),
+                "Choose either each scenario's own dimension or a list of dimensions.",
+            ),
             (len(set(self.focus)) in (0, 2), "A focused study compares two different judges."),
             (
                 0 < self.keep <= 1,

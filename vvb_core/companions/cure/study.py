@@ -14,7 +14,7 @@ from vvb_core.companions.cure.scoring import naming_unreadable
 from vvb_core.errors import InputError, some_of
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.creation import create_study
-from vvb_core.studies.design import MAX_REVIEWERS, Design
+from vvb_core.studies.design import MAX_REVIEWERS, USUAL_SEAT_MINUTES, Design
 from vvb_core.studies.draft import Draft, Seat
 from vvb_core.studies.kinds.rating import (
     Depiction,
@@ -43,6 +43,8 @@ class Choices:
     instructions: str = ""
     consent: str = ""
     completion_url: str = ""
+    completion_code: str = ""
+    seat_minutes: float = USUAL_SEAT_MINUTES
 
 
 def draft_ratings(collection: Collection, choices: Choices) -> Draft:
@@ -81,6 +83,8 @@ def draft_ratings(collection: Collection, choices: Choices) -> Draft:
         instructions=choices.instructions,
         consent=choices.consent,
         completion_url=choices.completion_url,
+        completion_code=choices.completion_code,
+        seat_minutes=choices.seat_minutes,
     )
     design.check_choices()
     notices = list(_notices(collection, drawn, len(systems) * len(drawn) - len(pictured), seats))

@@ -1,17 +1,23 @@
 """A study's links, and changes to its reviewers."""
 
+from functools import partial
+
 import streamlit as st
 
+from vvb_core.errors import InputError
 from vvb_core.store.workspace import Workspace
+from vvb_core.studies.design import MAX_GROUP_CHARACTERS
+from vvb_core.studies.exclusions import CATEGORIES
 from vvb_core.studies.links import last_base_url, open_links, reach_warning, reviewer_links
 from vvb_core.studies.management import (
     ReviewerAction,
     change_reviewers,
-    name_reviewer,
     set_open_link,
+    set_reviewer,
 )
 from vvb_core.studies.record import StudyRecord
 from vvb_core.web.context import current
+from vvb_core.web.forms import OnceForm
 from vvb_core.web.widgets import plain, show_table, shown_errors
 
 _ACTIONS: dict[ReviewerAction, str] = {
@@ -56,38 +62,32 @@ def show_links(workspace: Workspace, record: StudyRecord) -> None:
 
 
 def show_reviewers(workspace: Workspace, record: StudyRecord) -> None:
-    pseudonyms, regions = [each.pseudonym for each in record.reviewers], record.regions
-    changing, naming = st.columns([3, 2], gap="large")
-    with changing.form(f"change_{record.name}", clear_on_submit=True):
-        what, who = st.columns([3, 1])
-        action = what.selectbox("Change", list(_ACTIONS), format_func=_ACTIONS.__getitem__)
-        reviewer = who.selectbox("Reviewer", pseudonyms, index=None, placeholder="None")
-        region = st.selectbox("Region of an added rater", regions) if regions else None
-        reason = st.text_input("Reason", help="Kept in the log. No answer is ever deleted.")
-        if st.form_submit_button("Apply"):
-            with shown_errors():
-                done = change_reviewers(
-                    workspace, record.name, action, reviewer or "", reason, region=region
-                )
-                st.toast(done)
-                st.rerun()
-    with naming.form(f"name_{record.name}"):
-        named = st.selectbox("Whose name", pseudonyms)
-        name = st.text_input("Name", help="For you alone. Exports leave names out unless asked.")
-        if st.form_submit_button("Save the name"):
-            name_reviewer(workspace, record.name, named, name)
-            st.rerun()
+    changing, describing = st.columns([3, 2], gap="large", border=True)
+    with changing:
+        _change_form(workspace, record)
+    with describing:
+        _name_and_group_form(workspace, record)
     show_table(
-        ("Reviewer", "Name", "Participant id", "Link", "Excluded because"),
+        (
+            "Reviewer",
+            "Name",
+            "Group",
+            "Participant id",
+            "Link",
+            "Excluded (private)",
+            "Reports say",
+        ),
         (
             (
-                f"{r.pseudonym} ({r.region})" if r.region else r.pseudonym,
-                r.name,
-                r.participant_id,
-                "works" if r.token else "revoked",
-                r.excluded_reason,
+                f"{each.pseudonym} ({each.region})" if each.region else each.pseudonym,
+                each.name,
+                each.group,
+                each.participant_id,
+                "works" if each.token else "revoked",
+                each.excluded_reason,
+                CATEGORIES.get(each.excluded_category or ""),
             )
-            for r in record.reviewers
+            for each in record.reviewers
         ),
     )
     st.subheader("Log")
@@ -99,3 +99,79 @@ def show_reviewers(workspace: Workspace, record: StudyRecord) -> None:
             for e in reversed(record.events)
         ),
     )
+
+
+def _change_form(workspace: Workspace, record: StudyRecord) -> None:
+    form, regions = OnceForm(f"change_{record.name}"), record.regions
+    with st.form(form.key(), border=False):
+        what, who = st.columns([3, 1])
+        action = what.selectbox(
+            "Change",
+            list(_ACTIONS),
+            index=None,
+            format_func=_ACTIONS.__getitem__,
+            key=form.key("action"),
+        )
+        reviewer = who.selectbox(
+            "Reviewer", _seated(record), index=None, placeholder="None", key=form.key("who")
+        )
+        region = None
+        if regions:
+            region = st.selectbox("Region of an added rater", regions, key=form.key("region"))
+        private, public = st.columns(2)
+        reason = private.text_input(
+            "Reason", help="For you alone: no report or export shows it.", key=form.key("reason")
+        )
+        category = public.selectbox(
+            "What reports say of an exclusion",
+            list(CATEGORIES),
+            index=list(CATEGORIES).index("other"),
+            format_func=lambda each: CATEGORIES[each].capitalize(),
+            key=form.key("category"),
+        )
+        pressed = st.form_submit_button("Apply")
+
+    def change() -> str:
+        if action is None:
+            raise InputError("Choose the change to make.")
+        return change_reviewers(
+            workspace, record.name, action, reviewer or "", reason, category=category, region=region
+        )
+
+    if pressed and form.act(change):
+        st.rerun()
+    form.show_done()
+
+
+def _name_and_group_form(workspace: Workspace, record: StudyRecord) -> None:
+    form = OnceForm(f"describe_{record.name}")
+    seated = {each.pseudonym: each for each in record.reviewers if not each.erased_at}
+    who = st.selectbox("Name and group of", list(seated), key=f"described_{record.name}")
+    if who is None:
+        return
+    reviewer = seated[who]
+    with st.form(form.key(who), border=False):
+        left, right = st.columns(2)
+        name = left.text_input(
+            "Name",
+            reviewer.name or "",
+            help="For you alone. Exports leave names out unless you ask for them.",
+            key=form.key(f"{who}_name"),
+        )
+        group = right.text_input(
+            "Group",
+            reviewer.group or "",
+            max_chars=MAX_GROUP_CHARACTERS,
+            placeholder=", ".join(record.groups or record.design.groups) or "Such as a country",
+            help="With two groups or more, the report compares them. It shows their names.",
+            key=form.key(f"{who}_group"),
+        )
+        pressed = st.form_submit_button("Save")
+    save = partial(set_reviewer, workspace, record.name, who, real_name=name, group=group)
+    if pressed and form.act(save):
+        st.rerun()
+    form.show_done()
+
+
+def _seated(record: StudyRecord) -> list[str]:
+    return [each.pseudonym for each in record.reviewers if not each.erased_at]

@@ -10,6 +10,7 @@ from vvb_core.studies.record import load_study
 from vvb_core.web.studies.adjudication import show_adjudication
 from vvb_core.web.studies.monitor import show_monitor
 from vvb_core.web.studies.reviewers import show_links, show_reviewers
+from vvb_core.web.studies.taking_back import show_taking_back
 from vvb_core.web.widgets import plain, url_choice
 
 _PARTS = {
@@ -17,6 +18,7 @@ _PARTS = {
     "links": show_links,
     "reviewers": show_reviewers,
     "adjudication": show_adjudication,
+    "remove": show_taking_back,
 }
 
 
@@ -31,7 +33,10 @@ def show_study(workspace: Workspace, name: str) -> None:
                 del st.query_params["part"]
         part = url_choice("Part", "part", names, tabs=True, label_visibility="collapsed")
         if record.closed_at:
-            st.button("Reopen the study", on_click=reopen_study, args=(workspace, name))
+            # Behind a popover, or the second half of a double click on Close would land on it.
+            with st.popover("Reopen the study"):
+                st.caption("While it is open, its reviewers' majority is shown nowhere as a judge.")
+                st.button("Take answers again", on_click=reopen_study, args=(workspace, name))
         else:
             st.button("Close the study", on_click=close_study, args=(workspace, name))
     _PARTS[part](workspace, record)

@@ -34,11 +34,6 @@ ALTER TABLE reviewers ADD COLUMN excluded_category TEXT;
 ALTER TABLE reviewers ADD COLUMN erased_at DATETIME;
 UPDATE reviewers SET excluded_category = 'other' WHERE excluded_reason IS NOT NULL;
 
-DROP TRIGGER judgments_are_never_deleted;
-CREATE TRIGGER judgments_go_only_with_their_reviewer BEFORE DELETE ON judgments
-WHEN (SELECT erased_at FROM reviewers WHERE id = old.reviewer_id) IS NULL
-BEGIN SELECT RAISE(ABORT, 'judgments are append-only'); END;
-
 ALTER TABLE reviewers ADD COLUMN joined_with TEXT;
 ALTER TABLE reviewers ADD COLUMN packed_at DATETIME;
 ALTER TABLE reviewers ADD COLUMN declined_at DATETIME;

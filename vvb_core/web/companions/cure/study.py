@@ -9,6 +9,7 @@ from vvb_core.companions.cure.study import Choices, create_ratings, describe_dra
 from vvb_core.studies.design import MAX_REVIEWERS, new_seed
 from vvb_core.studies.overview import StudySummary
 from vvb_core.web.context import current
+from vvb_core.web.forms import OnceForm
 from vvb_core.web.review.component import offer_seat
 from vvb_core.web.studies.creation import ask_texts
 from vvb_core.web.widgets import plain, shown_errors
@@ -36,9 +37,12 @@ def show_rating_studies(collection: Collection, studies: Sequence[StudySummary])
         st.markdown(plain(describe_draft(draft)))
         for notice in draft.notices:
             st.warning(plain(notice))
-        if st.button("Create the study", type="primary", width="stretch"):
-            create_ratings(context.workspace, collection, name, draft, open_link=open_link)
-            del st.session_state["new_rating_seed"]
+        creating = OnceForm("new_rating_study")
+        pressed = st.button("Create the study", type="primary", width="stretch")
+        if pressed and creating.act(
+            lambda: create_ratings(context.workspace, collection, name, draft, open_link=open_link)
+        ):
+            st.session_state.pop("new_rating_seed", None)
             st.switch_page("pages/studies.py", query_params={"study": name, "part": "links"})
 
 
