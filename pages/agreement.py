@@ -2,12 +2,13 @@ import streamlit as st
 
 from vvb_core.analysis.agreement.ratings_report import RatingsReport
 from vvb_core.analysis.agreement.study_report import StudyReport
-from vvb_core.web.agreement.options import offer_import_of_decisions, pick_options
+from vvb_core.web.agreement.options import pick_options
 from vvb_core.web.agreement.report import show_downloads, show_report
 from vvb_core.web.agreement.sources import report_of_upload
 from vvb_core.web.agreement.study_source import pick_judges, report_of_study, visible_studies
 from vvb_core.web.context import current
 from vvb_core.web.present.saving import save_step_button
+from vvb_core.web.studies.decisions_sheet import offer_import_of_decisions
 from vvb_core.web.widgets import empty_state, shown_errors, url_choice
 
 # No study's name holds a slash.

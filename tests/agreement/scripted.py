@@ -8,6 +8,7 @@ from vvb_core.store import rows
 from vvb_core.store.changes import Changes
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.design import Design
+from vvb_core.studies.management import set_reviewer
 
 HIGH, LOW = "high_power_distance", "low_power_distance"
 
@@ -63,8 +64,6 @@ def add_judge(workspace, name, decisions):
 
 
 def set_groups(workspace, *groups):
-    """The group of R1, of R2 and so on, in every study."""
-    with workspace.studies.write() as session:
-        for number, group in enumerate(groups, start=1):
-            statement = "UPDATE reviewers SET group_name = ? WHERE number = ?"
-            session.connection().exec_driver_sql(statement, (group, number))
+    """The group of R1, of R2 and so on."""
+    for number, group in enumerate(groups, start=1):
+        set_reviewer(workspace, "people", f"R{number}", group=group)

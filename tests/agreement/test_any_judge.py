@@ -68,7 +68,9 @@ def test_judges_appear_under_the_names_given_and_every_pair_is_compared(paper_st
             "INSERT INTO judge_decisions SELECT 'mine', sample_id, ?, true, NULL FROM samples",
             [HIGH],
         )
-    found = study_report(workspace, "pilot", judges=["simulated", "mine", "iae"]).agreement
+    report = study_report(workspace, "pilot", judges=["simulated", "mine", "iae"])
+    assert "What only mine sees counts against it" in report.findings.warnings[0]
+    found = report.agreement
     assert found.titles == {"simulated/sae": "SAE", "simulated/iae": "IAE", "mine": "mine"}
     assert [judge.correct for judge in found.models.values()] == [33, 35, 3]
     assert [(p.a, p.n, p.difference) for p in found.other_pairs] == [

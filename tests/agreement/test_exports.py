@@ -13,7 +13,7 @@ from vvb_core.analysis.agreement.study_report import study_report
 from vvb_core.formats.tables import write_csv
 from vvb_core.reports.agreement.files import report_files, write_report
 from vvb_core.store.exports import Destination
-from vvb_core.studies.management import change_reviewers, name_reviewer
+from vvb_core.studies.management import change_reviewers, set_reviewer
 from vvb_core.version import __version__
 
 AWKWARD = ("<b>x</b>", "$5 and $6", "![a](b)", "=1+1", "50%_a&b", "{{X}}", "[1] \\x ~^#", "老师 é")
@@ -125,7 +125,7 @@ def test_the_exported_ratings_give_vvb_agreement_the_same_figures(
 
 def test_names_appear_only_when_asked_for(paper_study):
     workspace = paper_study()
-    name_reviewer(workspace, "pilot", "R1", "Realname")
+    set_reviewer(workspace, "pilot", "R1", real_name="Realname")
     for name, content in exports(study_report(workspace, "pilot")).items():
         assert "Realname" not in text_of(name, content)
     named = exports(study_report(workspace, "pilot", names=True))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from vvb_core.analysis.agreement.planner import Plan
-from vvb_core.analysis.agreement.results import Agreement, Humans, Judge, Part
+from vvb_core.analysis.agreement.results import Agreement, Humans, Judge, Part, StandIn
 from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE
 from vvb_core.charts.chart import Chart
 from vvb_core.charts.theme import (
@@ -35,7 +35,7 @@ class _Point(NamedTuple):
         return None, None
 
 
-def _point(result: Judge | Humans, key: str) -> _Point:
+def _point(result: Judge | Humans | StandIn, key: str) -> _Point:
     return _Point(getattr(result, key), (result.intervals or {}).get(key))
 
 
@@ -81,12 +81,13 @@ def glance_chart(found: Agreement, source: str, scope: str = "") -> Chart:
     """Each judge beside the human ceiling and always giving one label; with no judge, alpha."""
     if found.models:
         title, statistic, form = "Agreement with the reviewers' majority", "agreement", ".1%"
+        fullest = max(found.models, key=lambda key: found.models[key].n)
         lines = [
-            (found.titles[key], _point(judge, "accuracy"), _colour(found, key))
+            (_with_extent(found, key, fullest), _point(judge, "accuracy"), _colour(found, key))
             for key, judge in found.models.items()
         ]
         if not isinstance(ceiling := found.leave_one_out, Undefined):
-            point = _Point(ceiling.mean, ceiling.intervals["mean"])
+            point = _point(ceiling.models[fullest], "reviewer")
             lines.append(("One reviewer, against the others", point, INK))
         lines += [
             (f"Always saying '{label}'", _point(baseline, "accuracy"), MUTED)
@@ -123,6 +124,12 @@ def glance_chart(found: Agreement, source: str, scope: str = "") -> Chart:
         header=("who", statistic, "low", "high"),
         rows=[(name, point.value, *point.ends) for name, point, _ in lines],
     )
+
+
+def _with_extent(found: Agreement, key: str, fullest: str) -> str:
+    """The yardsticks are on the items of the judge that answered most, so another says its own."""
+    n = found.models[key].n
+    return found.titles[key] + f" (on {n:,} items only)" * (n < 0.95 * found.models[fullest].n)
 
 
 def _dimensions(found: Agreement) -> dict[str, Part]:
@@ -164,10 +171,6 @@ def dimension_chart(found: Agreement, source: str, scope: str = "") -> Chart:
         header=("items", "judge", "agreement", "low", "high"),
         rows=rows,
     )
-
-
-def agreement_chart(found: Agreement, judge_name: object, source: str) -> Chart:
-    return glance_chart(found, source)
 
 
 def reviewer_matrix_chart(found: Agreement, source: str, scope: str = "") -> Chart:

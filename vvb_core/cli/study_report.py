@@ -1,12 +1,10 @@
-"""`vvb study report` and `vvb study import-decisions`."""
+"""`vvb study report`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from vvb_core.cli.agreement_output import EpsilonOption, OutOption, deliver
-from vvb_core.cli.console import note
 from vvb_core.cli.options import (
     DEFAULT_WORKSPACE,
     JsonOption,
@@ -44,25 +42,3 @@ def report(
         Workspace(workspace), name, judges=judge or (), epsilon=epsilon, names=names
     )
     deliver(found, out=Destination(out, force=force) if out else None, as_json=as_json)
-
-
-def import_decisions(
-    name: StudyName,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV, TSV or xlsx.")],
-    template: Annotated[
-        bool, typer.Option("--template", help="Write FILE as a blank sheet to fill in, instead.")
-    ] = False,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-) -> None:
-    """Add decisions that reviewers made in a spreadsheet.
-
-    Its columns are sample_id, orientation, reviewer and decision (yes, no or unsure).
-    """
-    from vvb_core.store.workspace import Workspace
-    from vvb_core.studies import imported_decisions
-
-    if template:
-        imported_decisions.write_blank_sheet(Workspace(workspace), name, file)
-        note(f"Wrote {file}. Fill in its decision column, then import it.")
-    else:
-        print(imported_decisions.import_decisions(Workspace(workspace), name, file, note).sentence)

@@ -20,7 +20,7 @@ class ClosedStudy(NamedTuple):
 
 def closed_studies(workspace: Workspace) -> list[ClosedStudy]:
     """Those that asked about orientations, newest first."""
-    rows = _rows(
+    rows = study_rows(
         workspace,
         """
         SELECT name, design,
@@ -49,7 +49,7 @@ def studies_revision(workspace: Workspace) -> object:
     Closing, reopening, excluding and erasing each log an event. Answers can still be imported.
     """
     return tuple(
-        _rows(
+        study_rows(
             workspace,
             """
             SELECT id, closed_at,
@@ -62,7 +62,7 @@ def studies_revision(workspace: Workspace) -> object:
     )
 
 
-def _rows(workspace: Workspace, query: str) -> list[tuple[Any, ...]]:
+def study_rows(workspace: Workspace, query: str) -> list[tuple[Any, ...]]:
     # Not through `workspace.studies`, whose import of SQLModel would cost a command 0.5 s.
     studies = SqliteFile.named(workspace.folder, "studies.sqlite")
     if not studies.path.exists():

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from vvb_core.benchmark.judges import Judge
 from vvb_core.judges import people
-from vvb_core.judges.closed_studies import _rows
+from vvb_core.judges.closed_studies import study_rows
 from vvb_core.store.decisions import Decisions
 from vvb_core.store.workspace import Workspace
 from vvb_core.wording import counted
@@ -47,4 +47,4 @@ def _groups(workspace: Workspace) -> list[tuple[str, str, int]]:
         WHERE closed_at IS NOT NULL AND group_name IS NOT NULL AND excluded_reason IS NULL
         GROUP BY s.id, group_name ORDER BY s.id DESC, group_name
     """
-    return [(study, group, size) for study, group, size in _rows(workspace, query)]
+    return [(study, group, size) for study, group, size in study_rows(workspace, query)]

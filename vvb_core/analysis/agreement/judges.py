@@ -133,12 +133,12 @@ def between_judges(items: RatedItems, *, intervals: bool = True) -> Judge | None
     return judge(replace(items, reference=second), first, intervals=intervals)
 
 
-def _shared_tallies(items: RatedItems, cluster: Integers) -> Floats:
+def _shared_tallies(items: RatedItems) -> Floats:
     """Clusters x the first two judges x tallies, on the items that both answered."""
     first, second, *_ = items.judges.values()
     reference = np.where(confusion.comparable(first, second), items.reference, MISSING)
     both = [
-        confusion.tallies(each, reference, items.ratings.categories, cluster, items.weights)
+        confusion.tallies(each, reference, items.ratings.categories, items.cluster, items.weights)
         for each in (first, second)
     ]
     return np.stack(both, axis=1)
@@ -182,7 +182,7 @@ def paired(
         same_weight=typical_weight(weights),
         differing_weight=typical_weight(differing),
     )
-    terms = _shared_tallies(items, items.cluster)
+    terms = _shared_tallies(items)
     jackknife = Jackknife(terms, kinds, observations=found.n)
     mcnemar = mcnemar_p(found.only_a_correct, found.only_b_correct)
     return replace(
@@ -229,10 +229,10 @@ def with_holm(pairs: list[Paired]) -> list[Paired]:
 
 
 def pilot(items: RatedItems) -> Pilot | None:
-    """By image where images are known, since a new study draws one from each scenario."""
+    """What the first two judges show of a next study's power, cluster by cluster."""
     if len(items.judges) < 2:
         return None
-    terms = _shared_tallies(items, items.cluster if items.image is None else items.image)
+    terms = _shared_tallies(items)
     # An item that was sure to be asked counts as one.
     terms /= items.weights.min(initial=1)
     right = confusion.correct(terms)

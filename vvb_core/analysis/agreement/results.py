@@ -135,6 +135,8 @@ class StandIn:
     """A judge in the place of each reviewer, on average."""
 
     accuracy: Statistic
+    reviewer: Statistic
+    """The reviewers' own accuracy, on the items that this judge answered."""
     gap: Statistic
     intervals: Intervals
 

@@ -197,11 +197,14 @@ class _HeldOut:
 
     def stand_in(self) -> StandIn:
         accuracy = partial(ceiling.mean_accuracy, whose=ceiling.JUDGE)
+        reviewer = partial(ceiling.mean_accuracy, whose=ceiling.REVIEWER)
         return StandIn(
             accuracy=self.value(accuracy),
+            reviewer=self.value(reviewer),
             gap=self.value(ceiling.mean_gap),
             intervals={
                 "accuracy": self.interval(accuracy, SHARE),
+                "reviewer": self.interval(reviewer, SHARE),
                 "gap": self.interval(ceiling.mean_gap, SIGNED),
             },
         )

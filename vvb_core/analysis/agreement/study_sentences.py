@@ -66,6 +66,14 @@ def design_warnings(about: AboutStudy, record: StudyRecord) -> Iterator[str]:
             f"{counted(about.imported_decisions, 'decision')} came from a spreadsheet, whose "
             "sample ids show the system and the condition, so the study does not count as blind."
         )
+    own = {*record.methods, *(f"{record.evaluation}/{method}" for method in record.methods)}
+    later = [each.title for key, each in about.judges.items() if key not in own]
+    if later and about.items_without_cards:
+        yield (
+            f"Reviewers judged the cards that the study's own methods proposed. What only "
+            f"{' or '.join(later)} sees counts against it unless a reviewer added it, so a direct "
+            "study is the fairer test."
+        )
     if about.sampling == "disagreement":
         yield (
             "Images on which SAE and IAE agree had no chance of being drawn, so no weighting can "
