@@ -129,7 +129,7 @@ def test_a_stale_tab_touches_only_the_question_it_showed_and_says_so(lab, review
     burst(reviewer, 3)
     reviewer.expect_state("saved")
     stale.answer("unsure")
-    expect(stale.page.get_by_text("A newer answer from another tab")).to_be_visible()
+    expect(stale.page.get_by_text("The answer that you gave here counts")).to_be_visible()
     assert lab.stored() == reviewer.given | {first: "unsure"}
     assert history(lab, first) == ["not_visible", "unsure"]
 
@@ -162,9 +162,9 @@ def test_refused_answers_are_kept_shown_and_delivered_later(lab, reviewer, cause
     page.get_by_role("button", name="Unsent answers").click()
     expect(page.get_by_test_id("vvb-kept").get_by_role("listitem")).to_have_count(2)
     with page.expect_download() as download:
-        page.get_by_role("link", name="Download").click()
+        page.get_by_role("button", name="Download").click()
     kept = json.loads(download.value.path().read_text(encoding="utf-8"))
-    assert {each["question"]: each["answer"] for each in kept} == reviewer.given
+    assert {each["question"]: each["answer"] for each in kept["entries"]} == reviewer.given
     assert lab.stored() == {}
 
     reopen_study(lab.workspace, lab.name)

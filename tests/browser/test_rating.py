@@ -8,8 +8,8 @@ from tests.browser.test_review_screen import scrolls, serious_faults
 from tests.cure.example import FOODS, SYSTEMS, rateable, rating_study
 from tests.servers import Server
 from vvb_core.resources import DATA
+from vvb_core.studies.kinds.rating import counted_ratings
 from vvb_core.studies.links import open_links, reviewer_links
-from vvb_core.studies.rating import counted_ratings
 from vvb_core.studies.record import load_study
 
 

@@ -125,11 +125,11 @@ def test_a_reviewer_ends_with_their_code_and_prolifics_link(lab, page, new_page)
     assert study.open_token not in page.url
     for _ in range(10):
         reviewer.answer()
-    expect(page.get_by_test_id("vvb-code")).to_have_text(study.reviewers[0].completion_code)
+    expect(page.get_by_test_id("vvb-code")).to_have_text("X")
     expect(page.get_by_role("link")).to_have_attribute("href", "https://example.org/done?cc=X")
     close_study(lab.workspace, lab.name)
     elsewhere = Reviewing(new_page(), link).page
-    expect(elsewhere.get_by_test_id("vvb-code")).to_have_text(study.reviewers[0].completion_code)
+    expect(elsewhere.get_by_test_id("vvb-code")).to_have_text("X")
     assert [each.participant_id for each in lab.record.reviewers] == ["abc", None, None]
 
 
@@ -309,5 +309,5 @@ def test_nothing_sent_to_the_browser_unblinds_the_reviewer(tmp_path, lab_of, pag
     ]
     assert [word for word in hidden if word.encode() in sent] == []
     plan = json.loads(next(each for each in responses if each.url.endswith("/plan")).body())
-    assert plan["answers"] == {}
+    assert plan["history"] == []
     assert "vvb_" not in page.evaluate("document.cookie")

@@ -105,6 +105,7 @@ def test_the_export_has_current_answers_as_text_and_the_history_on_request(tmp_p
         "elapsed_ms": "",
         "region": "",
         "region_confirmed": "",
+        "group": "",
     }
     assert (added["answer"], added["text"]) == ("added", '\'=1+1\n老师,"a"')
     history = [row["answer"] for row in exported("--history")]

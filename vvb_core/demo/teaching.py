@@ -1,5 +1,6 @@
 """The drawings of the reviewer's guide, and the practice round with its right answers."""
 
+from collections.abc import Collection
 from functools import cache
 from typing import Any
 
@@ -7,16 +8,21 @@ from vvb_core.benchmark.dimensions import DIMENSIONS
 from vvb_core.demo.drawing import SCENES, Card, Scene, draw
 from vvb_core.store.pixels import encode
 
-_SCENES = {scene.scenario_id: scene for scene in SCENES}
-_PRACTICE = {
-    "practice-1": (_SCENES["demo_pdi_0001"], "low_power_distance"),
-    "practice-2": (_SCENES["demo_ivr_0001"], "restraint"),
-}
-TEACHING_PICTURES: dict[str, tuple[Scene, str]] = _PRACTICE | {
-    end.key: (next(scene for scene in SCENES if scene.dimension == dimension.code), end.key)
+_SCENES = {
+    dimension.code: next(scene for scene in SCENES if scene.dimension == dimension.code)
     for dimension in DIMENSIONS
-    for end in dimension.orientations
 }
+_PRACTICE = {
+    dimension.code: {f"practice-{end.key}": end.key for end in reversed(dimension.orientations)}
+    for dimension in DIMENSIONS
+}
+TEACHING_PICTURES: dict[str, tuple[Scene, str]] = {
+    name: (_SCENES[code], orientation)
+    for code, pictures in _PRACTICE.items()
+    for practice, orientation in pictures.items()
+    for name in (practice, orientation)
+}
+"""The guide's drawings are named by their orientation. The practice has other people in its own."""
 
 
 @cache
@@ -26,13 +32,21 @@ def teaching_picture(name: str) -> bytes:
     return encode(draw(scene, frozenset([orientation]), seed=people), "WEBP", quality=90, method=2)
 
 
-def practice_round() -> dict[str, list[dict[str, Any]]]:
-    """For each form of study, images shaped like a review plan's. `right` is the answer."""
-    return {form: [_image(name, form) for name in _PRACTICE] for form in ("evidence", "direct")}
+def practice_round() -> dict[str, dict[str, list[dict[str, Any]]]]:
+    """By form of study and dimension, images shaped like a review plan's. `right` is the answer."""
+    return {
+        form: {code: [_image(name, form) for name in names] for code, names in _PRACTICE.items()}
+        for form in ("evidence", "direct")
+    }
+
+
+def practice_pictures(dimensions: Collection[str]) -> list[str]:
+    """The names of the drawings that a practice on these dimensions may show."""
+    return [name for code, names in _PRACTICE.items() if code in dimensions for name in names]
 
 
 def _image(name: str, form: str) -> dict[str, Any]:
-    scene, shown = _PRACTICE[name]
+    scene, shown = TEACHING_PICTURES[name]
 
     def question(kind: str, label: str, right: str, *cards: Card) -> dict[str, Any]:
         return {"id": f"{name}-{label}", "kind": kind, "cards": cards, "right": right}

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from vvb_core.store.evaluations import evaluation_title
 from vvb_core.studies.adjudication import Dispute
+from vvb_core.studies.crowds import Holder
+from vvb_core.studies.kinds import kind_of
 from vvb_core.studies.monitor import ReviewerProgress
 from vvb_core.studies.questions import SCALE
 from vvb_core.studies.record import StudyRecord
-from vvb_core.wording import counted
 
 _RATING_HEADER = (
     *("Reviewer", "Region", "State", "Screens", "Active min"),
@@ -28,24 +28,26 @@ _ANSWER_NAMES = {
 
 
 def describe_study(record: StudyRecord) -> str:
-    design = record.design
     state = f"{'Closed' if record.closed_at else 'Open'}{', simulated' if record.simulated else ''}"
-    reviewers = sum(each.counts for each in record.reviewers)
-    if record.kind == "rating":
-        return (
-            f"{state}. CuRe's ratings of {counted(len(record.images), 'image')} "
-            f"(seed {design.seed}); {counted(reviewers, 'rater')} from "
-            f"{counted(len(record.regions), 'region')}, {design.per_image} to an image."
-        )
-    form = "direct questions" if record.kind == "direct" else f"depth {design.depth}"
-    shared = f", {design.per_image} to an image" if design.per_image else ""
-    audit = ", verdicts shown (not blind)" if design.show_verifiers else ""
-    return (
-        f"{state}. {counted(len(record.images), 'image')} of "
-        f"{evaluation_title(record.evaluation, record.verifiers)}, "
-        f"{design.sampling_in_words} (seed {design.seed}); "
-        f"{counted(reviewers, 'reviewer')}{shared}; {form}{audit}."
-    )
+    return f"{state}. {kind_of(record).describe(record)}"
+
+
+def holders_table(
+    holders: Sequence[Holder], progress: Sequence[ReviewerProgress]
+) -> tuple[Sequence[str], list[list[str]]]:
+    finished = {each.reviewer for each in progress if each.state == "finished"}
+    rows = [
+        [
+            each.reviewer,
+            each.seat,
+            each.name or "-",
+            each.participant_id or "-",
+            each.completion_code,
+            "yes" if each.reviewer in finished else "no",
+        ]
+        for each in holders
+    ]
+    return ("Reviewer", "Seat", "Name", "Participant id", "Completion code", "Earned"), rows
 
 
 def progress_table(progress: Sequence[ReviewerProgress]) -> tuple[Sequence[str], list[list[str]]]:
@@ -91,12 +93,6 @@ def _out_of(part: int, whole: int) -> str:
     return f"{part}/{whole}" if whole else "-"
 
 
-def dispute_label(dispute: Dispute) -> str:
-    split = f"{dispute.count(True)} for, {dispute.count(False)} against"
-    status = "ruled" if dispute.ruling else "no majority" if dispute.is_tie else "split"
-    return f"Image {dispute.image.position + 1}, {dispute.orientation.name}: {split} ({status})"
-
-
 def dispute_table(record: StudyRecord, dispute: Dispute) -> tuple[list[str], list[list[str]]]:
     """Each reviewer's answer to each card. It names neither the method nor its verdict."""
     panel = [reviewer for reviewer in record.reviewers if reviewer.id in dispute.panel]
@@ -112,7 +108,7 @@ def dispute_table(record: StudyRecord, dispute: Dispute) -> tuple[list[str], lis
                 if by.answer(question)
             ]
         else:
-            cards = question.candidates(dispute.image.assessments)
+            cards = kind_of(record).cards(dispute.image, question)
             text = "\n".join(f"{card.observation} {card.interpretation}" for card in cards)
             answers = (_ANSWER_NAMES.get(each.answer(question) or "", "") for each in panel)
             rows.append([text or "Is it supported?", *answers])

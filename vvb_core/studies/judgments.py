@@ -6,7 +6,7 @@ from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 from sqlalchemy import Integer, String, bindparam
-from sqlmodel import col, insert, select
+from sqlmodel import Session, col, insert, select
 
 from vvb_core.store.study_tables import (
     AssignmentRow,
@@ -18,13 +18,14 @@ from vvb_core.store.study_tables import (
 )
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.design import MAX_TEXT_CHARACTERS
-from vvb_core.studies.questions import ANSWERS, WRITTEN_KINDS
+from vvb_core.studies.kinds import ANSWERS
+from vvb_core.studies.questions import WRITTEN_KINDS
 
 _TEN_YEARS_MS = 10 * 365 * 24 * 3600 * 1000
 _Id = Annotated[str, msgspec.Meta(min_length=1, max_length=64)]
 _Milliseconds = Annotated[int, msgspec.Meta(ge=0, le=_TEN_YEARS_MS)]
 
-Refusal = Literal["closed", "invalid"]
+Refusal = Literal["closed", "invalid", "revoked"]
 
 
 class Entry(msgspec.Struct, frozen=True):
@@ -67,6 +68,7 @@ class _Standing(NamedTuple):
 _REVIEWER = bindparam("reviewer", type_=Integer)
 _QUESTIONS = bindparam("questions", type_=String, expanding=True)
 _CLOSED_AT = select(StudyRow.closed_at).join(ReviewerRow).where(ReviewerRow.id == _REVIEWER)
+_TOKEN = select(ReviewerRow.token).where(ReviewerRow.id == _REVIEWER)
 _OWN_QUESTIONS = select(QuestionRow.id, QuestionRow.kind).where(
     col(QuestionRow.id).in_(_QUESTIONS),
     QuestionRow.purpose != "imported",
@@ -87,42 +89,67 @@ _STANDING = (
 _INSERT = insert(JudgmentRow)
 
 
-def record_judgments(workspace: Workspace, reviewer_id: int, entries: Sequence[Entry]) -> Receipt:
-    """Returns only after the commit, so whatever the receipt calls stored is on the disk."""
+def record_judgments(
+    workspace: Workspace, reviewer_id: int, entries: Sequence[Entry], *, token: str | None = None
+) -> Receipt:
+    """Stores entries, and returns only after the commit, so what the receipt names is on the disk.
+
+    With `token`, nothing is stored unless that is still the reviewer's link: the seat may have been
+    revoked, erased or handed on while the request waited.
+    """
     arrived = now()  # Before any wait for the lock, which would make old answers look newer.
+    timed = [(entry, arrived - timedelta(milliseconds=entry.age_ms)) for entry in entries]
+    with workspace.studies.write() as session:
+        if token and token != session.connection().scalar(_TOKEN, {"reviewer": reviewer_id}):
+            return Receipt(refused={entry.id: "revoked" for entry in entries})
+        return store_entries(session, reviewer_id, timed)
+
+
+def store_entries(
+    session: Session, reviewer_id: int, timed: Sequence[tuple[Entry, datetime]]
+) -> Receipt:
+    """Adds entries to a transaction, each with the time at which it was given.
+
+    An entry counts if it replaces the answer that stands, or else if it was given later.
+    """
     receipt, rows = Receipt(), []
     asked = {
         "reviewer": reviewer_id,
-        "questions": [entry.question for entry in entries],
-        "entries": [entry.id for entry in entries],
+        "questions": [entry.question for entry, _ in timed],
+        "entries": [entry.id for entry, _ in timed],
     }
-    with workspace.studies.write() as session:
-        run = session.connection().execute
-        is_closed = run(_CLOSED_AT, asked).scalar_one() is not None
-        kinds = dict(run(_OWN_QUESTIONS, asked).all())
-        seen = set(run(_ALREADY_STORED, asked).scalars())
-        current = {row[0]: _Standing._make(row[1:]) for row in run(_STANDING, asked)}
-        for entry in entries:
-            if entry.id in seen:
-                receipt.stored.append(entry.id)
-                continue
-            if is_closed or not _is_valid(entry, kinds.get(entry.question)):
-                receipt.refused[entry.id] = "closed" if is_closed else "invalid"
-                continue
-            answered_at, superseded = arrived - timedelta(milliseconds=entry.age_ms), False
-            standing = current.get(entry.question)
-            if standing and standing.id != entry.replaces:
-                receipt.conflicts.append(entry.question)
-                superseded = answered_at < standing.answered_at
-            if not superseded:
-                current[entry.question] = _Standing(entry.id, entry.answer, entry.text, answered_at)
-            rows.append(_row(reviewer_id, entry, answered_at, superseded))
-            seen.add(entry.id)
+    run = session.connection().execute
+    is_closed = run(_CLOSED_AT, asked).scalar_one() is not None
+    kinds = dict(run(_OWN_QUESTIONS, asked).all())
+    seen = set(run(_ALREADY_STORED, asked).scalars())
+    current = {
+        row.question_id: _Standing(
+            id=row.entry_id, answer=row.answer, text=row.text, answered_at=row.answered_at
+        )
+        for row in run(_STANDING, asked)
+    }
+    for entry, answered_at in timed:
+        if entry.id in seen:
             receipt.stored.append(entry.id)
-        if rows:
-            run(_INSERT, rows)
+            continue
+        if is_closed or not _is_valid(entry, kinds.get(entry.question)):
+            receipt.refused[entry.id] = "closed" if is_closed else "invalid"
+            continue
+        standing, superseded = current.get(entry.question), False
+        if standing and standing.id != entry.replaces:
+            receipt.conflicts.append(entry.question)
+            superseded = (answered_at, entry.id) < (standing.answered_at, standing.id)
+        if not superseded:
+            current[entry.question] = _Standing(
+                id=entry.id, answer=entry.answer, text=entry.text, answered_at=answered_at
+            )
+        rows.append(_row(reviewer_id, entry, answered_at, superseded))
+        seen.add(entry.id)
+        receipt.stored.append(entry.id)
+    if rows:
+        run(_INSERT, rows)
     receipt.current = {
-        question: CurrentAnswer(each.id, each.answer, each.text)
+        question: CurrentAnswer(id=each.id, answer=each.answer, text=each.text)
         for question, each in current.items()
     }
     return receipt

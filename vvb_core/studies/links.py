@@ -10,7 +10,8 @@ from vvb_core.store.workspace import Workspace
 from vvb_core.studies.record import StudyRecord
 
 DEFAULT_BASE_URL = "http://127.0.0.1:8501"
-_SETTING = "base_url"
+_SERVED = "base_url"
+_TYPED = "typed_base_url"
 
 
 def reviewer_links(record: StudyRecord, base_url: str) -> dict[str, str]:
@@ -56,9 +57,17 @@ def reach_warning(base_url: str) -> str | None:
 
 
 def last_base_url(workspace: Workspace) -> str:
-    """Where the workspace was last served."""
-    return read_setting(workspace, _SETTING) or DEFAULT_BASE_URL
+    """The address that the organiser typed, or else the one at which the workspace was served."""
+    return read_setting(workspace, _TYPED) or read_setting(workspace, _SERVED) or DEFAULT_BASE_URL
 
 
-def remember_base_url(workspace: Workspace, url: str) -> None:
-    write_setting(workspace, _SETTING, checked_base_url(url))
+def remember_base_url(workspace: Workspace, url: str, *, given: bool) -> None:
+    """Notes where the workspace is served. Only a `given` address replaces a typed one."""
+    write_setting(workspace, _SERVED, checked_base_url(url))
+    if given:
+        choose_base_url(workspace, None)
+
+
+def choose_base_url(workspace: Workspace, url: str | None) -> None:
+    """Keeps an address that the organiser typed. None forgets it."""
+    write_setting(workspace, _TYPED, checked_base_url(url) if url else "")

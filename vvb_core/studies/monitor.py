@@ -75,11 +75,21 @@ def progress_of(record: StudyRecord, reviewer: Reviewer) -> ReviewerProgress:
     )
 
 
+def flagged_most(reviewer: Reviewer) -> bool:
+    """Whether they flagged more than half of their images, and so did not do the task."""
+    flags = [reviewer.answer(image.flag) for image in reviewer.images if image.repeat_of is None]
+    return 2 * sum(map(bool, flags)) > len(flags)
+
+
 def _state(reviewer: Reviewer, *, finished: bool) -> str:
+    if reviewer.erased_at:
+        return "erased"
     if not reviewer.counts:
         return "excluded"
+    if reviewer.declined_at:
+        return "declined consent"
     if finished:
-        return "finished"
+        return "flagged most images" if flagged_most(reviewer) else "finished"
     if reviewer.token is None:
         return "link revoked"
     return "under way" if reviewer.started_at or reviewer.judgments else "not started"
@@ -102,11 +112,11 @@ def _repeats_agree(record: StudyRecord, reviewer: Reviewer) -> list[bool]:
 def remarks(record: StudyRecord) -> list[Remark]:
     return [
         Remark(
-            reviewer.pseudonym,
-            image.sample.sample_id,
-            question.kind,
-            question.orientation or question.dimension,
-            reviewer.judgments[question.id].text or answer,
+            reviewer=reviewer.pseudonym,
+            sample_id=image.sample.sample_id,
+            kind=question.kind,
+            about=question.orientation or question.dimension,
+            text=reviewer.judgments[question.id].text or answer,
         )
         for reviewer in record.reviewers
         for image in reviewer.images

@@ -1,29 +1,35 @@
-"""Who a link belongs to: personal links, and the open link that hands out seats."""
+"""Whose a seat is, and what its holder has agreed to."""
 
 import hmac
-from collections.abc import Collection
+from datetime import datetime
 
 import msgspec
 from sqlalchemy import bindparam
-from sqlmodel import col, select
+from sqlmodel import Session, select
 
-from vvb_core.errors import VvbError
-from vvb_core.store.settings import new_token
+from vvb_core.errors import InputError
 from vvb_core.store.study_tables import (
     AssignmentRow,
+    JudgmentRow,
     ReviewerRow,
     StudyImageRow,
     StudyRow,
     now,
 )
 from vvb_core.store.workspace import Workspace
-from vvb_core.studies.questions import Subject
+from vvb_core.studies.design import Design, StudyKind
+from vvb_core.studies.kinds import KINDS
 
 _TOKEN_OF = select(ReviewerRow.id, ReviewerRow.token).where(ReviewerRow.key == bindparam("key"))
 
 
-class NoSeatError(VvbError):
-    """This person cannot be let in. The message is written for them."""
+class Agreed(msgspec.Struct, frozen=True, kw_only=True):
+    """What a reviewer ticked and chose on the welcome page."""
+
+    consented: bool = False
+    region: str | None = None
+    """The one that a rater has confirmed as their own."""
+    group: str | None = None
 
 
 def reviewer_with_token(workspace: Workspace, token: str) -> ReviewerRow | None:
@@ -44,88 +50,67 @@ def own_image(workspace: Workspace, reviewer_id: int, image_key: str) -> str | N
     """The content hash of an image, if it is one of this reviewer's. KEY-0 is KEY's first photo."""
     key, is_photo, place = image_key.partition("-")
     own = (
-        select(StudyImageRow.content if is_photo else StudyImageRow.image_sha256)
+        select(StudyImageRow, StudyRow.kind)
+        .join(StudyRow)
         .join(AssignmentRow)
         .where(StudyImageRow.key == key, AssignmentRow.reviewer_id == reviewer_id)
     )
-    if is_photo:
-        own = own.join(StudyRow).where(StudyRow.kind == "rating")
     with workspace.studies.read() as session:
-        found = session.exec(own).first()
-    if found is None or not is_photo:
-        return found
-    photos = msgspec.json.decode(found, type=Subject).photos
+        image, kind = session.exec(own).first() or (None, None)
+    if image is None or not is_photo:
+        return image.image_sha256 if image else None
+    photos = KINDS[msgspec.convert(kind, StudyKind)].photos(image.content)
     return {str(number): sha256 for number, sha256 in enumerate(photos)}.get(place)
 
 
+def design_of(study: StudyRow) -> Design:
+    return msgspec.json.decode(study.design, type=Design)
+
+
+def has_answered(session: Session, seat: ReviewerRow) -> bool:
+    answers = select(JudgmentRow.id).where(JudgmentRow.reviewer_id == seat.id)
+    return session.exec(answers.limit(1)).first() is not None
+
+
 def mark_seated(workspace: Workspace, reviewer_id: int) -> None:
-    """Someone has opened this seat's personal link, so the open link must not hand it out."""
+    """Notes that this seat's personal link was opened, so that the open link leaves it alone."""
     with workspace.studies.write() as session:
         reviewer = session.get_one(ReviewerRow, reviewer_id)
         reviewer.seated_at = reviewer.seated_at or now()
 
 
 def mark_started(
-    workspace: Workspace, reviewer_id: int, *, consented: bool, region: str | None = None
-) -> None:
-    """`region` is the one that a rater has confirmed as their own."""
-    with workspace.studies.write() as session:
-        reviewer = session.get_one(ReviewerRow, reviewer_id)
-        if region != reviewer.region:
-            raise NoSeatError("To start, confirm that this place is meant for your region.")
-        if region:
-            reviewer.region_confirmed_at = reviewer.region_confirmed_at or now()
-        reviewer.started_at = reviewer.started_at or now()
-        if consented:
-            reviewer.consented_at = reviewer.consented_at or now()
-
-
-def take_seat(
     workspace: Workspace,
-    open_token: str,
+    reviewer_id: int,
     *,
-    participant_id: str | None = None,
-    held_tokens: Collection[str] = (),
+    consented: bool,
     region: str | None = None,
-) -> ReviewerRow:
-    """The seat that this participant or this browser already has, or else a free one.
-
-    A rating study hands out only the seats of `region`.
-    """
+    group: str | None = None,
+) -> None:
+    agreed = Agreed(consented=consented, region=region, group=group)
     with workspace.studies.write() as session:
-        study = session.exec(select(StudyRow).where(StudyRow.open_token == open_token)).first()
-        if study is None:
-            raise NoSeatError("This link is not valid. Ask the organiser for a new one.")
-        seats = session.exec(
-            select(ReviewerRow)
-            .where(ReviewerRow.study_id == study.id)
-            .order_by(col(ReviewerRow.number))
-        ).all()
-        if participant_id:
-            own = [seat for seat in seats if seat.participant_id == participant_id]
-        else:
-            held = (seat for seat in seats if seat.token in held_tokens)
-            own = [seat for seat in held if seat.region in (None, region)]
-        if own and own[0].token is None:
-            raise NoSeatError("Your place in this study has been withdrawn.")
-        if own:
-            return own[0]
-        if study.closed_at:
-            raise NoSeatError("This study is closed, and takes no new reviewers.")
-        if study.kind == "rating":
-            seats = [seat for seat in seats if seat.region == region]
-            if not seats:
-                raise NoSeatError("This link names no region of the study. Ask for the whole link.")
-        seat = next(filter(_is_free, seats), None)
-        if seat is None:
-            where = f"for {region}" if study.kind == "rating" else "in this study"
-            raise NoSeatError(f"Every place {where} has been taken.")
-        # A new token, in case the seat's personal link has been sent to someone else.
-        seat.seated_at, seat.participant_id, seat.token = now(), participant_id, new_token()
-        return seat
+        record_start(session, session.get_one(ReviewerRow, reviewer_id), agreed, now())
 
 
-def _is_free(seat: ReviewerRow) -> bool:
-    """A seat with a name is kept for that person."""
-    in_use = seat.seated_at or seat.started_at or seat.name or seat.excluded_reason
-    return seat.token is not None and not in_use and not seat.simulated
+def record_start(session: Session, seat: ReviewerRow, agreed: Agreed, at: datetime) -> None:
+    """Stores a press of Start.
+
+    Until the first answer each press replaces the last, which may have been the organiser's,
+    trying the link. A group that the organiser has set is never replaced.
+    """
+    if agreed.region != seat.region:
+        raise InputError("To start, confirm that this place is meant for your region.")
+    if agreed.group not in (None, *design_of(session.get_one(StudyRow, seat.study_id)).groups):
+        raise InputError(f"The study has no group named {agreed.group!r:.100}.")
+    if not has_answered(session, seat):
+        seat.started_at = seat.consented_at = seat.region_confirmed_at = None
+    seat.started_at = seat.started_at or at
+    if agreed.consented:
+        seat.consented_at = seat.consented_at or at
+    if agreed.region:
+        seat.region_confirmed_at = seat.region_confirmed_at or at
+    if seat.declined_at and seat.declined_at <= at:
+        seat.declined_at = None
+    may_choose = seat.group_chosen_at <= at if seat.group_chosen_at else seat.group_name is None
+    if agreed.group and may_choose:
+        seat.group_name, seat.group_chosen_at = agreed.group, at

@@ -63,7 +63,6 @@ ROUTES: list[BaseRoute] = [
     *GRID_ROUTES,
     *REVIEW_ROUTES,
     *GUIDE_ROUTES,
-    Mount("/review-assets", _Assets(directory=ASSETS / "review")),
     Mount("/assets", _Assets(directory=ASSETS)),
     # Otherwise Streamlit would answer an unknown path behind the gate's back, with its own page.
     *(Route(f"/{prefix}/{{rest:path}}", _no_such_route) for prefix in UNGATED),

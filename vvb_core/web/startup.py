@@ -31,9 +31,10 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
         raise InputError("The demo needs no link, so it is served on 127.0.0.1 only.")
     local = _url(_EVERY_INTERFACE.get(host, host), port)
     public = _url(socket.gethostname(), port) if host in _EVERY_INTERFACE else local
-    public = os.environ.get(BASE_URL_VARIABLE) or public
+    given = os.environ.get(BASE_URL_VARIABLE)
+    public = given or public
     if not context.read_only:
-        remember_base_url(context.workspace, public)
+        remember_base_url(context.workspace, public, given=bool(given))
     # Otherwise a rerun now and then pauses for 80 ms, to search the libraries for cycles.
     gc.freeze()
     gc.set_threshold(20_000)

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from vvb_core.store.workspace import Workspace
+from vvb_core.studies.crowds import take_seat
 from vvb_core.studies.overview import StudySummary
 from vvb_core.studies.record import Reviewer, load_study
-from vvb_core.studies.seats import take_seat
 from vvb_core.web.widgets import asset_component, plain, shown_errors
 
 

@@ -1,39 +1,18 @@
-"""The reviewer's interface text, guide and practice round. They hold nothing of the workspace."""
-
-from functools import cache
+"""The routes of the reviewer's words and drawings, which need no link."""
 
 import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from vvb_core.benchmark.guide import load_guide
-from vvb_core.demo.teaching import TEACHING_PICTURES, practice_round, teaching_picture
-from vvb_core.resources import DATA
+from vvb_core.demo.teaching import TEACHING_PICTURES, teaching_picture
 from vvb_core.web.image_responses import not_found
-
-_MESSAGES = DATA / "messages"
-
-
-@cache
-def languages() -> dict[str, dict[str, str]]:
-    return {
-        path.stem: msgspec.json.decode(path.read_bytes(), type=dict[str, str])
-        for path in sorted(_MESSAGES.glob("*.json"))
-    }
+from vvb_core.web.review.words import all_words
 
 
 def text(request: Request) -> Response:
-    """All languages at once, so that switching needs no network."""
-    body = {
-        "languages": {
-            code: {"messages": messages, "guide": load_guide(code)}
-            for code, messages in languages().items()
-        },
-        "practice": practice_round(),
-    }
     headers = {"Cache-Control": "no-cache"}
-    return Response(msgspec.json.encode(body), headers=headers, media_type="application/json")
+    return Response(msgspec.json.encode(all_words()), 200, headers, "application/json")
 
 
 def picture(request: Request) -> Response:

@@ -12,12 +12,20 @@ T = TypeVar("T")
 MAX_BODY_BYTES = 1_000_000
 
 
+class RefusalError(Exception):
+    """A no that the review screen words for the reviewer, by its `reason`."""
+
+    def __init__(self, status: int, reason: str, message: str) -> None:
+        super().__init__(message)
+        self.status, self.reason = status, reason
+
+
 async def posted_json(request: Request, shape: type[T]) -> T:
     # A form cannot send JSON, and another site's script cannot without asking first.
     content_type = request.headers.get("content-type", "").partition(";")[0].strip()
     if _is_cross_site(request) or content_type != "application/json":
         raise HTTPException(403, "Only the review screen itself can post here.")
-    too_large = HTTPException(413, f"The request is over the limit of {MAX_BODY_BYTES:,} bytes.")
+    too_large = RefusalError(413, "invalid", f"The request is over {MAX_BODY_BYTES:,} bytes.")
     if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
         raise too_large
     body = bytearray()
@@ -28,7 +36,7 @@ async def posted_json(request: Request, shape: type[T]) -> T:
     try:
         return msgspec.json.decode(body, type=shape)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise HTTPException(400, f"The request cannot be read: {error}") from error
+        raise RefusalError(400, "invalid", f"The request cannot be read: {error}") from error
 
 
 def _is_cross_site(request: Request) -> bool:

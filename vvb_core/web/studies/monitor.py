@@ -8,8 +8,10 @@ import streamlit as st
 
 from vvb_core.formats.tables import csv_bytes
 from vvb_core.reports.judgments import HEADER, judgment_rows
-from vvb_core.reports.monitor import progress_table
+from vvb_core.reports.monitor import holders_table, progress_table
 from vvb_core.store.workspace import Workspace
+from vvb_core.studies.crowds import holders
+from vvb_core.studies.kinds import kind_of
 from vvb_core.studies.monitor import TOO_FAST_MS, Remark, ReviewerProgress, progress_of, remarks
 from vvb_core.studies.record import StudyRecord, load_study
 from vvb_core.studies.revision import study_revision
@@ -30,12 +32,12 @@ def show_monitor(workspace: Workspace, record: StudyRecord) -> None:
             on_click="ignore",
             icon=":material/download:",
         )
-        is_rating = record.kind == "rating"
+        decides = kind_of(record).decides
         st.page_link(
-            "pages/cure.py" if is_rating else "pages/agreement.py",
-            label="CuRe's results" if is_rating else "Agreement",
+            "pages/agreement.py" if decides else f"pages/{record.companion}.py",
+            label="Agreement" if decides else "Results",
             icon=":material/arrow_forward:",
-            query_params={} if is_rating else {"study": record.name},
+            query_params={"study": record.name} if decides else {},
         )
 
 
@@ -48,8 +50,9 @@ def _progress(
 
 
 def _show_progress(workspace: Workspace, name: str) -> None:
-    progress, remarked = _progress(workspace, name, study_revision(workspace, name))
-    counted = [each for each in progress if each.state != "excluded"]
+    seats = holders(workspace, name)
+    progress, remarked = _progress(workspace, name, (study_revision(workspace, name), *seats))
+    counted = [each for each in progress if each.state not in ("excluded", "erased")]
     done, total = sum(each.screens_done for each in counted), sum(each.screens for each in counted)
     st.progress(done / (total or 1), f"{done:,} of {total:,} screens finished")
     show_table(*progress_table(progress))
@@ -60,6 +63,7 @@ def _show_progress(workspace: Workspace, name: str) -> None:
             " Repeats alike: orientations decided the same way twice."
         )
     st.caption(legend)
+    show_table(*holders_table(seats, progress))
     if remarked:
         with st.expander(f"Flags, notes and added evidence ({len(remarked)})", key="remarks"):
             show_table(("Reviewer", "Sample", "Kind", "About", "Text"), map(astuple, remarked))

@@ -1,7 +1,8 @@
 // What surrounds every page of the review: progress, saving, language, theme and warnings.
+import { phoneLayout } from "./device.js";
 import { openDialog } from "./dialogs.js";
-import { button, fill, h } from "./dom.js";
-import { recall, remember } from "./storage.js";
+import { button, fill, h, once } from "./dom.js";
+import { lasting } from "./storage.js";
 
 const THEME = "vvb/theme";
 
@@ -14,25 +15,58 @@ export class Chrome {
     this.warning = h("div", { class: "warning", role: "alert" });
     this.conflict = h("div", { class: "warning", role: "alert" });
     this.hint = h("p", { class: "hint", role: "status", "data-testid": "vvb-hint" });
-    if (recall(THEME)) app.root.dataset.theme = recall(THEME);
+    const onchange = async ({ target }) => {
+      if (target.files.length) await app.loadAnswers(target.files[0]);
+      target.value = ""; // So that choosing the same file again is a change too.
+    };
+    this.filePicker = app.source.isPack && h("input", { type: "file", hidden: true, "data-testid": "vvb-load", onchange });
+    if (lasting.recall(THEME)) app.root.dataset.theme = lasting.recall(THEME);
   }
 
   drawHeader() {
-    const { text, root, plan } = this.app;
-    const choice = ([code, { messages }]) =>
-      h("option", { value: code, lang: code, selected: code === text.code }, messages.language);
-    const onchange = (event) => this.app.changeLanguage(event.target.value);
-    root.lang = text.code;
+    const { app } = this;
+    const { text, source, plan } = app;
+    const save = () => {
+      app.saveAnswers();
+      app.round?.takeFocus();
+    };
+    const canSave = source.isPack && (app.start || app.journal.size || plan.history.length);
+    text.label(app.root);
     fill(
       this.header,
       this.progress,
       plan?.simulated && h("span", { class: "tag" }, text.say("simulated")),
       this.saving,
-      button(text.say("guide"), () => this.app.openGuide(), { key: "?" }),
-      h("select", { "aria-label": text.say("choose_language"), onchange }, Object.entries(text.languages).map(choice)),
-      button("◐", () => this.#switchTheme(), { "aria-label": text.say("theme"), title: text.say("theme") }),
+      Boolean(canSave) && button(text.say("save_answers"), once(save), { class: "save", "data-testid": "vvb-download" }),
+      phoneLayout()
+        ? button("☰", () => this.#openMenu(), { "aria-label": text.say("menu"), "data-testid": "vvb-menu" })
+        : this.#generalTools(),
     );
     this.drawSaving();
+  }
+
+  /** `before` is called ahead of what each one does. */
+  #generalTools(before = () => {}) {
+    const { app } = this;
+    const { say } = app.text;
+    const then = (action) => () => {
+      before();
+      action();
+    };
+    const theme = { "aria-label": say("theme"), title: say("theme") };
+    return [
+      app.source.isPack && app.start && button(say("load_answers"), then(() => this.filePicker.click())),
+      button(say("guide"), then(() => app.openGuide()), { key: "?" }),
+      app.text.chooser(then(() => app.redraw())),
+      button(phoneLayout() ? say("theme") : "◐", then(() => this.#switchTheme()), theme),
+    ];
+  }
+
+  #openMenu() {
+    const { app } = this;
+    const close = () => dialog.close();
+    const tools = [app.round?.session.screen && app.round.toolButtons(close), this.#generalTools(close)];
+    const dialog = openDialog(app, app.text.say("menu"), h("div", { class: "menu" }, tools));
   }
 
   drawProgress(round, pace) {
@@ -40,31 +74,32 @@ export class Chrome {
     const { session, text } = round;
     const { image, imageIndex, place } = session.screen;
     const [done, total] = [session.doneCount, session.screens.length];
+    const short = phoneLayout() ? "_short" : "";
     const where = { image: imageIndex + 1, images: session.images.length, screen: place + 1, screens: image.screens.length };
     const minutes = !round.practice && pace.minutesFor(total - done);
+    const isOneScreenEach = total === session.images.length;
+    const position = round.practice ? `practice_where${short}` : isOneScreenEach || short ? "image_where" : "where";
     fill(
       this.progress,
-      h("strong", {}, text.say(round.practice ? "practice_where" : round.form === "rating" ? "rating_where" : "where", where)),
+      h("strong", {}, text.say(position, where)),
       h("progress", { value: done, max: total, "aria-label": text.say("progress") }),
       minutes > 0 && h("span", {}, text.say("time_left", { minutes })),
     );
   }
 
   drawSaving() {
-    const { outbox, text } = this.app;
-    const count = outbox.waiting.length;
-    const { refusal } = outbox;
-    const state = !count ? "saved" : refusal ? "refused" : outbox.stalled ? "waiting" : "saving";
+    const { journal, text, source } = this.app;
+    const { state, warning } = source.isPack ? packState(journal) : linkState(journal);
     this.saving.dataset.state = state;
-    fill(this.saving, text.say(`state_${state}`, { count }));
-    const cause = state === "refused" ? `refused_${refusal}` : state === "waiting" && "unreachable";
-    const warning = cause ? `${text.say(cause)} ${text.say(outbox.fragile ? "keep_tab_open" : "kept_here")}` : "";
-    if (warning === this.shownWarning) return;
-    this.shownWarning = warning;
-    fill(this.warning, warning && [h("p", {}, warning), button(text.say("show_kept"), () => keptDialog(this.app))]);
+    fill(this.saving, state !== "empty" && text.say(`state_${state}`, { count: journal.pending }));
+    const words = warning.map((key) => text.say(key)).join(" ");
+    if (words === this.shownWarning) return;
+    this.shownWarning = words;
+    const list = !source.isPack && button(text.say("show_kept"), () => keptDialog(this.app));
+    fill(this.warning, words && [h("p", {}, words), list]);
   }
 
-  showConflict(onLook) {
+  showConflict(message, onLook) {
     const { say } = this.app.text;
     const dismiss = () => {
       fill(this.conflict);
@@ -74,7 +109,7 @@ export class Chrome {
       dismiss();
       onLook();
     };
-    fill(this.conflict, h("p", {}, say("conflict")), button(say("look"), look), button(say("close"), dismiss));
+    fill(this.conflict, h("p", {}, say(message)), button(say("look"), look), button(say("close"), dismiss));
   }
 
   showHint(words, tone) {
@@ -86,18 +121,27 @@ export class Chrome {
     const { dataset } = this.app.root;
     const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
     dataset.theme = isDark ? "light" : "dark";
-    remember(THEME, dataset.theme);
+    lasting.remember(THEME, dataset.theme);
     this.app.round?.takeFocus();
   }
 }
 
+function linkState({ pending, refusal, stalled, fragile }) {
+  const state = !pending ? "saved" : refusal ? "refused" : stalled ? "waiting" : "saving";
+  const cause = { refused: `refused_${refusal}`, waiting: "unreachable" }[state];
+  return { state, warning: cause ? [cause, fragile ? "keep_tab_open" : "kept_here"] : [] };
+}
+
+function packState({ size, pending, fragile }) {
+  return { state: pending ? "unfiled" : size ? "filed" : "empty", warning: fragile ? ["pack_fragile"] : [] };
+}
+
 function keptDialog(app) {
   const { say } = app.text;
-  const entries = app.outbox.waiting;
+  const entries = app.journal.entries;
   const line = ({ image, about, answer, text }) =>
     h("li", {}, [say("image_number", { number: image }), about, say(`answer_${answer ?? "withdrawn"}`), text].filter(Boolean).join(" · "));
-  const href = URL.createObjectURL(new Blob([JSON.stringify(entries, null, 2)], { type: "application/json" }));
-  const download = h("a", { class: "button", href, download: "unsent-answers.json" }, say("download"));
+  const download = button(say("download"), once(() => app.saveAnswers()), { "data-testid": "vvb-download" });
   const list = h("ol", { "data-testid": "vvb-kept" }, entries.map(line));
-  openDialog(app, say("show_kept"), [h("p", {}, say("kept_help")), download, list], { wide: true });
+  openDialog(app, say("show_kept"), [h("p", {}, say("kept_help")), download, list], { size: "wide" });
 }

@@ -1,18 +1,15 @@
 // What opens over a screen. While one is open, keys belong to it and answer nothing.
 import { button, h } from "./dom.js";
+import { lasting } from "./storage.js";
+import { Zoom } from "./zoom.js";
 
 const MAX_TEXT = 20_000;
 
-// Half of a character pair would make the server refuse the whole entry.
-function typedIn(box) {
-  return box.value.trim().replace(/\p{Surrogate}/gu, "\uFFFD") || null;
-}
-
-export function openDialog(app, title, body, { wide = false } = {}) {
+export function openDialog(app, title, body, { size = "" } = {}) {
   app.dialog?.close();
   const dialog = h(
     "dialog",
-    { class: wide ? "wide" : "", "aria-label": title },
+    { class: size, "aria-label": title },
     h("div", { class: "title" }, h("h2", {}, title), button(app.text.say("close"), () => dialog.close(), { key: "Esc" })),
     body,
   );
@@ -26,6 +23,7 @@ export function openDialog(app, title, body, { wide = false } = {}) {
   return dialog;
 }
 
+/** Only Save makes what was typed evidence. */
 export function addDialog(round) {
   const { screen } = round.session;
   const { orientations } = round.text.guide.dimensions[screen.dimension];
@@ -33,53 +31,79 @@ export function addDialog(round) {
   writingDialog(round, "add", "added", fields);
 }
 
+/** A note changes no answer, so it is stored however the dialog is left. */
 export function noteDialog(round) {
-  writingDialog(round, "note", "noted", [[round.session.screen.note, round.text.say("your_note")]]);
+  const field = [round.session.screen.note, round.text.say("your_note")];
+  const { dialog, store } = writingDialog(round, "note", "noted", [field]);
+  addEventListener("pagehide", store);
+  dialog.addEventListener("close", () => {
+    removeEventListener("pagehide", store);
+    store();
+  });
 }
 
-// However the dialog is left, even by a reload, what was typed is kept.
+/** A text box whose words are there again next time, even after a reload, until they are taken. */
+function draftBox({ app, session }, question) {
+  const key = `vvb/draft/${app.source.reviewer}/${question}`;
+  const oninput = () => lasting.remember(key, box.value);
+  const box = h("textarea", { rows: 3, maxlength: MAX_TEXT, oninput }, lasting.recall(key) ?? session.textOf(question));
+  const take = () => {
+    lasting.remember(key, null);
+    // Half of a character pair would make the server refuse the whole entry.
+    return box.value.trim().replace(/\p{Surrogate}/gu, "\uFFFD") || null;
+  };
+  return { box, take };
+}
+
 function writingDialog(round, name, answer, fields) {
   const { session, text } = round;
-  const boxes = fields.map(([id]) => h("textarea", { rows: 3, maxlength: MAX_TEXT }, session.textOf(id)));
-  const keep = () =>
-    fields.forEach(([id], place) => {
-      const words = typedIn(boxes[place]);
-      session.record(id, words && answer, words);
-    });
+  const drafts = fields.map(([question]) => draftBox(round, question));
+  const store = () => {
+    for (const [place, [question]] of fields.entries()) {
+      const words = drafts[place].take();
+      session.record(question, words && answer, words);
+    }
+    round.redraw();
+  };
+  const save = () => {
+    dialog.close();
+    store();
+  };
   const dialog = openDialog(round.app, text.say(name), [
     h("p", {}, text.say(`${name}_help`)),
-    fields.map(([, label], place) => h("label", {}, label, boxes[place])),
-    button(text.say("save"), () => dialog.close(), { class: "primary", key: "Enter" }),
+    fields.map(([, label], place) => h("label", {}, label, drafts[place].box)),
+    button(text.say("save"), save, { class: "primary", key: "Enter" }),
   ]);
   dialog.addEventListener("keydown", (event) => {
     // An input method uses Enter to pick a word; Safari marks that only with keyCode 229.
     const composing = event.isComposing || event.keyCode === 229;
-    if (event.key !== "Enter" || event.shiftKey || composing || !boxes.includes(event.target)) return;
+    if (event.key !== "Enter" || event.shiftKey || composing || !event.target.matches("textarea")) return;
     event.preventDefault();
-    dialog.close();
+    save();
   });
-  addEventListener("pagehide", keep);
-  round.drawnAt = Infinity;
-  dialog.addEventListener("close", () => {
-    removeEventListener("pagehide", keep);
-    keep();
-    round.redraw();
-  });
-  boxes[0].focus();
+  drafts[0].box.focus();
+  return { dialog, store };
+}
+
+/** The picture over the whole screen, to be pinched and dragged. */
+export function pictureDialog({ app, text, zoom: { content, fullUrl } }) {
+  const zoom = new Zoom("vvb-full-picture");
+  zoom.show(content.cloneNode(), fullUrl);
+  openDialog(app, text.say("picture"), zoom.element, { size: "whole" });
 }
 
 export function flagDialog(round) {
   const { session, text } = round;
-  const why = h("textarea", { rows: 2, maxlength: MAX_TEXT });
+  const why = draftBox(round, session.screen.image.flag);
   const flagAs = (answer) => () => {
-    session.flag(answer, typedIn(why));
+    session.flag(answer, why.take());
     dialog.close();
     round.redraw();
   };
   const choices = ["broken", "disturbing"].map((answer) => button(text.say(`flag_${answer}`), flagAs(answer)));
   const dialog = openDialog(round.app, text.say("flag"), [
     h("p", {}, text.say("flag_help")),
-    h("label", {}, text.say("flag_why"), why),
+    h("label", {}, text.say("flag_why"), why.box),
     h("div", { class: "buttons" }, choices),
   ]);
   choices[0].focus();
@@ -103,6 +127,6 @@ export function screensDialog(round) {
     h("h3", {}, [text.say("image_number", { number: index + 1 }), session.images[index].sentence].filter(Boolean).join(" · ")),
     h("div", { class: "buttons" }, links),
   ]);
-  const dialog = openDialog(app, text.say("screens"), list, { wide: true });
+  const dialog = openDialog(app, text.say("screens"), list, { size: "wide" });
   dialog.querySelector("[aria-current]")?.focus();
 }

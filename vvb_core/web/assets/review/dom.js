@@ -18,6 +18,11 @@ export function button(label, onclick, { key, ...attributes } = {}) {
   return h("button", { type: "button", onclick, ...attributes }, key && h("kbd", {}, key), label);
 }
 
+/** A click handler that does nothing on the second half of a double click. */
+export function once(action) {
+  return (event) => event.detail > 1 || action();
+}
+
 function present(children) {
   return children.flat(Infinity).filter((child) => child || child === 0);
 }

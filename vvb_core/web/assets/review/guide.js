@@ -1,32 +1,34 @@
 // The guide: what counts for each dimension, what is confused with it, and a drawn example.
+import { isTouch } from "./device.js";
 import { openDialog } from "./dialogs.js";
 import { button, fill, h } from "./dom.js";
 import { ratingTask } from "./rating.js";
 
-const keysFor = (isRating) => [
-  [isRating ? "1 2 3 4 5" : "1 2 3 4", "keys_answer"],
-  ["Enter", "next"],
-  ["U", "undo"],
-  ["↑ ↓", isRating ? "keys_questions" : "keys_cards"],
-  ["← →", "keys_screens"],
-  ["Z + −", "keys_zoom"],
-  isRating ? ["P", "photos"] : ["A", "add"],
-  ["N", "note"],
-  ["F", "flag"],
-  ["?", "guide"],
-];
+const keysFor = (form) =>
+  [
+    [{ rating: "1 2 3 4 5", direct: "1 2 4" }[form] ?? "1 2 3 4", "keys_answer"],
+    ["Enter", "next"],
+    ["U", "undo"],
+    ["↑ ↓", form === "evidence" ? "keys_cards" : "keys_questions"],
+    ["← →", "keys_screens"],
+    ["Z + −", "keys_zoom"],
+    { rating: ["P", "photos"], evidence: ["A", "add"] }[form],
+    ["N", "note"],
+    ["F", "flag"],
+    ["?", "guide"],
+  ].filter(Boolean);
 
 export function guideDialog(app, first) {
   const { say } = app.text;
   const isRating = app.plan?.form === "rating";
+  const key = ([keys, label]) => h("li", {}, h("kbd", {}, keys), say(label));
   const body = [
     isRating ? ratingTask(app) : dimensions(app, first),
     app.plan?.instructions && [h("h3", {}, say("from_organiser")), h("p", { class: "typed" }, app.plan.instructions)],
-    h("h3", {}, say("keys")),
-    h("ul", { class: "keys" }, keysFor(isRating).map(([keys, label]) => h("li", {}, h("kbd", {}, keys), say(label)))),
+    !isTouch() && [h("h3", {}, say("keys")), h("ul", { class: "keys" }, keysFor(app.plan?.form).map(key))],
     h("p", { class: "small" }, say(isRating ? "rating_translation" : "translation")),
   ];
-  openDialog(app, say("guide"), body, { wide: true }).dataset.guide = "";
+  openDialog(app, say("guide"), body, { size: "wide" }).dataset.guide = "";
 }
 
 function dimensions(app, first) {
@@ -36,8 +38,8 @@ function dimensions(app, first) {
     for (const tab of tabs.children) tab.setAttribute("aria-pressed", tab.value === code);
     fill(page, dimensionPage(app, guide.dimensions[code]));
   };
-  fill(tabs, Object.entries(guide.dimensions).map(([code, { name }]) => button(name, () => show(code), { value: code })));
-  show(first ?? Object.keys(guide.dimensions)[0]);
+  fill(tabs, app.dimensions.map((code) => button(guide.dimensions[code].name, () => show(code), { value: code })));
+  show(first ?? app.dimensions[0]);
   return [tabs, page, h("h3", {}, say("rules")), h("ul", {}, guide.rules.map((rule) => h("li", {}, rule)))];
 }
 
@@ -47,7 +49,7 @@ function dimensionPage(app, card) {
     h(
       "figure",
       {},
-      h("img", { src: app.drawingUrl(orientation), alt: say("example_of", { orientation: name }), width: 768, height: 576 }),
+      h("img", { src: app.source.drawingUrl(orientation), alt: say("example_of", { orientation: name }), width: 768, height: 576 }),
       h("figcaption", {}, h("strong", {}, name), h("p", {}, meaning)),
     );
   return [

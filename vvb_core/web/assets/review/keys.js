@@ -9,9 +9,27 @@ const BY_PLACE = {
   NumpadEnter: "Enter",
 };
 const ARROWS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"];
+const TOGETHER_MS = 40;
+
+/** Calls `onKey` with each key that has a name here, its event, and whether it was a slip. */
+export function listenToKeys(onKey) {
+  let held = null;
+  document.addEventListener("keydown", (event) => {
+    const key = !event.defaultPrevented && keyOf(event);
+    if (!key) return;
+    const isAnswer = /^\d$/.test(key);
+    // A key that is held down answers once, and so does a finger that catches two keys.
+    const isSecond = isAnswer && held && held.code !== event.code && event.timeStamp - held.timeStamp < TOGETHER_MS;
+    held = isAnswer ? event : null;
+    onKey(key, event, event.repeat || Boolean(isSecond));
+  });
+  document.addEventListener("keyup", () => {
+    held = null;
+  });
+}
 
 /** "1", "u", "Enter", "ArrowLeft", "?" and so on; undefined for a key that is not ours. */
-export function keyOf(event) {
+function keyOf(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return undefined;
   const target = event.composedPath()[0];
   if (target.matches?.("input, textarea, select, [contenteditable=true]")) return undefined;

@@ -1,57 +1,42 @@
-// Answers wait here, in the browser's storage, until the server's receipt names them.
-// Each has a key of its own, so that two tabs can share the outbox without overwriting it.
+// Answers wait here until the server's receipt names them.
 import { Refused, request } from "./api.js";
-import { recallAll, remember } from "./storage.js";
+import { Journal } from "./journal.js";
 
 const MOST_ENTRIES = 100;
 const MOST_CHARACTERS = 150_000;
 const RETRY_MS = { first: 250, longest: 3000 };
 const SLOW_MS = 1500;
+const AFTER_THE_FRAME_MS = 25;
 
-export class Outbox {
-  #entries = new Map();
+export class Outbox extends Journal {
   #sending = false;
   #retry = null;
   #wait = RETRY_MS.first;
-  #lastOrder = 0;
   /** The last attempt failed or is slow. */
   stalled = false;
-  /** The browser would not store an entry, so closing the tab would lose it. */
-  fragile = false;
+  /** Called with each receipt, and the entries that it answers. */
+  onReceipt = () => {};
 
-  constructor(url, reviewer, { onChange, onReceipt }) {
-    Object.assign(this, { url, reviewer, onChange, onReceipt });
-    this.prefix = `vvb/outbox/${reviewer}/`;
-    this.#adopt();
+  constructor(url, reviewer) {
+    super(`vvb/outbox/${reviewer}/`);
+    Object.assign(this, { url, reviewer });
     addEventListener("online", () => this.flush());
-    addEventListener("beforeunload", (event) => {
-      if (this.fragile && this.#entries.size) event.preventDefault();
-    });
-  }
-
-  get waiting() {
-    return [...this.#entries.values()].sort((a, b) => a.order - b.order);
   }
 
   /** Why the server will not take what is waiting, if it has said. */
   get refusal() {
-    return this.waiting.findLast((entry) => entry.refused)?.refused;
+    return this.entries.findLast((entry) => entry.refused)?.refused;
   }
 
   add(fields) {
-    const at = Date.now();
-    this.#lastOrder = Math.max(this.#lastOrder + 1, at);
-    const entry = { ...fields, id: newId(), reviewer: this.reviewer, at, order: this.#lastOrder };
-    this.#keep(entry);
-    this.onChange();
-    setTimeout(() => this.flush());
-    return entry;
+    super.add(fields);
+    setTimeout(() => this.flush(), AFTER_THE_FRAME_MS); // The next question is drawn first.
   }
 
   async flush() {
     if (this.#sending) return;
     clearTimeout(this.#retry);
-    this.#adopt();
+    this.adopt();
     const batch = this.#nextBatch();
     if (!batch.length) return;
     this.#sending = true;
@@ -77,51 +62,31 @@ export class Outbox {
       return false;
     }
     if (!Array.isArray(receipt?.stored)) return false;
-    for (const id of receipt.stored) {
-      this.#entries.delete(id);
-      remember(this.prefix + id, null);
-    }
-    const left = batch.filter((entry) => this.#entries.has(entry.id));
+    for (const id of receipt.stored) this.drop(id);
+    const left = batch.filter((entry) => this.has(entry.id));
     this.#refuse(left, (entry) => receipt.refused[entry.id]);
-    this.onReceipt(receipt);
+    this.onReceipt(receipt, batch);
     return !left.length;
   }
 
   #refuse(entries, reason) {
-    for (const entry of entries) this.#keep({ ...entry, refused: reason(entry) });
+    for (const entry of entries) this.keep({ ...entry, refused: reason(entry) });
   }
 
   // An invalid entry is kept and shown; it is tried again only after a reload.
   #nextBatch() {
     let characters = 0;
-    return this.waiting
+    return this.entries
       .filter((entry) => entry.refused !== "invalid")
       .slice(0, MOST_ENTRIES)
-      .filter((entry) => (characters += entry.text?.length ?? 0) <= MOST_CHARACTERS);
-  }
-
-  /** Takes on what an earlier visit, or a tab that was closed, left behind. */
-  #adopt() {
-    for (const entry of recallAll(this.prefix)) {
-      if (entry.reviewer !== this.reviewer || this.#entries.has(entry.id)) continue;
-      this.#entries.set(entry.id, { ...entry, refused: undefined });
-      this.#lastOrder = Math.max(this.#lastOrder, entry.order);
-    }
-  }
-
-  #keep(entry) {
-    this.#entries.set(entry.id, entry);
-    if (!remember(this.prefix + entry.id, entry)) this.fragile = true;
+      .filter((entry) => {
+        characters += entry.text?.length ?? 0;
+        return characters <= MOST_CHARACTERS;
+      });
   }
 
   #setStalled(stalled) {
     this.stalled = stalled;
     this.onChange();
   }
-}
-
-// crypto.randomUUID is missing on plain-HTTP LAN addresses.
-function newId() {
-  const bytes = crypto.getRandomValues(new Uint8Array(12));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

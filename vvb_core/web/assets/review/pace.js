@@ -1,5 +1,5 @@
 // Time left, from how long this reviewer's own screens have taken.
-import { recall, remember } from "./storage.js";
+import { lasting } from "./storage.js";
 
 const LONGEST_ACTIVE_MS = 60_000; // A longer wait is a break.
 const SCREENS_TO_JUDGE_BY = 3;
@@ -7,14 +7,14 @@ const SCREENS_TO_JUDGE_BY = 3;
 export class Pace {
   constructor(reviewer) {
     this.key = `vvb/pace/${reviewer}`;
-    this.spent = recall(this.key) ?? { ms: 0, screens: 0 };
+    this.spent = lasting.recall(this.key) ?? { ms: 0, screens: 0 };
   }
 
   add(elapsedMs, answer) {
     this.spent.ms += Math.min(elapsedMs, LONGEST_ACTIVE_MS);
     if (answer !== "confirmed") return;
     this.spent.screens += 1;
-    remember(this.key, this.spent);
+    lasting.remember(this.key, this.spent);
   }
 
   minutesFor(screens) {

@@ -6,15 +6,19 @@ const DECODED_AHEAD = 2;
 const FETCHED_AHEAD = 20;
 const KEPT_BEHIND = 2;
 const RETRY_MS = 1000;
+const AFTER_THE_FRAME_MS = 40;
 
 export class Pictures {
   #held = new Map();
   #wanted = [];
   #loading = false;
 
-  /** `groups` has, for each image in order, the keys of all that is shown with it. */
-  constructor(groups, urlOf, onChange) {
-    Object.assign(this, { groups, urlOf, onChange });
+  /**
+   * `groups` has, for each image in order, the keys of all that is shown with it.
+   * `hold` gives a key's address, null for a picture that is gone, or throws to be asked again.
+   */
+  constructor(groups, hold, onChange) {
+    Object.assign(this, { groups, hold, onChange });
   }
 
   /** The decoded element, or undefined while it is on its way. */
@@ -33,20 +37,25 @@ export class Pictures {
     const kept = this.groups.slice(Math.max(0, index - KEPT_BEHIND), index + FETCHED_AHEAD + 1).flat();
     for (const [key, held] of this.#held) {
       if (kept.includes(key) && !held.broken) continue;
-      URL.revokeObjectURL(held.url);
+      if (held.url?.startsWith("blob:")) URL.revokeObjectURL(held.url);
       this.#held.delete(key);
     }
-    this.#decodeNearest();
-    this.#fetchWanted();
+    // Later, so that the work for pictures to come does not hold up the one that is due now.
+    setTimeout(() => {
+      this.#decodeNearest();
+      this.#fetchWanted();
+    }, this.ready(this.groups[index][0]) ? AFTER_THE_FRAME_MS : 0);
   }
 
   // One at a time, nearest first, so that on a slow line answers and the next picture come first.
   async #fetchWanted() {
     if (this.#loading) return;
     this.#loading = true;
-    for (let key; (key = this.#wanted.flat().find((each) => !this.#held.has(each))); ) {
+    const next = () => this.#wanted.flat().find((each) => !this.#held.has(each));
+    for (let key = next(); key; key = next()) {
       try {
-        this.#held.set(key, await fetchPicture(this.urlOf(key)));
+        const url = await this.hold(key);
+        this.#held.set(key, { url, broken: !url });
         this.#decodeNearest();
       } catch {
         await pause(RETRY_MS);
@@ -61,13 +70,6 @@ export class Pictures {
       if (held) held.decoding ??= decode(held).then(() => this.onChange(key));
     }
   }
-}
-
-async function fetchPicture(url) {
-  const response = await fetch(url, { signal: AbortSignal.timeout(60_000) });
-  if (response.status === 404) return { broken: true };
-  if (!response.headers.get("Content-Type")?.startsWith("image/")) throw new Error("no picture");
-  return { url: URL.createObjectURL(await response.blob()) };
 }
 
 async function decode(held) {

@@ -10,6 +10,11 @@ export function drawQuestions(round, live) {
   const card = text.guide.dimensions[screen.dimension];
   const sets = screen.rows[0].cells;
   const focusOf = (question) => focusAttributes(round, question, live);
+  const lastQuestion = !screen.rows[0].addition
+    ? "happy_with_answers"
+    : screen.rows.length > 1
+      ? "anything_missed"
+      : "anything_missed_one";
   return [
     h("div", { class: "heading" }, h("h1", {}, card.name), h("p", {}, card.question)),
     screen.rows.map((row) => {
@@ -35,7 +40,7 @@ export function drawQuestions(round, live) {
     h(
       "div",
       focusOf(screen.questions.at(-1)),
-      h("p", {}, text.say(round.form === "evidence" ? "anything_missed" : "happy_with_answers")),
+      h("p", {}, text.say(lastQuestion)),
       screen.rows[0].addition && button(text.say("add"), () => round.press("a"), { key: "A" }),
     ),
   ];

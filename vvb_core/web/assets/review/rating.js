@@ -48,7 +48,7 @@ export function photosDialog({ app, session, text, pictureUrl }) {
   const photo = (key, place) =>
     h("img", { src: pictureUrl(key, "screen"), alt: text.say("photo_number", { number: place + 1 }) });
   const body = h("div", { class: "large-photos", tabindex: "0" }, session.screen.image.photos.map(photo));
-  openDialog(app, text.say("photos"), body, { wide: true });
+  openDialog(app, text.say("photos"), body, { size: "wide" });
 }
 
 /** What the welcome and the guide both say of the task. */
@@ -56,7 +56,7 @@ export function ratingTask({ text: { say }, plan }) {
   const point = (key) => h("li", {}, h("kbd", {}, key), say(`answer_${key}`));
   return [
     h("ul", {}, KINDS.map((kind) => h("li", {}, say(`means_${kind}`, { region: plan.region })))),
-    h("ul", { class: "keys" }, Object.keys(ANSWER_KEYS.identity).map(point)),
+    h("ul", { class: "keys scale" }, Object.keys(ANSWER_KEYS.identity).map(point)),
     h("p", {}, say("rating_rule")),
   ];
 }

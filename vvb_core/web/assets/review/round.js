@@ -1,5 +1,6 @@
 // One pass through screens, real or practice: draws them, and turns keys and clicks into answers.
-import { addDialog, flagDialog, noteDialog, screensDialog } from "./dialogs.js";
+import { phoneLayout } from "./device.js";
+import { addDialog, flagDialog, noteDialog, pictureDialog, screensDialog } from "./dialogs.js";
 import { button, fill, h } from "./dom.js";
 import { ANSWER_KEYS } from "./keys.js";
 import { Pictures } from "./pictures.js";
@@ -8,6 +9,8 @@ import { drawRatings, photosDialog } from "./rating.js";
 import { Zoom } from "./zoom.js";
 
 const DOUBLE_TAP_MS = 300;
+// What a phone gives up, step by step, to show the whole of a long card. See review.css.
+const SQUEEZES = ["", "meaning", "meaning type", "meaning type sentence"];
 const PAN = { ArrowLeft: [80, 0], ArrowRight: [-80, 0], ArrowUp: [0, 80], ArrowDown: [0, -80] };
 
 const keysOf = (image) => [image.key, ...(image.photos ?? [])];
@@ -15,18 +18,18 @@ const keysOf = (image) => [image.key, ...(image.photos ?? [])];
 export class Round {
   /** When the question in focus was drawn; Infinity while it has not been. */
   drawnAt = Infinity;
-  #frame = null;
+  #drawDue = false;
   #lastTap = -Infinity;
 
   constructor(app, session, { pictureUrl, onEnd, practice = false }) {
     Object.assign(this, { app, session, pictureUrl, onEnd, practice, text: app.text, form: app.plan.form });
     const photos = new Set(session.images.flatMap((image) => image.photos ?? []));
-    const urlOf = (key) => pictureUrl(key, photos.has(key) ? "thumbnail" : "screen");
-    this.pictures = new Pictures(session.images.map(keysOf), urlOf, (key) => {
+    const hold = (key) => app.source.hold(pictureUrl(key, photos.has(key) ? "thumbnail" : "screen"));
+    this.pictures = new Pictures(session.images.map(keysOf), hold, (key) => {
       if (session.screen && keysOf(session.screen.image).includes(key)) this.redraw();
     });
     this.pictures.lookFrom(session.screen?.imageIndex ?? 0);
-    this.zoom = new Zoom();
+    this.zoom = new Zoom("vvb-picture", () => phoneLayout() && pictureDialog(this));
     this.sentence = h("p", { class: "sentence", lang: "en" });
     this.tools = h("div", { class: "tools" });
     this.panel = h("div", { class: `panel${app.plan.audit ? " audit" : ""}`, tabindex: "0" });
@@ -38,17 +41,47 @@ export class Round {
       this.panel,
       this.choices,
     );
+    this.panel.addEventListener("scroll", () => {
+      this.cardWasRead ||= this.#cardOverhang < 2;
+    });
+    // A warning or a hint takes its room from the screen.
+    new ResizeObserver(() => phoneLayout() && this.element.isConnected && this.#fitCard()).observe(app.stage);
   }
 
-  /** From now until the next frame no key counts, so none can land on a question unseen. */
+  /**
+   * Draws as soon as the event in hand is over, so that the work is done before the next frame.
+   * No key that was pressed until then counts, so none can land on a question that was not there.
+   */
   redraw() {
     this.drawnAt = Infinity;
-    this.#frame ??= requestAnimationFrame(() => {
-      this.#frame = null;
+    if (this.#drawDue) return;
+    this.#drawDue = true;
+    queueMicrotask(() => {
+      this.#drawDue = false;
       if (this.app.round !== this) return;
       if (this.session.screen) this.#draw();
       else this.onEnd();
     });
+  }
+
+  /** The buttons for all but answering. `before` is called ahead of what each one does. */
+  toolButtons(before = () => {}) {
+    const { say } = this.text;
+    const tool = (label, action, attributes) => {
+      const onclick = () => {
+        before();
+        action();
+      };
+      return button(say(label), onclick, attributes);
+    };
+    const keyed = (label, key) => tool(label, () => this.press(key), { key: key.toUpperCase() });
+    return [
+      this.#hasPhotos && keyed("show_photos", "p"),
+      phoneLayout() && this.session.screen.rows[0].addition && keyed("add", "a"),
+      this.practice
+        ? tool("skip_practice", () => this.onEnd(), { "data-testid": "vvb-skip-practice" })
+        : [keyed("screens", "s"), keyed("note", "n"), keyed("flag", "f")],
+    ];
   }
 
   /** Returns whether the key is one of the screen's. `at` is when it was pressed. */
@@ -58,8 +91,8 @@ export class Round {
     if (key === "ArrowLeft") return this.#then(() => session.stepScreen(-1));
     if (!session.screen) return false;
     if (/^[1-5]$|^Enter$/.test(key)) {
-      if (at >= this.drawnAt) this.#answer(key);
-      else this.app.hint("not_drawn");
+      if (at < this.drawnAt) this.app.hint("not_drawn");
+      else if (this.#isAllSeen()) this.#answer(key);
       return true;
     }
     const actions = {
@@ -94,6 +127,34 @@ export class Round {
     return true;
   }
 
+  /** Whether the image and the end of the card are in view. If not, brings them there and says so. */
+  #isAllSeen() {
+    const { session, zoom, app, panel } = this;
+    if (session.isFlagged(session.screen)) return true;
+    if (!zoom.isInView) {
+      zoom.element.scrollIntoView({ block: "nearest" });
+      app.hint("image_not_in_view");
+      return false;
+    }
+    if (!phoneLayout() || session.question.kind === "confirm" || this.cardWasRead || this.#cardOverhang < 2) return true;
+    app.hint("read_on");
+    panel.scrollTop += Math.min(this.#cardOverhang, 0.7 * panel.clientHeight);
+    return false;
+  }
+
+  /** How many pixels of the question in focus lie below the panel's edge. */
+  get #cardOverhang() {
+    const card = this.panel.querySelector(".in-focus");
+    return card ? card.getBoundingClientRect().bottom - this.panel.getBoundingClientRect().bottom : 0;
+  }
+
+  #fitCard() {
+    for (const squeeze of phoneLayout() && this.session.question?.kind !== "confirm" ? SQUEEZES : [""]) {
+      this.element.dataset.squeeze = squeeze;
+      if (this.panel.scrollHeight <= this.panel.clientHeight) return;
+    }
+  }
+
   #answer(key) {
     const { session } = this;
     const { kind, right } = session.question;
@@ -104,7 +165,10 @@ export class Round {
     } else if (!answer) {
       this.app.hint("answer_first");
     } else if (this.practice && answer !== right) {
-      this.app.hint(`practice_wrong_${right}`);
+      const { say } = this.text;
+      const number = Object.keys(ANSWER_KEYS[kind]).find((each) => ANSWER_KEYS[kind][each] === right);
+      const remedy = say("practice_remedy", { key: number, answer: say(`answer_${right}`) });
+      this.app.hint(`practice_wrong_${right}`, "plain", { remedy });
     } else {
       this.#then(() => session.judge(answer));
       if (this.practice) this.app.hint(`practice_right_${right}`, "good");
@@ -132,8 +196,11 @@ export class Round {
     this.#drawButtons(flagged ? "confirm" : session.question.kind);
     this.panel.setAttribute("aria-label", text.say("questions"));
     this.app.drawProgress();
-    if (screen !== this.lastScreen) this.panel.scrollTop = 0;
+    this.element.dataset.asking = flagged ? "" : session.question.kind;
+    if (phoneLayout()) this.#fitCard();
+    if (screen !== this.lastScreen || phoneLayout()) this.panel.scrollTop = 0;
     this.lastScreen = screen;
+    this.cardWasRead = false;
     this.takeFocus();
     if (live || flagged) this.shownAt = this.drawnAt = performance.now();
   }
@@ -142,7 +209,7 @@ export class Round {
     if (this.app.dialog?.open || !this.element.isConnected) return;
     const target = this.panel.querySelector(".in-focus") ?? this.panel;
     target.focus({ preventScroll: true });
-    target.scrollIntoView({ block: "nearest" });
+    if (!phoneLayout()) target.scrollIntoView({ block: "nearest" });
   }
 
   /** Returns whether the picture is there to be seen, with any photos that it is compared to. */
@@ -169,11 +236,11 @@ export class Round {
 
   // Buttons are replaced only when they change, so that none vanishes under a finger.
   #drawButtons(kind) {
-    const drawn = `${kind} ${this.text.code} ${this.#hasPhotos}`;
+    const drawn = `${kind} ${this.text.code} ${this.#hasPhotos} ${phoneLayout()}`;
     if (drawn === this.drawnButtons) return;
     this.drawnButtons = drawn;
     const { say } = this.text;
-    const control = (label, key, shown = key.toUpperCase(), more = {}) =>
+    const control = (label, key, shown, more) =>
       button(label, (event) => this.#click(key, event), { key: shown, ...more });
     const zooming = (key, sign, label) =>
       button(sign, () => this.press(key) && this.takeFocus(), { "aria-label": say(label), title: say(label) });
@@ -185,16 +252,8 @@ export class Round {
     fill(
       this.choices,
       kind === "confirm" ? control(say("next"), "Enter", "Enter", { class: "answer primary" }) : answers,
-      control(say("undo"), "u"),
+      control(say("undo"), "u", "U", { class: "undo" }),
     );
-    fill(
-      this.tools,
-      zooming("-", "−", "zoom_out"),
-      zooming("+", "+", "zoom_in"),
-      this.#hasPhotos && control(say("show_photos"), "p"),
-      this.practice
-        ? button(say("skip_practice"), () => this.onEnd(), { "data-testid": "vvb-skip-practice" })
-        : [control(say("screens"), "s"), control(say("note"), "n"), control(say("flag"), "f")],
-    );
+    fill(this.tools, !phoneLayout() && [zooming("-", "−", "zoom_out"), zooming("+", "+", "zoom_in"), this.toolButtons()]);
   }
 }

@@ -1,12 +1,16 @@
 // Where a reviewer is and what they have answered. Knows nothing of the page or the network.
 // The server's completion.py keeps the same rule for when a screen is finished.
+import { newId } from "./journal.js";
+
+// Begins the id of an entry that Undo made, so that the history alone tells what is left to undo.
+const UNDO = "undo-";
+
 export class Session {
   #undoable = [];
 
-  /** `send` stores one answer and returns its id. */
-  constructor({ images, depth, answers = {} }, send) {
+  /** `history` has the entries so far, in the order given. `send` stores one more. */
+  constructor({ images, depth, history }, send) {
     this.depth = depth;
-    this.answers = new Map(Object.entries(answers));
     this.send = send;
     this.images = images;
     this.screens = images.flatMap((image, imageIndex) =>
@@ -19,6 +23,14 @@ export class Session {
         questions: [...screen.rows.flatMap((row) => row.cells.flat()), { id: screen.confirm, kind: "confirm" }],
       })),
     );
+    this.replay(history);
+  }
+
+  /** Forgets every answer, takes these instead, and goes to the first unfinished screen. */
+  replay(history) {
+    this.answers = new Map();
+    this.#undoable = [];
+    for (const entry of history) this.#apply(entry);
     this.resume();
   }
 
@@ -70,12 +82,14 @@ export class Session {
     this.question = wanted ?? (screen && (this.unanswered(screen)[0] ?? screen.questions.at(-1)));
   }
 
+  /** A flag belongs to every screen of its image: then the first that is unconfirmed. */
   screenOf(questionId) {
-    return this.screens.find(
+    const own = this.screens.filter(
       (screen) =>
         [screen.note, screen.image.flag, ...screen.rows.map((row) => row.addition)].includes(questionId) ||
         screen.questions.some(({ id }) => id === questionId),
     );
+    return own.find((screen) => !this.answerTo(screen.confirm)) ?? own[0];
   }
 
   stepScreen(by) {
@@ -110,34 +124,32 @@ export class Session {
     else this.open(this.screen);
   }
 
-  record(id, answer, text = null) {
-    const before = { answer: this.answerTo(id), text: this.textOf(id) };
-    if (before.answer === answer && before.text === text) return;
-    this.#undoable.push({ screen: this.screen, id, ...before });
-    this.#store(this.screen, id, answer, text);
+  record(question, answer, text = null) {
+    if (this.answerTo(question) === answer && this.textOf(question) === text) return;
+    this.#store(this.screen, { id: newId(), question, answer, text });
   }
 
   /** Takes back the last change, and returns to its question. */
   undo() {
-    const step = this.#undoable.pop() ?? this.#lastAnswered();
-    if (!step) return;
-    this.#store(step.screen, step.id, step.answer, step.text);
-    this.open(step.screen, step.id);
+    const before = this.#undoable.at(-1);
+    if (!before) return;
+    const screen = this.screenOf(before.question);
+    this.#store(screen, { ...before, id: UNDO + newId() });
+    this.open(screen, before.question);
   }
 
-  // After a reload there is no list of changes, so undo goes back through the study's order.
-  #lastAnswered() {
-    const upTo = this.screen ? this.screens.indexOf(this.screen) + 1 : undefined;
-    for (const screen of this.screens.slice(0, upTo).reverse()) {
-      const ids = [...screen.questions.map(({ id }) => id), screen.image.flag];
-      const id = ids.findLast((each) => this.answerTo(each));
-      if (id) return { screen, id, answer: null, text: null };
+  #store(screen, entry) {
+    this.send({ ...entry, replaces: this.answers.get(entry.question)?.id ?? null }, screen);
+    this.#apply(entry);
+  }
+
+  #apply({ id, question, answer, text }) {
+    if (id.startsWith(UNDO)) {
+      const undone = this.#undoable.findLastIndex((step) => step.question === question);
+      if (undone >= 0) this.#undoable.splice(undone, 1);
+    } else {
+      this.#undoable.push({ question, answer: this.answerTo(question), text: this.textOf(question) });
     }
-  }
-
-  #store(screen, question, answer, text) {
-    const replaces = this.answers.get(question)?.id ?? null;
-    const id = this.send({ question, answer, text, replaces }, screen);
     this.answers.set(question, { id, answer, text });
   }
 }

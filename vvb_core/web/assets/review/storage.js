@@ -1,28 +1,37 @@
-// localStorage, which a private window or a full profile may refuse.
-export function recall(key) {
-  try {
-    return JSON.parse(localStorage.getItem(key));
-  } catch {
-    return null;
+// The browser's storage, which a private window or a full profile may refuse.
+class Store {
+  constructor(name) {
+    this.name = name;
+  }
+
+  recall(key) {
+    try {
+      return JSON.parse(window[this.name].getItem(key));
+    } catch {
+      return null;
+    }
+  }
+
+  /** Returns whether the browser kept it. Null forgets it. */
+  remember(key, value) {
+    try {
+      if (value === null) window[this.name].removeItem(key);
+      else window[this.name].setItem(key, JSON.stringify(value));
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  keys(prefix) {
+    try {
+      return Object.keys(window[this.name]).filter((key) => key.startsWith(prefix));
+    } catch {
+      return [];
+    }
   }
 }
 
-/** Returns whether the browser kept it. */
-export function remember(key, value) {
-  try {
-    if (value === null) localStorage.removeItem(key);
-    else localStorage.setItem(key, JSON.stringify(value));
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-export function recallAll(prefix) {
-  try {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
-    return keys.map(recall).filter(Boolean);
-  } catch {
-    return [];
-  }
-}
+export const lasting = new Store("localStorage");
+/** Outlives a reload, but not the tab. */
+export const inThisTab = new Store("sessionStorage");

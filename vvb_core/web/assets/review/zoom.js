@@ -2,20 +2,26 @@
 import { fill, h } from "./dom.js";
 
 const STEP = 1.6;
+const TAP_PIXELS = 10;
+const LEAST_PIXELS_IN_VIEW = 120;
 
 export class Zoom {
   #pointers = new Map();
+  #moved = 0;
 
-  constructor() {
+  /** `onTap` is called for a click or a tap that moved nothing. */
+  constructor(testId, onTap = () => {}) {
     this.layer = h("div", { class: "layer" });
-    this.element = h("div", { class: "frame", "data-testid": "vvb-picture" }, this.layer);
+    this.element = h("div", { class: "frame", "data-testid": testId }, this.layer);
     const on = (type, handler) => this.element.addEventListener(type, handler, { passive: false });
     on("wheel", (event) => {
       event.preventDefault();
       this.by(Math.exp(-event.deltaY / 400), event);
     });
     on("dblclick", (event) => this.toggle(event));
+    on("click", () => this.#moved < TAP_PIXELS && this.fullUrl && onTap());
     on("pointerdown", (event) => {
+      if (!this.#pointers.size) this.#moved = 0;
       this.element.setPointerCapture(event.pointerId);
       this.#pointers.set(event.pointerId, event);
     });
@@ -31,6 +37,15 @@ export class Zoom {
     Object.assign(this, { content, fullUrl, full: null, scale: 1, x: 0, y: 0 });
     fill(this.layer, content);
     this.#place();
+  }
+
+  /** Whether the picture is drawn large enough to judge, and most of it is on the screen. */
+  get isInView() {
+    const box = this.element.getBoundingClientRect();
+    const { offsetLeft, offsetTop, width, height } = visualViewport;
+    const across = Math.min(box.right, offsetLeft + width) - Math.max(box.left, offsetLeft);
+    const down = Math.min(box.bottom, offsetTop + height) - Math.max(box.top, offsetTop);
+    return Math.min(across, down) >= LEAST_PIXELS_IN_VIEW && across * down >= (box.width * box.height) / 2;
   }
 
   step(direction) {
@@ -73,9 +88,12 @@ export class Zoom {
 
   #loadFull() {
     if (this.full) return;
-    const full = (this.full = Object.assign(new Image(), { alt: this.content.alt, draggable: false }));
+    const full = Object.assign(new Image(), { alt: this.content.alt, draggable: false });
+    this.full = full;
     full.onload = () => this.full === full && fill(this.layer, full);
-    full.onerror = () => this.full === full && (this.full = null);
+    full.onerror = () => {
+      if (this.full === full) this.full = null;
+    };
     full.src = this.fullUrl;
   }
 
@@ -83,6 +101,7 @@ export class Zoom {
     const before = this.#pointers.get(event.pointerId);
     if (!before) return;
     this.#pointers.set(event.pointerId, event);
+    this.#moved += Math.hypot(event.clientX - before.clientX, event.clientY - before.clientY);
     const other = [...this.#pointers.values()].find((pointer) => pointer !== event);
     if (!other) return this.pan(event.clientX - before.clientX, event.clientY - before.clientY);
     const gap = (finger) => Math.hypot(finger.clientX - other.clientX, finger.clientY - other.clientY);
