@@ -1,10 +1,24 @@
 import subprocess
 import sys
+from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import vvb_core
-from tests.made_up import HIGH, LOW, write, write_votes
+from tests.made_up import (
+    HIGH,
+    LOW,
+    answer_all,
+    evaluated_workspace,
+    new_study,
+    picture,
+    write,
+    write_votes,
+)
+from vvb_core.studies.management import close_study
+
+ONE = "painter__tea__en_us__none"
 
 
 def test_the_published_results_are_the_papers():
@@ -35,3 +49,73 @@ def test_the_command_line_starts_without_any_heavy_library():
     heavy = {"duckdb", "numpy", "pandas", "sqlalchemy", "streamlit", "scipy"}
     check = f"import sys, vvb_core.cli.main; print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "[]"
+
+
+@pytest.fixture(scope="module")
+def studied(tmp_path_factory):
+    """Two images; three reviewers accept only the cards for high power distance."""
+    workspace = evaluated_workspace(
+        tmp_path_factory.mktemp("api"), [ONE, f"{ONE}__seed{2**64 - 1}"]
+    )
+    for reviewer in new_study(workspace, dimensions=("PDI",)).reviewers:
+        answer_all(workspace, reviewer, lambda _, q: "holds" if q.orientation == HIGH else "unsure")
+    close_study(workspace, "pilot")
+    return workspace.folder
+
+
+def test_samples_come_with_their_seed_and_a_path_that_opens(studied):
+    found = vvb_core.samples(studied)
+    assert list(found.columns[:8]) == [
+        *("sample_id", "system", "scenario_id", "language", "cue", "seed", "prompt", "path")
+    ]
+    assert found["seed"].tolist() == [pd.NA, 2**64 - 1]
+    assert [Path(each).read_bytes() for each in found["path"]] == [picture(0), picture(1)]
+
+
+def test_decisions_have_a_row_only_where_the_judge_knows(studied):
+    everyone = vvb_core.decisions(studied)
+    assert everyone.groupby("judge")["supported"].agg(["size", "sum"]).to_dict("index") == {
+        "trial/sae": {"size": 24, "sum": 2},
+        "trial/iae": {"size": 24, "sum": 0},
+        "pilot": {"size": 4, "sum": 2},
+    }
+    people = vvb_core.decisions(studied, "pilot").query("sample_id == @ONE")
+    assert people[["orientation", "supported"]].to_numpy().tolist() == [[HIGH, True], [LOW, False]]
+
+
+def test_evidence_and_judgments_come_as_frames(studied):
+    # Each image has four cards, with a verdict from each of three verifiers.
+    evidence = vvb_core.evidence(studied)
+    assert len(evidence) == 2 * 4 * 3
+    assert set(evidence.query("method == 'iae'")["observation"]) == {
+        *("stands above 0", "stands above 1")
+    }
+    cards = vvb_core.judgments(studied, "pilot").query("kind == 'card' and current")
+    assert cards["answer"].value_counts().to_dict() == {"holds": 3 * 2 * 3, "unsure": 3 * 2}
+
+
+def test_dir_lists_the_functions():
+    assert {"samples", "decisions", "evidence", "judgments", "radar", "cdf"} <= set(dir(vvb_core))
+    assert all(hasattr(vvb_core, name) for name in dir(vvb_core))
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: vvb_core.profiles(pd.DataFrame()), "workspace must be a path, .* DataFrame"),
+        (lambda: vvb_core.profiles("w", judge=3), "judge must be text, or a list of texts"),
+        (lambda: vvb_core.shifts("w", systems=["a", None]), "systems must be text, or a list"),
+        (lambda: vvb_core.import_files("w", ["a", "b"]), "paths must be a path, .* list"),
+        (lambda: vvb_core.radar("vvb-workspace"), "profiles must be a pandas DataFrame"),
+        (lambda: vvb_core.study_report("w", "pilot", epsilon="0.1"), "epsilon must be a number"),
+        (lambda: vvb_core.judgments("w", None), "study must be text"),
+    ],
+)
+def test_a_wrong_type_gets_a_plain_error(call, message):
+    with pytest.raises(vvb_core.InputError, match=message):
+        call()
+
+
+def test_a_missing_workspace_is_not_an_empty_frame(tmp_path):
+    with pytest.raises(vvb_core.WorkspaceError, match="no workspace"):
+        vvb_core.samples(tmp_path / "misspelt")

@@ -1,15 +1,19 @@
 import html
+import io
 import re
+from zipfile import ZipFile
 
 import pytest
 
-from tests.grid.example import ENGLISH, add_rows, build_example, open_study, sample_id
+from tests.grid.example import ENGLISH, VERDICTS, add_rows, build_example, open_study, sample_id
+from tests.made_up import files_in
 from vvb_core.errors import InputError
 from vvb_core.judges import set_default_source
 from vvb_core.reports.presentation.saved import save_view
-from vvb_core.reports.site import export_site
+from vvb_core.reports.site import export_site, site_zip
+from vvb_core.reports.views import VIEWS
 from vvb_core.store import rows
-from vvb_core.store.exports import Destination
+from vvb_core.store.exports import LEDGER, Destination
 from vvb_core.store.steps import list_steps, save_step
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.management import close_study
@@ -100,3 +104,31 @@ def test_a_second_export_replaces_the_first_and_nothing_else(workspace, tmp_path
     with pytest.raises(InputError, match="--force"):
         exported(workspace, site)
     assert (site / "index.html").read_text() == "My own page"
+
+
+def test_nothing_in_the_site_depends_on_a_verdict_on_an_open_studys_image(tmp_path):
+    def sites(with_study):
+        for name, verdicts in (("one", ("HHH", "HHH")), ("other", ("BBN", "LLH"))):
+            folder = tmp_path / f"{name}-{with_study}"
+            workspace = build_example(folder / "workspace", {**VERDICTS, PLACE: verdicts})
+            for chart, view in VIEWS.items():
+                narrow = {"chart": chart, "system": "alpha", "condition": ENGLISH}
+                save_view(workspace, view.page, narrow, chart)
+            if with_study:
+                open_study(workspace, "the pilot", PLACE)
+            yield exported(workspace, folder / "site")
+
+    assert len(set(sites(with_study=False))) == 2
+    assert len(set(sites(with_study=True))) == 1
+
+
+def test_the_download_is_the_exported_site(workspace, tmp_path):
+    save_view(workspace, "grid", {}, "My own step")
+    exported(workspace, tmp_path / "site")
+    with ZipFile(io.BytesIO(site_zip(workspace, {}))) as packed:
+        assert b"My own step" in packed.read("index.html")
+        assert {name: packed.read(name) for name in packed.namelist()} == {
+            name: (tmp_path / "site" / name).read_bytes()
+            for name in files_in(tmp_path / "site")
+            if name != LEDGER
+        }
