@@ -53,7 +53,7 @@ def print_statistics(table: "Presentable") -> None:
     grid, footnotes = table.grid, Footnotes()
 
     def text(cell: "Entry") -> str:
-        mark = cell.footnote and f"({footnotes.mark(cell.footnote)})"
+        mark = cell.caveat and f"({footnotes.mark(cell.caveat)})"
         return " ".join(filter(None, (cell.text, cell.interval_text, mark)))
 
     print(f"\n{table.caption}")

@@ -5,43 +5,21 @@ from typing import Annotated
 
 import typer
 
-from vvb_core.cli.analysis import PublishedOption, RetiredOption
-from vvb_core.cli.console import EXIT_INCOMPLETE, note, print_table, progress_bar
+from vvb_core.cli.analysis import RetiredOption
+from vvb_core.cli.console import note, print_table
 from vvb_core.cli.figures import figures
 from vvb_core.cli.generate import prompts
 from vvb_core.cli.options import DEFAULT_WORKSPACE, EvaluationOption, WorkspaceOption
+from vvb_core.cli.sheet import sheet
+from vvb_core.cli.site import site
 from vvb_core.cli.writing import ForceOption
 from vvb_core.wording import counted
 
 app = typer.Typer(no_args_is_help=True, help="Write figures and other files for use elsewhere.")
 app.command()(figures)
 app.command()(prompts)
-
-
-@app.command()
-def site(
-    folder: Annotated[
-        Path, typer.Argument(metavar="DIR", help="A new or empty folder, or an earlier export.")
-    ],
-    published: PublishedOption = False,
-    evaluation: EvaluationOption = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-) -> None:
-    """Write the presentation as a site that opens with no server and no network."""
-    from vvb_core.reports.site import export_site
-    from vvb_core.store.workspace import Workspace
-
-    with progress_bar() as progress:
-        written = export_site(
-            Workspace(workspace), folder, evaluation, published=published, progress=progress
-        )
-    print(f"{written.source}.")
-    steps, images = counted(written.steps, "step"), counted(written.images, "image")
-    print(f"Wrote {steps} and {images}. Open {written.index} in a browser.")
-    for problem in written.problems:
-        note(problem)
-    if written.problems:
-        raise typer.Exit(EXIT_INCOMPLETE)
+app.command()(sheet)
+app.command()(site)
 
 
 @app.command()
