@@ -13,7 +13,7 @@ from vvb_core.companions.cure.study import Choices, draft_ratings
 from vvb_core.errors import InputError
 from vvb_core.store.images import ImageRef
 from vvb_core.store.settings import new_key
-from vvb_core.studies import overview, seats
+from vvb_core.studies import crowds, overview, seats
 from vvb_core.studies.imported_decisions import blank_sheet
 from vvb_core.studies.judgments import Entry, record_judgments
 from vvb_core.studies.kinds.rating import counted_ratings
@@ -104,7 +104,7 @@ def test_a_rating_is_one_of_five_and_a_start_needs_the_region(workspace):
 
     assert record_judgments(workspace, rater.id, entries).stored == ["5"]
     for region in (None, "Japan"):
-        with pytest.raises(seats.NoSeatError, match="confirm"):
+        with pytest.raises(InputError, match="confirm"):
             seats.mark_started(workspace, rater.id, consented=False, region=region)
 
 
@@ -112,12 +112,12 @@ def test_an_open_link_hands_out_the_seats_of_its_region_alone(workspace):
     token = rating_study(workspace, raters=2, open_link=True).open_token
 
     def join(participant, region):
-        return seats.take_seat(workspace, token, participant_id=participant, region=region)
+        return crowds.take_seat(workspace, token, participant_id=participant, region=region)
 
     assert [join(who, "Japan").number for who in "aba"] == [3, 4, 3]
-    with pytest.raises(seats.NoSeatError, match="Every place for Japan"):
+    with pytest.raises(crowds.NoSeatError, match="Every place"):
         join("c", "Japan")
-    with pytest.raises(seats.NoSeatError, match="names no region"):
+    with pytest.raises(crowds.NoSeatError, match="names no region"):
         join("c", None)
     change_reviewers(workspace, "ratings", "replace", "R3", "not from there")
     assert (join("c", "Japan").number, join("d", "Costa Rica").number) == (5, 1)

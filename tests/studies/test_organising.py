@@ -9,12 +9,13 @@ from vvb_core.errors import InputError
 from vvb_core.importing.importer import import_files
 from vvb_core.store.images import ImageRef
 from vvb_core.store.workspace import Workspace
+from vvb_core.studies.crowds import NoSeatError, take_seat
 from vvb_core.studies.design import Design
 from vvb_core.studies.drafting import draft_study
 from vvb_core.studies.management import change_reviewers, close_study, set_reviewer
 from vvb_core.studies.record import load_study
 from vvb_core.studies.screens import completion_for, review_plan
-from vvb_core.studies.seats import NoSeatError, mark_seated, reviewer_with_token, take_seat
+from vvb_core.studies.seats import mark_seated, reviewer_with_token
 
 
 @pytest.fixture

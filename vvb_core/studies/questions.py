@@ -20,17 +20,6 @@ Purpose = Literal["main", "attention", "imported"]
 
 RATING_KINDS: tuple[RatingKind, ...] = get_args(RatingKind)
 SCALE = ("1", "2", "3", "4", "5")
-_ON_EVIDENCE = ("holds", "not_visible", "not_warranted", "unsure")
-ANSWERS: dict[str, tuple[str, ...]] = {
-    "card": _ON_EVIDENCE,
-    "cell": _ON_EVIDENCE,
-    "orientation": ("yes", "no", "unsure"),
-    "confirm": ("confirmed",),
-    "addition": ("added",),
-    "note": ("noted",),
-    "flag": ("broken", "disturbing"),
-    **dict.fromkeys(RATING_KINDS, SCALE),
-}
 JUDGED_KINDS = ("card", "cell", "orientation", *RATING_KINDS)
 WRITTEN_KINDS = ("addition", "note")
 SUPPORTING_ANSWERS = ("holds", "yes", "added")

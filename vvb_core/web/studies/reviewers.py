@@ -8,17 +8,14 @@ from vvb_core.errors import InputError
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.design import MAX_GROUP_CHARACTERS
 from vvb_core.studies.exclusions import CATEGORIES
-from vvb_core.studies.links import last_base_url, open_links, reach_warning, reviewer_links
 from vvb_core.studies.management import (
     ReviewerAction,
     change_reviewers,
-    set_open_link,
     set_reviewer,
 )
 from vvb_core.studies.record import StudyRecord
-from vvb_core.web.context import current
 from vvb_core.web.forms import OnceForm
-from vvb_core.web.widgets import plain, show_table, shown_errors
+from vvb_core.web.widgets import show_table
 
 _ACTIONS: dict[ReviewerAction, str] = {
     "add": "Add a reviewer",
@@ -28,37 +25,6 @@ _ACTIONS: dict[ReviewerAction, str] = {
     "revoke": "Revoke their link",
     "reissue": "Reissue their link",
 }
-
-
-def show_links(workspace: Workspace, record: StudyRecord) -> None:
-    base = st.text_input(
-        "Address at which reviewers reach this server",
-        last_base_url(workspace),
-        width=520,
-    )
-    region = st.selectbox("Raters from", record.regions, width=520) if record.regions else None
-    with shown_errors():
-        links = reviewer_links(record, base)
-        if (warning := reach_warning(base)) and not current().is_demo:
-            st.info(warning, icon=":material/info:")
-        for reviewer in (each for each in record.reviewers if each.region == region):
-            who, link = st.columns([1, 5], vertical_alignment="center")
-            who.markdown(f"**{reviewer.pseudonym}** {plain(reviewer.name or '')}")
-            if url := links.get(reviewer.pseudonym):
-                link.code(url, language=None)
-            else:
-                link.caption("Revoked. Reissue it under Reviewers.")
-        enabled = record.open_token is not None
-        label = f"One open link{' for each region' * bool(region)} that hands out the free seats"
-        if st.toggle(label, enabled, key=f"open_link_{record.name}_{enabled}") != enabled:
-            set_open_link(workspace, record.name, enabled=not enabled)
-            st.rerun()
-        if url := open_links(record, base).get(region or "anyone"):
-            st.code(url, language=None)
-            st.caption(
-                "It hands out seats that are unnamed and unopened, and their personal links then "
-                "stop working. On Prolific, let it add PROLIFIC_PID to this address."
-            )
 
 
 def show_reviewers(workspace: Workspace, record: StudyRecord) -> None:

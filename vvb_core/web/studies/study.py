@@ -8,14 +8,17 @@ from vvb_core.studies.kinds import kind_of
 from vvb_core.studies.management import close_study, reopen_study
 from vvb_core.studies.record import load_study
 from vvb_core.web.studies.adjudication import show_adjudication
+from vvb_core.web.studies.links import show_links
 from vvb_core.web.studies.monitor import show_monitor
-from vvb_core.web.studies.reviewers import show_links, show_reviewers
+from vvb_core.web.studies.packs import show_packs
+from vvb_core.web.studies.reviewers import show_reviewers
 from vvb_core.web.studies.taking_back import show_taking_back
 from vvb_core.web.widgets import plain, url_choice
 
 _PARTS = {
     "progress": show_monitor,
     "links": show_links,
+    "packs": show_packs,
     "reviewers": show_reviewers,
     "adjudication": show_adjudication,
     "remove": show_taking_back,
