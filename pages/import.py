@@ -1,23 +1,15 @@
-"""Bring scenarios, votes, runs and images into the workspace."""
+"""Bring images, a judge's decisions, scenarios, votes and runs into the workspace."""
 
 import streamlit as st
 
-from vvb_core.jobs.imports import ImportJob
 from vvb_core.web.context import current
-from vvb_core.web.importing import show_form, show_job
+from vvb_core.web.imports.page import show_import
+from vvb_core.web.widgets import own_workspace_hint
 
 context = current()
 
 st.title("Import")
-st.markdown(
-    "Bring `scenarios.jsonl`, `manifest.jsonl`, `votes.json.gz`, a run folder, or images named "
-    "`system__scenario__language__cue`. Each is recognised by its content. The order does not "
-    "matter, and importing twice changes nothing."
-)
 if context.is_demo:
-    st.info("The demo imports nothing. For your own files, stop it and serve a workspace:")
-    st.code("vvb import path/to/run\nvvb serve", language="bash")
-elif job := ImportJob.latest(context.workspace):
-    show_job(job)
+    own_workspace_hint("import your files")
 else:
-    show_form(context.workspace)
+    show_import(context.workspace)

@@ -8,6 +8,7 @@ import pytest
 from tests.made_up import HIGH, LOW, files_in, picture, write, write_lines, write_votes
 from vvb_core.analysis.status import holdings
 from vvb_core.errors import InputError
+from vvb_core.formats.text import decoding_as
 from vvb_core.importing.importer import import_files
 from vvb_core.importing.paths import explained_system_errors, walk
 from vvb_core.store.images import ImageRef
@@ -114,7 +115,8 @@ def test_linked_images_stay_where_they_are(workspace, inputs, dump):
 def test_windows_encodings_and_paths_are_read(tmp_path, workspace, inputs, dump, encoding):
     text = json.dumps(line(scenario="老师和学生", image="pictures\\教室 1.png"), ensure_ascii=False)
     manifest = write(tmp_path / "in" / "m.jsonl", f"\r\n{text}\r\n\r\n".encode(encoding))
-    assert not import_files(workspace, [manifest]).unreadable_images
+    with decoding_as("gb18030"):  # A byte order mark outranks it.
+        assert not import_files(workspace, [manifest]).unreadable_images
     assert dump(workspace)["scenarios"][0][1] == "老师和学生"
 
 

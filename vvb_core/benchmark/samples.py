@@ -66,8 +66,18 @@ def parse_sample_id(text: str) -> Sample | None:
 
 def unplaced_sample(sample_id: str, sentence: str) -> Sample:
     """A sample whose id names no system or condition. Equal sentences are one scenario."""
-    scenario_id = "sentence-" + hashlib.sha256(sentence.encode()).hexdigest()[:12]
-    return Sample(sample_id, UNNAMED_SYSTEM, scenario_id, UNKNOWN_LANGUAGE, NO_CUE)
+    return Sample(
+        sample_id=sample_id,
+        system=UNNAMED_SYSTEM,
+        scenario_id=scenario_id_of(sentence),
+        language=UNKNOWN_LANGUAGE,
+        cue=NO_CUE,
+    )
+
+
+def scenario_id_of(sentence: str) -> str:
+    """The id of a scenario that was given none."""
+    return "sentence-" + hashlib.sha256(sentence.encode()).hexdigest()[:12]
 
 
 def source_dimension_in(scenario_id: str) -> str | None:

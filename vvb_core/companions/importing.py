@@ -11,14 +11,15 @@ from typing import NamedTuple
 from vvb_core.errors import InputError
 from vvb_core.formats.archives import unpack
 from vvb_core.importing.images import CheckedFile
-from vvb_core.importing.importer import ImportSummary
 from vvb_core.importing.paths import at_home, explained_system_errors, walk
+from vvb_core.importing.summary import ImportSummary
 from vvb_core.progress import Progress
 from vvb_core.store.changes import TableChange
+from vvb_core.store.scratch import scratch_folder
 
 Paths = Iterable[str | os.PathLike[str]]
 
-IMAGE_SUFFIXES = (".jpeg", ".jpg", ".png", ".webp")
+IMAGE_SUFFIXES = (".jpeg", ".jpg", ".png", ".webp", ".avif")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".csv.gz", ".tsv.gz")
 
 
@@ -61,8 +62,8 @@ class Import:
 @contextmanager
 def importing(paths: Paths, *, link: bool, progress: Progress) -> Iterator[Import]:
     """Zip files stay unpacked for as long as the block lasts."""
-    with explained_system_errors(), tempfile.TemporaryDirectory(prefix="vvb-import-") as temporary:
-        scratch = Path(temporary).resolve()
+    with explained_system_errors(), scratch_folder(Path(tempfile.gettempdir())) as temporary:
+        scratch = temporary.resolve()
         # Not resolved, since the name of a link may say what it holds.
         given = dict.fromkeys(Path(os.path.abspath(at_home(it))) for it in paths)  # noqa: PTH100
         sources = [_source(path, scratch / str(at), progress) for at, path in enumerate(given)]

@@ -5,7 +5,8 @@ from typing import TypeVar
 
 import msgspec
 
-from vvb_core.importing.images import CheckedFile, copy_images
+from vvb_core.importing.arrivals import writing_with_images
+from vvb_core.importing.images import CheckedFile
 from vvb_core.progress import Progress, no_progress
 from vvb_core.store.changes import Changes, TableChange
 from vvb_core.store.results import Connection
@@ -45,8 +46,7 @@ def store(
                 expected = changes.preview(connection)
             if dry_run:
                 return expected
-        copy_images(copied, workspace.images, progress)
-        with workspace.results.write() as connection:
+        with writing_with_images(workspace, copied, progress) as connection:
             return changes.apply(connection)
 
 

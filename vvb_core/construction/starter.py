@@ -1,6 +1,7 @@
 """The scenarios that ship with vvb."""
 
-from vvb_core.importing.importer import ImportSummary, import_files
+from vvb_core.importing.importer import import_files
+from vvb_core.importing.summary import ImportSummary
 from vvb_core.resources import DATA
 from vvb_core.store.workspace import Workspace
 

@@ -1,7 +1,10 @@
 """Unpacking a zip file, within limits and never outside its folder."""
 
+import io
 import shutil
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from vvb_core.errors import InputError
@@ -10,6 +13,8 @@ from vvb_core.progress import Progress, tracked
 from vvb_core.zips import ZIP_FAULTS
 
 ZIP_SIGNATURE = b"PK\x03\x04"
+_ENTRY_SIGNATURE = b"PK\x01\x02"
+_MOST_BYTES_AN_ENTRY = 400
 _UTF8_NAME_FLAG = 0x800
 _CLUTTER = (
     *("__macosx", "thumbs.db", "desktop.ini"),
@@ -22,10 +27,41 @@ def is_clutter(name: str) -> bool:
     return name.startswith(".") or name.lower() in _CLUTTER
 
 
+class _CountingReader(io.BufferedReader):
+    """Counts the entries as zipfile reads their list, before it makes an object of each.
+
+    The count that a zip file declares is no use, because zipfile goes by the list's length.
+    """
+
+    listing: str | None = None
+    """The file's name, for as long as its list is being read."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        is_long = (size or 0) > MAX_ARCHIVE_ENTRIES * _MOST_BYTES_AN_ENTRY
+        data = b"" if self.listing and is_long else super().read(size)
+        if self.listing and (is_long or data.count(_ENTRY_SIGNATURE) > MAX_ARCHIVE_ENTRIES):
+            raise InputError(
+                f"{self.listing} holds more than the limit of {MAX_ARCHIVE_ENTRIES:,} entries. "
+                "Unpack it yourself, and import the folder."
+            )
+        return data
+
+
+@contextmanager
+def open_zip(source: Path | bytes, name: str) -> Iterator[zipfile.ZipFile]:
+    """Refuses one with too many entries quickly, and in little memory."""
+    raw = io.BytesIO(source) if isinstance(source, bytes) else io.FileIO(source)
+    with _CountingReader(raw) as file:  # type: ignore[arg-type]
+        file.listing = name
+        with zipfile.ZipFile(file) as packed:
+            file.listing = None
+            yield packed
+
+
 def unpack(archive: Path, folder: Path, progress: Progress) -> None:
     folder.mkdir(parents=True)
     try:
-        with zipfile.ZipFile(archive) as packed:
+        with open_zip(archive, archive.name) as packed:
             entries = [entry for entry in packed.infolist() if entry.filename[-1:] != "/"]
             _check_sizes(archive, entries, folder)
             for entry in tracked(entries, len(entries), f"Unpacking {archive.name}", progress):
@@ -49,9 +85,7 @@ def unpack(archive: Path, folder: Path, progress: Progress) -> None:
 def _check_sizes(archive: Path, entries: list[zipfile.ZipInfo], folder: Path) -> None:
     # zipfile reads no more than an entry declares, so the declared sizes can be trusted.
     sizes = [entry.file_size for entry in entries]
-    if len(entries) > MAX_ARCHIVE_ENTRIES:
-        fault = f"holds more than the limit of {MAX_ARCHIVE_ENTRIES:,} files"
-    elif max(sizes, default=0) > MAX_FILE_BYTES:
+    if max(sizes, default=0) > MAX_FILE_BYTES:
         fault = f"holds a file over the limit of {MAX_FILE_BYTES / 1e9:g} GB"
     elif sum(sizes) > max(MAX_FILE_BYTES, 100 * archive.stat().st_size):
         fault = "would unpack to more than the limit of 100 times its size"

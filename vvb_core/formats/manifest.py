@@ -1,5 +1,7 @@
 """The release's `manifest.jsonl`: a sample id, a sentence and an image on each line."""
 
+import os
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +18,7 @@ class _Line(msgspec.Struct):
     sample_id: str
     scenario: str
     image: str
+    prompt: str | None = None
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class ManifestEntry:
     sample: Sample
     sentence: str
     image: Path
+    prompt: str | None = None
 
 
 def read_manifest(path: Path, notify: Notify) -> list[ManifestEntry]:
@@ -32,10 +36,28 @@ def read_manifest(path: Path, notify: Notify) -> list[ManifestEntry]:
         sentence = require_sentence(line.scenario, origin)
         if not line.image.strip() or "\0" in line.image:
             raise InputError(f"{origin}: `image` is not a path. Give that of the sample's image.")
-        image = path.parent / line.image.strip().replace("\\", "/")
-        sample = identify_sample(line.sample_id, sentence, origin)
-        entries.append(ManifestEntry(origin, sample, sentence, image))
+        entries.append(
+            ManifestEntry(
+                origin=origin,
+                sample=identify_sample(line.sample_id, sentence, origin),
+                sentence=sentence,
+                image=existing_path(path.parent, line.image),
+                prompt=(line.prompt or "").strip() or None,
+            )
+        )
     return entries
+
+
+def existing_path(folder: Path, written: str) -> Path:
+    """The file that a path in a table means. A Mac keeps accents apart from their letters."""
+    plain = written.strip().replace("\\", "/")
+    if plain.isascii() or os.path.exists(folder / plain):  # noqa: PTH110 - never raises
+        return folder / plain
+    found = folder
+    for part in Path(plain).parts:
+        forms = (found / unicodedata.normalize(form, part) for form in ("NFC", "NFD"))
+        found = next(filter(os.path.exists, forms), found / part)
+    return found
 
 
 def identify_sample(sample_id: str, sentence: str, origin: str) -> Sample:

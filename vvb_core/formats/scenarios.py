@@ -12,6 +12,7 @@ from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE
 from vvb_core.benchmark.guide import load_guide
 from vvb_core.benchmark.samples import is_safe_id
 from vvb_core.errors import InputError
+from vvb_core.formats.cells import column_key
 from vvb_core.formats.json_files import read_json_lines
 from vvb_core.formats.release import MODEL_FACING_KEYS, canonical_json
 from vvb_core.formats.text import Notify
@@ -39,10 +40,10 @@ class _Line(msgspec.Struct):
 def read_scenarios(path: Path, notify: Notify) -> Iterator[Row]:
     for origin, line in read_json_lines(path, _Line, notify):
         scenario_id = require_id(line.scenario_id, origin)
-        code = _dimension_code(line.source_dimension, origin)
+        code = dimension_code(line.source_dimension, f"{origin}: `source_dimension`")
         yield ScenarioRow(
-            origin,
-            scenario_id,
+            origin=origin,
+            scenario_id=scenario_id,
             sentence=require_sentence(line.scenario, origin),
             source_dimension=code,
             in_evaluation_set=line.in_evaluation_set,
@@ -53,13 +54,25 @@ def read_scenarios(path: Path, notify: Notify) -> Iterator[Row]:
             replaces=line.replaces,
         )
         for language, sentence in (line.translations or {}).items():
-            yield TranslationRow(origin, scenario_id, canonical_key(language), sentence, False)
+            yield TranslationRow(
+                origin=origin,
+                scenario_id=scenario_id,
+                language=canonical_key(language),
+                sentence=sentence,
+                draft=False,
+            )
         for key, prompt in (line.prompts or {}).items():
             try:
                 condition = Condition.parse(key)
             except ValueError as error:
                 raise InputError(f"{origin}: in `prompts`, {error}.") from error
-            yield PromptRow(origin, scenario_id, condition.language, condition.cue, prompt)
+            yield PromptRow(
+                origin=origin,
+                scenario_id=scenario_id,
+                language=condition.language,
+                cue=condition.cue,
+                prompt=prompt,
+            )
 
 
 def scenario_line(
@@ -141,11 +154,11 @@ def require_sentence(text: str, origin: str) -> str:
     return text.strip()
 
 
-def _dimension_code(text: str | None, origin: str) -> str | None:
-    code = (text or "").strip().upper()
-    if code and code not in DIMENSION_BY_CODE:
-        raise InputError(
-            f"{origin}: `source_dimension` is {text!r:.40}. "
-            f"Use one of {', '.join(DIMENSION_BY_CODE)}."
-        )
-    return code or None
+def dimension_code(text: str | None, what: str) -> str | None:
+    """From a dimension's code or its name, in any case. `what` says where the text stands."""
+    if not text or not text.strip():
+        return None
+    for code, dimension in DIMENSION_BY_CODE.items():
+        if text.strip().upper() == code or column_key(text) == column_key(dimension.name):
+            return code
+    raise InputError(f"{what} is {text!r:.40}. Use one of {', '.join(DIMENSION_BY_CODE)}.")

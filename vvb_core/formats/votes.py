@@ -63,7 +63,7 @@ class VoteFile:
 
 
 def read_votes(path: Path, notify: Notify) -> VoteFile:
-    file = _decode(read_text(path, notify), path.name, notify)
+    file = _decode(read_text(path), path.name, notify)
     check_verifiers(file.verifier_order, f"{path.name}: `verifier_order`")
     _check_orders(file, path.name)
     if not file.rows:

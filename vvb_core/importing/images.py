@@ -1,4 +1,4 @@
-"""Checking image files, and copying them into the workspace."""
+"""Checking that image files can be read to their last pixel."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from vvb_core.benchmark.samples import Sample
-from vvb_core.errors import InputError
 from vvb_core.progress import Progress, tracked
-from vvb_core.store.images import ImageStore, content_hash, read_image_file
+from vvb_core.store.images import content_hash, read_image_file
 from vvb_core.store.pixels import UnreadableImageError, checked_size
 from vvb_core.store.samples import image_sizes
 from vvb_core.store.workspace import Workspace
@@ -27,6 +26,8 @@ class ImageFile:
     origin: str
     sample: Sample
     path: Path
+    prompt: str | None = None
+    """As a table gives it. One that is written in the file is read later."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def check_files(
     # Those imported before are only hashed, which makes resuming a large evaluation quick.
     with workspace.results.read() as connection:
         check = partial(_check, image_sizes(connection))
-    return list(_in_parallel(check, files, "Checking images", progress))
+    return list(in_parallel(check, files, "Checking images", progress))
 
 
 def _check(known: Mapping[str, tuple[int, int]], file: tuple[str, Path]) -> CheckedFile | str:
@@ -72,25 +73,14 @@ def _check(known: Mapping[str, tuple[int, int]], file: tuple[str, Path]) -> Chec
     try:
         data = read_image_file(path)
         sha256 = content_hash(data)
-        return CheckedFile(origin, path, sha256, *(known.get(sha256) or checked_size(data)))
+        width, height = known.get(sha256) or checked_size(data)
+        return CheckedFile(origin=origin, path=path, sha256=sha256, width=width, height=height)
     except UnreadableImageError as error:
         where = "" if origin == path.name else f" ({origin})"
         return f"The image {path.name} {error}{where}."
 
 
-def copy_images(images: Sequence[CheckedFile], store: ImageStore, progress: Progress) -> None:
-    def copy(image: CheckedFile) -> None:
-        try:
-            same = store.add(read_image_file(image.path)) == image.sha256
-        except UnreadableImageError:
-            same = False
-        if not same:
-            raise InputError(f"{image.path} changed during the import. Import it again.")
-
-    list(_in_parallel(copy, images, "Copying images", progress))
-
-
-def _in_parallel(
+def in_parallel(
     work: Callable[[T], R], items: Sequence[T], step: str, progress: Progress
 ) -> Iterator[R]:
     with ThreadPoolExecutor(_THREADS) as pool:

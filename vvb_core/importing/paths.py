@@ -18,6 +18,12 @@ def at_home(path: str | os.PathLike[str]) -> Path:
     return given.expanduser() if given.parts[:1] == ("~",) else given
 
 
+def absolute(path: str | os.PathLike[str]) -> Path:
+    """A symbolic link to a file keeps its own name, which may be the sample id."""
+    given = at_home(path)
+    return given.resolve() if given.is_dir() else given.parent.resolve() / given.name
+
+
 def walk(top: Path) -> Iterator[tuple[Path, list[str], list[str]]]:
     """As os.walk, in order and through links, but past clutter and what a workspace stores."""
     visited = set()

@@ -4,7 +4,8 @@ Merging only adds facts and fills gaps, so inputs can come in any order, and aga
 """
 
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import groupby, islice
 from pathlib import Path
@@ -16,7 +17,7 @@ import msgspec
 from vvb_core.errors import InputError
 from vvb_core.store.results import Connection
 from vvb_core.store.rows import ROW_TYPES, Row
-from vvb_core.store.sql import literal
+from vvb_core.store.scratch import scratch_folder
 
 _ROWS_AT_A_TIME = 10_000
 _FIELD_NAMES = {
@@ -38,7 +39,9 @@ class TableChange:
 
 class Changes:
     def __init__(self) -> None:
-        self._scratch = tempfile.TemporaryDirectory(prefix="vvb-changes-")
+        self._stack = ExitStack()
+        self._folder = self._stack.enter_context(scratch_folder(Path(tempfile.gettempdir())))
+        self._overruled: dict[type[Row], dict[str, str]] = {}
         self._encoder = msgspec.json.Encoder()
         self._kinds = dict.fromkeys(ROW_TYPES)
 
@@ -51,7 +54,7 @@ class Changes:
         self.close()
 
     def close(self) -> None:
-        self._scratch.cleanup()
+        self._stack.close()
 
     def add(self, rows: Iterable[Row]) -> None:
         remaining = iter(rows)
@@ -63,6 +66,11 @@ class Changes:
                 self._kinds.setdefault(kind)
                 with self._file(kind).open("ab") as file:
                     file.write(self._encoder.encode_lines(of_kind))
+
+    def overrule(self, kind: type[Row], *fields: str, with_blanks: bool = False) -> None:
+        """Lets staged values of these fields replace stored ones. Staged rows must still agree."""
+        merged = "s.{0}" if with_blanks else "coalesce(s.{0}, t.{0})"
+        self._overruled[kind] = {name: merged.format(name) for name in fields}
 
     def preview(self, connection: Connection) -> list[TableChange]:
         """What `apply` would do. Raises InputError where two sources disagree."""
@@ -76,18 +84,22 @@ class Changes:
         return done
 
     def _file(self, kind: type[Row]) -> Path:
-        return Path(self._scratch.name) / f"{kind.table}-{kind.__name__}.jsonl"
+        return self._folder / f"{kind.table}-{kind.__name__}.jsonl"
 
     def _merges(self, connection: Connection) -> Iterable["_Merge"]:
         for kind in self._kinds:
             if self._file(kind).exists():
-                yield _Merge(connection, kind, self._file(kind))
+                yield _Merge(connection, kind, self._file(kind), self._overruled.get(kind, {}))
 
 
 class _Merge:
     """One table's staged rows, against what is stored."""
 
-    def __init__(self, connection: Connection, kind: type[Row], staged: Path) -> None:
+    def __init__(
+        self, connection: Connection, kind: type[Row], staged: Path, overruled: Mapping[str, str]
+    ) -> None:
+        """`overruled` gives, as SQL, the new value of each field that may be replaced."""
+        self._overruled = overruled
         self._run = connection.execute
         self._kind = kind
         types = {name: type_ for name, type_, *_ in self._run(f"DESCRIBE {kind.table}").fetchall()}
@@ -98,8 +110,9 @@ class _Merge:
         self._strict = [name for name in self._values if name not in loose]
         columns = ", ".join(f"{name}: '{type_}'" for name, type_ in types.items())
         self._run(
-            f"CREATE OR REPLACE TEMP TABLE staged AS FROM read_json({literal(str(staged))}, "
-            f"format = 'newline_delimited', columns = {{origin: 'VARCHAR', {columns}}})"
+            f"CREATE OR REPLACE TEMP TABLE staged AS FROM read_json(?, "
+            f"format = 'newline_delimited', columns = {{origin: 'VARCHAR', {columns}}})",
+            [str(staged)],
         )
         self._fold_repeats()
 
@@ -107,8 +120,9 @@ class _Merge:
         known = f"staged s JOIN {self._kind.table} t ON {self._same_key}"
         total, matched = self._count("staged"), self._count(known)
         updated = 0
-        if matched:
-            self._refuse_conflicts(known, "'the workspace'")
+        if matched and self._values:
+            strict = [name for name in self._strict if name not in self._overruled]
+            self._refuse_conflicts(known, "'the workspace'", strict)
             updated = self._count(f"{known} WHERE {self._differs()}")
         return TableChange(
             self._kind.table, self._kind.noun, total - matched, updated, matched - updated
@@ -132,23 +146,25 @@ class _Merge:
     def _fold_repeats(self) -> None:
         if not self._count(f"(SELECT 1 FROM staged GROUP BY {self._key} HAVING count(*) > 1)"):
             return
-        firsts = ", ".join(
+        firsts = "".join(
             f"arg_min({name}, rowid) FILTER ({name} IS NOT NULL) AS {name}, "
-            f"arg_min(origin, rowid) FILTER ({name} IS NOT NULL) AS {name}_origin"
+            f"arg_min(origin, rowid) FILTER ({name} IS NOT NULL) AS {name}_origin, "
             for name in self._values
         )
         self._run(
-            f"CREATE OR REPLACE TEMP TABLE folded AS SELECT {self._key}, {firsts}, "
+            f"CREATE OR REPLACE TEMP TABLE folded AS SELECT {self._key}, {firsts}"
             f"string_agg(DISTINCT origin, ' or ' ORDER BY origin) AS origin "
             f"FROM staged GROUP BY {self._key}"
         )
-        self._refuse_conflicts(f"staged s JOIN folded t ON {self._same_key}", "t.{name}_origin")
+        self._refuse_conflicts(
+            f"staged s JOIN folded t ON {self._same_key}", "t.{name}_origin", self._strict
+        )
         kept = ", ".join([self._key, *self._values, "origin"])
         self._run(f"CREATE OR REPLACE TEMP TABLE staged AS SELECT {kept} FROM folded")
 
-    def _refuse_conflicts(self, pairs: str, other_origin: str) -> None:
+    def _refuse_conflicts(self, pairs: str, other_origin: str, fields: Iterable[str]) -> None:
         key = ", ".join(f"s.{name}" for name in self._kind.key)
-        for name in self._strict:
+        for name in fields:
             found = self._run(
                 f"SELECT s.origin, {other_origin.format(name=name)}, concat_ws(' / ', {key}) AS k, "
                 f"s.{name}, t.{name} FROM {pairs} WHERE s.{name} <> t.{name} ORDER BY k LIMIT 1"
@@ -163,7 +179,7 @@ class _Merge:
 
     def _merged(self, name: str) -> str:
         first, second = ("s", "t") if name in self._kind.latest_wins else ("t", "s")
-        return f"coalesce({first}.{name}, {second}.{name})"
+        return self._overruled.get(name, f"coalesce({first}.{name}, {second}.{name})")
 
     def _differs(self) -> str:
         return " OR ".join(

@@ -43,11 +43,11 @@ def read_image_file(path: Path) -> bytes:
 
 class ImageStore:
     def __init__(self, folder: Path) -> None:
-        self._originals = folder / "image-store"
+        self.folder = folder / "image-store"
         self._cache = folder / "cache" / "images"
 
     def path(self, sha256: str) -> Path:
-        return self._originals / sha256[:2] / sha256
+        return self.folder / sha256[:2] / sha256
 
     def holds(self, sha256: str) -> bool:
         """Whether an intact copy is inside the workspace."""
@@ -64,7 +64,7 @@ class ImageStore:
         return sha256
 
     def stored(self) -> list[str]:
-        return sorted(path.name for path in self._originals.glob("??/" + "[0-9a-f]" * 64))
+        return sorted(path.name for path in self.folder.glob("??/" + "[0-9a-f]" * 64))
 
     def source(self, image: ImageRef) -> Path:
         """The original file: the workspace's copy if it has one, else the linked file."""

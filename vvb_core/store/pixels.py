@@ -3,18 +3,21 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
-from PIL import ExifTags, Image, ImageCms, ImageOps
+from PIL import ExifTags, Image, ImageCms, ImageOps, PngImagePlugin
 
 from vvb_core.errors import VvbError
 from vvb_core.limits import MAX_IMAGE_PIXELS
 
-_FORMATS = ("JPEG", "PNG", "WEBP")
+_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF")
 _HARMLESS_INFO = {"dpi", "jfif", "jfif_density", "jfif_unit", "jfif_version", "srgb"}
 
 # Our own limit is checked from the header; Pillow's lower one would only add a warning.
 Image.MAX_IMAGE_PIXELS = MAX_IMAGE_PIXELS * 1000
+# A ComfyUI workflow can pass Pillow's 1 MB for one text. Its 64 MB for all of them still holds.
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
 
 
 class UnreadableImageError(VvbError):
@@ -23,7 +26,8 @@ class UnreadableImageError(VvbError):
 
 def has_image_signature(head: bytes) -> bool:
     is_webp = head[:4] == b"RIFF" and head[8:12] == b"WEBP"
-    return is_webp or head.startswith((b"\xff\xd8\xff", b"\x89PNG\r\n\x1a\n"))
+    is_avif = head[4:8] == b"ftyp" and (b"avif" in head[8:64] or b"avis" in head[8:64])
+    return is_webp or is_avif or head.startswith((b"\xff\xd8\xff", b"\x89PNG\r\n\x1a\n"))
 
 
 def load_pixels(data: bytes, *, fit: int | None = None) -> Image.Image:
@@ -50,6 +54,20 @@ def checked_size(data: bytes) -> tuple[int, int]:
     return (height, width) if on_its_side else (width, height)
 
 
+def embedded_texts(path: Path) -> dict[str, str]:
+    """The texts before an image's pixels. An EXIF comment goes under `parameters`, as in PNG."""
+    try:
+        with Image.open(path, formats=_FORMATS) as image:
+            texts = {key: text for key, text in image.info.items() if isinstance(text, str)}
+            exif = image.getexif() if "exif" in image.info else Image.Exif()
+            comment = exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.UserComment)
+    except Exception:  # noqa: BLE001 - the check of its pixels reports a damaged file.
+        return {}
+    if isinstance(comment, bytes) and comment.startswith(b"UNICODE\0"):
+        texts.setdefault("parameters", comment[8:].decode("utf-16-be", "replace"))
+    return {str(key): text for key, text in texts.items()}
+
+
 def for_models(data: bytes) -> tuple[str, bytes]:
     """A media type and a file that holds exactly the pixels of `load_pixels`, and nothing else.
 
@@ -70,7 +88,7 @@ def for_models(data: bytes) -> tuple[str, bytes]:
 @contextmanager
 def _opened(data: bytes) -> Iterator[Image.Image]:
     if not has_image_signature(data):
-        raise UnreadableImageError("is not a JPEG, PNG or WebP file")
+        raise UnreadableImageError("is not a JPEG, PNG, WebP or AVIF file")
     try:
         image = Image.open(io.BytesIO(data), formats=_FORMATS)
         if image.width * image.height > MAX_IMAGE_PIXELS:
@@ -82,6 +100,8 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
     except UnreadableImageError:
         raise
     except Exception as error:  # Damaged files make Pillow raise errors of almost any type.
+        if "MAX_TEXT" in str(error):
+            raise UnreadableImageError("holds more than the limit of 64 MB of text") from error
         raise UnreadableImageError("is cut short or damaged") from error
 
 

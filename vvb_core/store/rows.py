@@ -5,13 +5,14 @@ field are a conflict, unless the field is listed in `latest_wins` or `first_wins
 """
 
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import msgspec
 
 from vvb_core.benchmark.dimensions import ORIENTATIONS
 from vvb_core.benchmark.evidence import Assessment
 from vvb_core.benchmark.methods import Method
+from vvb_core.benchmark.samples import Sample
 
 _NEW_SCENARIO = "Correct one of them, or give the changed scenario a new id."
 _NEW_EVALUATION = "Import it under another name with --evaluation NAME."
@@ -76,9 +77,35 @@ class SampleRow(Row):
     language: str
     cue: str
     image_sha256: str | None = None
+    prompt: str | None = None
 
     table, noun, key = "samples", "sample", ("sample_id",)
-    remedy = "A sample has one image and one scenario: give the new one another system or id."
+    remedy = (
+        "A sample has one image, prompt and scenario. Give the new one another system or seed, "
+        "or add --replace to put its image and prompt in place of the old."
+    )
+
+    @classmethod
+    def of(
+        cls, origin: str, sample: Sample, image_sha256: str | None = None, prompt: str | None = None
+    ) -> "SampleRow":
+        return cls(
+            origin=origin,
+            sample_id=sample.sample_id,
+            system=sample.system,
+            scenario_id=sample.scenario_id,
+            language=sample.language,
+            cue=sample.cue,
+            image_sha256=image_sha256,
+            prompt=prompt,
+        )
+
+
+class ImageNameRow(Row):
+    sample_id: str
+    name: str
+
+    table, noun, key = "image_names", "file name", ("sample_id", "name")
 
 
 class ImageRow(Row):
@@ -161,6 +188,31 @@ class ReplyRow(Row):
     latest_wins = ("last_error",)
 
 
+class JudgeRow(Row):
+    judge: str
+    source: str
+    added_at: str
+    simulated: bool | None = None
+    """True or None, so that a judge once marked simulated stays so."""
+
+    table, noun, key = "judges", "judge", ("judge",)
+    first_wins = ("source", "added_at")
+
+
+class JudgeDecisionRow(Row):
+    judge: str
+    sample_id: str
+    orientation: str
+    supported: bool
+    reason: str | None = None
+
+    table, noun, key = "judge_decisions", "decision", ("judge", "sample_id", "orientation")
+    remedy = (
+        "Keep one of the two. To change what was imported, add --replace, or use another "
+        "--judge name."
+    )
+
+
 ROW_TYPES: tuple[type[Row], ...] = (
     EvaluationRow,
     ScenarioRow,
@@ -178,21 +230,34 @@ ROW_TYPES: tuple[type[Row], ...] = (
 def assessment_rows(
     origin: str, evaluation: str, sample_id: str, method: Method, assessment: Assessment
 ) -> Iterator[Row]:
-    place = (origin, evaluation, sample_id, method)
-    yield VoteRow(*place, *(reply.yes for reply in assessment.replies))
+    place: dict[str, Any] = {
+        "origin": origin,
+        "evaluation": evaluation,
+        "sample_id": sample_id,
+        "method": method,
+    }
+    seats = enumerate(assessment.replies, start=1)
+    yield VoteRow(**place, **{f"yes_{seat}": reply.yes for seat, reply in seats})
     for reply in assessment.replies:
         if reply.scene or reply.error:
             explanations = tuple(reply.explanations.get(end.key, "") for end in ORIENTATIONS)
             yield ReplyRow(
-                *place,
-                reply.verifier,
-                reply.scene,
-                explanations if reply.explanations else None,
-                reply.error,
+                **place,
+                verifier=reply.verifier,
+                scene=reply.scene,
+                explanations=explanations if reply.explanations else None,
+                last_error=reply.error,
             )
     for card in assessment.candidates:
-        text = (card.orientation, card.observation, card.interpretation)
         for author in card.authors:
-            yield CandidateRow(*place, card.id, *text, author, card.added)
+            yield CandidateRow(
+                **place,
+                candidate_id=card.id,
+                orientation=card.orientation,
+                observation=card.observation,
+                interpretation=card.interpretation,
+                author=author,
+                added=card.added,
+            )
         for verdict in card.verdicts:
-            yield VerdictRow(*place, card.id, *msgspec.structs.astuple(verdict))
+            yield VerdictRow(**place, candidate_id=card.id, **msgspec.structs.asdict(verdict))

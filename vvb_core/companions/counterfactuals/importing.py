@@ -14,12 +14,14 @@ from vvb_core.companions.counterfactuals.rows import PlacedImageRow, ProbeRow, S
 from vvb_core.companions.importing import Import, Paths, importing
 from vvb_core.companions.storing import image_row, stored
 from vvb_core.errors import InputError, some_of
-from vvb_core.importing.images import CheckedFile, check_files, copy_images
-from vvb_core.importing.importer import ImportSummary
+from vvb_core.importing.arrivals import writing_with_images
+from vvb_core.importing.images import CheckedFile, check_files
+from vvb_core.importing.summary import ImportSummary
 from vvb_core.progress import Progress, no_progress, tracked
 from vvb_core.store.changes import Changes, TableChange
 from vvb_core.store.images import content_hash
 from vvb_core.store.pixels import UnreadableImageError, checked_size
+from vvb_core.store.results import Connection
 from vvb_core.store.rows import ImageRow
 from vvb_core.store.samples import image_sizes
 from vvb_core.store.workspace import Workspace
@@ -46,11 +48,14 @@ def import_counterfactuals(
         has_copies = bool(copied or staging.packed)
         # Conflicts are looked for first, so that a refused import leaves no files behind.
         if dry_run or has_copies:
-            changes = _merged(workspace, staging.batches, progress, keep=False)
+            with suppress(_RehearsedError), workspace.results.write() as connection:
+                changes = _merged(connection, staging.batches, "Checking", progress)
+                raise _RehearsedError
         if not dry_run:
-            copy_images(copied, workspace.images, progress)
-            staging.copy_packed()
-            changes = _merged(workspace, staging.batches, progress, keep=True)
+            with writing_with_images(
+                workspace, copied, progress, staging.packed_files()
+            ) as connection:
+                changes = _merged(connection, staging.batches, "Saving", progress)
     return job.summary(changes)
 
 
@@ -196,12 +201,13 @@ class _Staging:
             self._job.notify("Images in a Parquet file cannot be linked, so they are copied.")
         return [file for file, _ in placed if file not in linked]
 
-    def copy_packed(self) -> None:
+    def packed_files(self) -> Iterator[bytes]:
         shards, left = self._inputs.files["parquet"], set(self.packed)
         for path in tracked(shards, len(shards), "Copying from Parquet files", self._progress):
             for image in dataset.packed_images(path, self._naming.dimension):
-                if content_hash(image.data) in left:
-                    left.remove(self._workspace.images.add(image.data))
+                if (sha256 := content_hash(image.data)) in left:
+                    left.remove(sha256)
+                    yield image.data
         if left:
             raise InputError("A Parquet file changed during the import. Import it again.")
 
@@ -211,22 +217,19 @@ class _RehearsedError(Exception):
 
 
 def _merged(
-    workspace: Workspace, batches: Sequence[Changes], progress: Progress, *, keep: bool
+    connection: Connection, batches: Sequence[Changes], step: str, progress: Progress
 ) -> list[TableChange]:
     """All batches in one transaction. A preview of each would miss conflicts between them."""
     totals: dict[str, TableChange] = {}
-    with suppress(_RehearsedError), workspace.results.write() as connection:
-        for batch in tracked(batches, len(batches), "Saving" if keep else "Checking", progress):
-            for change in batch.apply(connection):
-                before = totals.get(change.table, replace(change, new=0, updated=0, unchanged=0))
-                totals[change.table] = replace(
-                    change,
-                    new=before.new + change.new,
-                    updated=before.updated + change.updated,
-                    unchanged=before.unchanged + change.unchanged,
-                )
-        if not keep:
-            raise _RehearsedError
+    for batch in tracked(batches, len(batches), step, progress):
+        for change in batch.apply(connection):
+            before = totals.get(change.table, replace(change, new=0, updated=0, unchanged=0))
+            totals[change.table] = replace(
+                change,
+                new=before.new + change.new,
+                updated=before.updated + change.updated,
+                unchanged=before.unchanged + change.unchanged,
+            )
     return list(totals.values())
 
 

@@ -20,7 +20,7 @@ from vvb_core.companions.importing import (
 from vvb_core.companions.storing import store
 from vvb_core.errors import InputError, some_of
 from vvb_core.importing.images import CheckedFile, check_files
-from vvb_core.importing.importer import ImportSummary
+from vvb_core.importing.summary import ImportSummary
 from vvb_core.progress import Progress, no_progress
 from vvb_core.store.rows import Row
 from vvb_core.store.workspace import Workspace
