@@ -144,3 +144,32 @@ def test_a_figure_is_written_as_svg_png_and_pdf(browser, tmp_path, monkeypatch):
     assert (tmp_path / "profiles-radar.pdf").read_bytes().startswith(b"%PDF")
     with Image.open(tmp_path / "profiles-radar.png") as image:
         assert image.width == 3000
+
+
+@pytest.mark.parametrize(("chart", "name"), [("", "profiles-radar"), ("forest", "profiles-forest")])
+def test_a_system_hidden_with_the_legend_stays_out_of_downloads_and_links(
+    page, server, chart, name
+):
+    def downloaded(kind):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=kind).click()
+        return download.value.path().read_text(encoding="utf-8-sig")
+
+    visit(page, server, f"profiles?chart={chart}")
+    drawn(page, name)
+    marks = page.locator(".scatterlayer path.point:visible")
+    before, beta = marks.count(), marks.last.bounding_box()
+    page.locator(".legend .legendtoggle").last.click()
+    expect(marks).to_have_count(before // 2)
+    svg = downloaded("SVG")
+    assert (">alpha<" in svg, ">beta<" in svg) == (True, False)
+    assert {row["system"] for row in csv.DictReader(downloaded("Data").splitlines())} == {"alpha"}
+    expect(page).to_have_url(re.compile("hide=beta"))
+
+    page.reload()
+    drawn(page, name)
+    expect(marks).to_have_count(before // 2)
+    page.mouse.click(beta["x"] + beta["width"] / 2, beta["y"] + beta["height"] / 2)
+    page.locator(".legend .legendtoggle").last.click()
+    expect(marks).to_have_count(before)
+    expect(page).to_have_url(re.compile(r"/profiles\?(?!.*hide=)"))

@@ -35,6 +35,8 @@ class Choices:
     asked_contrasts: tuple[Contrast, ...] = ()
     asked_systems: tuple[str, ...] = ()
     overlay: bool = False
+    hidden: frozenset[str] = frozenset()
+    """Entries of the legend. Unlike leaving out a system, hiding one changes no figure."""
 
     @cached_property
     def pool(self) -> Pool:
@@ -125,6 +127,7 @@ def read_choices(workspace: Workspace, query: Query, *, for_audience: bool = Fal
         asked_conditions=parameters.conditions(),
         asked_contrasts=tuple(contrasts[key] for key in parameters.choices("contrast", contrasts)),
         asked_systems=parameters.values("system"),
+        hidden=frozenset(parameters.values("hide")),
         overlay=parameters.flag("overlay") and analysis.source.kind != "published",
     )
 

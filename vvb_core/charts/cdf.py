@@ -57,7 +57,7 @@ def cdf_chart(subject: Subject, rows: Sequence[Shift], *, approximate_noise: boo
         for contrast, judge in own:
             place, cells = list(shifts).index((contrast, judge)), shifts[contrast, judge]
             name = contrast.name + (f", under {judge.title}" if len(judges) > 1 else "")
-            shared = parts.on_panel(panel) | {"legend": legend, "legendgroup": f"curve {place}"}
+            shared = parts.on_panel(panel) | {"legend": legend, "legendgroup": _group(cells[0])}
             entry = {"name": f"{plain(name)}: {_small_changes(cells)}"}
             traces.append(_curve(subject, cells, place, reach) | shared | entry)
             floors += [each | shared for each in _noise_floor(cells, place, reach)]
@@ -77,7 +77,12 @@ def cdf_chart(subject: Subject, rows: Sequence[Shift], *, approximate_noise: boo
         ),
         drawing=([*floors, *traces], layout),
         rows=rows,
+        row_groups=list(map(_group, rows)),
     )
+
+
+def _group(row: Shift) -> str:
+    return f"{row.contrast.key} {row.judge.name}"
 
 
 def _small_changes(rows: Sequence[Shift]) -> str:

@@ -1,6 +1,6 @@
 """A figure together with what it must never be parted from: its source, caption and data."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -41,6 +41,13 @@ class Chart:
     rows: Sequence[Sequence[object]]
     scope: str = ""
     """What the figure must say even without its caption. A second line under the title."""
+    row_groups: Sequence[str] = ()
+    """For each row, the `legendgroup` that draws it, if the legend can hide groups.
+
+    A trace that draws several groups has each point's in `meta.groups`.
+    """
+    hidden: Set[str] = frozenset()
+    """The groups that are left out of the figure and of its data."""
 
     @property
     def spec(self) -> Spec:
@@ -49,7 +56,8 @@ class Chart:
         # Plotly sets a subtitle of one line lower than the first of two, so there are always two.
         title = {"text": plain(self.title), "subtitle": {"text": "<br>".join(lines)}}
         layout = {**self.layout, "template": TEMPLATE, "title": title}
-        return {"data": list(self.traces), "layout": layout}
+        shown = (each for each in self.traces if each.get("legendgroup") not in self.hidden)
+        return {"data": [_without(each, self.hidden) for each in shown], "layout": layout}
 
     @property
     def json(self) -> str:
@@ -66,7 +74,17 @@ class Chart:
         return _holds_text([trace.get("customdata") for trace in self.traces])
 
     def csv(self) -> bytes:
-        return csv_bytes([*self.header, "source"], ([*row, self.source] for row in self.rows))
+        groups = self.row_groups or [""] * len(self.rows)
+        rows = (row for row, key in zip(self.rows, groups, strict=True) if key not in self.hidden)
+        return csv_bytes([*self.header, "source"], ([*row, self.source] for row in rows))
+
+
+def _without(trace: Spec, hidden: Set[str]) -> Spec:
+    """A point without an x is not drawn, and leaves the trace's other arrays as they are."""
+    if not hidden or "meta" not in trace:
+        return trace
+    points = zip(trace["x"], trace["meta"]["groups"], strict=True)
+    return trace | {"x": [None if group in hidden else x for x, group in points]}
 
 
 def _holds_text(value: object) -> bool:

@@ -62,7 +62,7 @@ class Ladder:
                     "line": {"width": 0},
                 },
             }
-            self._add(panel, bars)
+            self._add(panel, bars, [cell for cell, _, _ in own])
 
     def marks(
         self, marks: Iterable[Mark], *, hollow: bool = False, symbol: str | None = None
@@ -83,7 +83,7 @@ class Ladder:
                 "customdata": [mark.link for mark in own],
                 "marker": _marker([each.colour for each in styles], symbols, hollow),
             }
-            self._add(panel, points)
+            self._add(panel, points, [mark.cell for mark in own])
 
     def undefined(self, cells: Iterable[Cell]) -> None:
         """Says so on the rung, since an empty one could be taken for a hidden mark."""
@@ -100,7 +100,7 @@ class Ladder:
                     "y": [self._height(cell) for cell in own],
                     "textfont": {"size": 10, "color": [self._style(cell).colour for cell in own]},
                 }
-                self._add(panel, words)
+                self._add(panel, words, own)
 
     def explain(self, name: str, *, hollow: bool = False, symbol: str = "circle") -> None:
         """Adds to the key of marks, which stands apart from the legend of systems."""
@@ -114,14 +114,14 @@ class Ladder:
         for system, name in zip(self._systems, names, strict=True):
             style = self._subject.styles[system]
             marker = _marker(style.colour, symbol or style.symbol, hollow=False)
-            legend.append(_entry(name, marker))
+            legend.append(_entry(name, marker) | {"legendgroup": system})
         top = _TOP + (22 if self._key else 0)
         bottom = _AXIS_ROOM + parts.legend_height(names)
         plot = len(DIMENSIONS) * self._band
         layout: Spec = {
             "height": top + plot + bottom,
             "margin": {"t": top, "b": bottom, "l": 96, "r": 96},
-            "legend": {"itemclick": False, "itemdoubleclick": False},
+            "legend": {"tracegroupgap": 0},
             "barmode": "overlay",
             "legend2": {
                 "orientation": "h",
@@ -152,8 +152,9 @@ class Ladder:
         rung = (self._systems.index(cell.system) + 1) / (len(self._systems) + 1)
         return DIMENSION_BY_CODE[cell.dimension].index + rung
 
-    def _add(self, panel: int, trace: Spec) -> None:
-        self._traces.append({**trace, **parts.on_panel(panel), "showlegend": False})
+    def _add(self, panel: int, trace: Spec, cells: Sequence[Cell]) -> None:
+        meta = {"groups": [each.system for each in cells]}
+        self._traces.append({**trace, **parts.on_panel(panel), "showlegend": False, "meta": meta})
 
 
 def _marker(colour: str | list[str], symbol: str | list[str], hollow: bool) -> Spec:

@@ -72,6 +72,7 @@ class Subject:
         caption: str,
         drawing: tuple[Sequence[Spec], Spec],
         rows: Iterable[object],
+        row_groups: Sequence[str] = (),
     ) -> Chart:
         """`drawing` is traces and layout. Room is added to it for however long the scope is."""
         traces, layout = drawing
@@ -88,6 +89,7 @@ class Subject:
             header=header,
             rows=cells,
             scope=scope,
+            row_groups=row_groups,
         )
 
 

@@ -51,6 +51,7 @@ def forest_chart(subject: Subject, rows: Sequence[Profile], *, scope: str) -> Ch
         ),
         drawing=ladder.drawing(),
         rows=rows,
+        row_groups=[row.system for row in rows],
     )
 
 

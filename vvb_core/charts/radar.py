@@ -17,6 +17,8 @@ _HOLE = 0.14
 _ABOVE, _BELOW = 102, 62
 _TOP = 62
 _COLUMNS = 2
+# No system id has a space, so this group is none of theirs.
+_PUBLISHED_GROUP = "published systems"
 _SPOKES = {each.code: 360 * each.index // len(DIMENSIONS) for each in DIMENSIONS}
 # Scores this close are under two pixels apart. Their marks are fanned out along the ring.
 _SAME_SCORE = 0.03
@@ -77,6 +79,7 @@ def radar_chart(
         ),
         drawing=(traces, layout),
         rows=[*rows, *wider],
+        row_groups=[row.system for row in (*rows, *wider)],
     )
     return _with_published(chart, *behind) if behind else chart
 
@@ -89,6 +92,7 @@ def _with_published(chart: Chart, published: Subject, rows: Sequence[Profile]) -
         source=f"{chart.source}. In grey: {published.source}",
         header=[*chart.header, "published"],
         rows=[*([*row, False] for row in chart.rows), *([*row, True] for row in cells)],
+        row_groups=[*chart.row_groups, *[_PUBLISHED_GROUP] * len(cells)],
     )
 
 
@@ -142,8 +146,7 @@ def _published(subject: Subject, rows: Sequence[Profile], *, method: str) -> lis
     own = own or [row for row in rows if row.judge == rows[-1].judge]
     grey = {
         "name": "Published systems",
-        # No system id has a space, so this group is none of theirs.
-        "legendgroup": "published systems",
+        "legendgroup": _PUBLISHED_GROUP,
         "line": {"color": FAINT, "width": 1.2},
         "marker": {"color": FAINT, "size": 4},
     }

@@ -33,6 +33,7 @@ def matched_chart(subject: Subject, rows: Sequence[Shift]) -> Chart:
         ),
         drawing=ladder.drawing(),
         rows=rows,
+        row_groups=[row.system for row in rows],
     )
 
 
@@ -61,6 +62,7 @@ def refinement_chart(
         ),
         drawing=ladder.drawing(),
         rows=rows,
+        row_groups=[row.system for row in rows],
     )
 
 

@@ -56,6 +56,7 @@ def rules_chart(
         ),
         drawing=ladder.drawing(symbol="circle"),
         rows=rows,
+        row_groups=[row.system for row in rows],
     )
 
 
@@ -87,6 +88,7 @@ def sources_chart(
         ),
         drawing=ladder.drawing(),
         rows=rows,
+        row_groups=[row.system for row in rows],
     )
 
 

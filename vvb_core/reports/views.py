@@ -4,7 +4,7 @@ Nothing here needs Streamlit, so a saved view can be drawn by a presentation or 
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Literal
 
@@ -35,11 +35,16 @@ Control = Literal["judge", "conditions", "contrast", "contrasts", "overlay"]
 class View:
     page: Page
     label: str
-    draw: Callable[[Choices], Chart]
+    make: Callable[[Choices], Chart]
     """Raises NothingToShowError, with the way to fill it, if the data cannot give this chart."""
     say: Callable[[Choices], list[str]]
     controls: tuple[Control, ...] = ()
     """The choices that it heeds, beyond the source and the systems."""
+
+    def draw(self, choices: Choices) -> Chart:
+        """The chart, without what was hidden by a click on its legend."""
+        chart = self.make(choices)
+        return replace(chart, hidden=choices.hidden.intersection(chart.row_groups))
 
 
 def subject_of(analysis: Analysis) -> Subject:
@@ -148,71 +153,71 @@ VIEWS: Mapping[str, View] = {
     "radar": View(
         page="profiles",
         label="Radar",
-        draw=_radar,
+        make=_radar,
         say=lambda c: _say_profiles(c, c.analysis.leading_judges),
         controls=("conditions", "overlay"),
     ),
     "forest": View(
         page="profiles",
         label="Intervals",
-        draw=_forest,
+        make=_forest,
         say=lambda c: _say_profiles(c, c.analysis.leading_judges),
         controls=("conditions",),
     ),
     "states": View(
         page="profiles",
         label="Four states",
-        draw=_states,
+        make=_states,
         say=lambda c: _say_profiles(c, [c.judge]),
         controls=("judge", "conditions"),
     ),
     "distances": View(
         page="profiles",
         label="Distances",
-        draw=_distances,
+        make=_distances,
         say=lambda c: _say_profiles(c, [c.judge]),
         controls=("judge", "conditions"),
     ),
     "cdf": View(
         page="shifts",
         label="CDF",
-        draw=_cdf,
+        make=_cdf,
         say=lambda c: _say_contrasts(c, c.contrasts, [c.judge]),
         controls=("judge", "contrasts"),
     ),
     "matched": View(
         page="shifts",
         label="Matched",
-        draw=lambda c: matched_chart(subject_of(c.analysis), _shifts(c)),
+        make=lambda c: matched_chart(subject_of(c.analysis), _shifts(c)),
         say=lambda c: _say_contrasts(c, [c.contrast], c.analysis.judges),
         controls=("contrast",),
     ),
     "heat-map": View(
         page="shifts",
         label="Heat map",
-        draw=lambda c: heat_map_chart(subject_of(c.analysis), _shifts(c)),
+        make=lambda c: heat_map_chart(subject_of(c.analysis), _shifts(c)),
         say=lambda c: _say_contrasts(c, [c.contrast], c.analysis.judges),
         controls=("contrast",),
     ),
-    "refinement": View(page="shifts", label="Refinement", draw=_refinement, say=_say_refinement),
+    "refinement": View(page="shifts", label="Refinement", make=_refinement, say=_say_refinement),
     "rules": View(
         page="verifiers",
         label="Vote rule",
-        draw=_rules,
+        make=_rules,
         say=lambda c: rule_findings(c.voted_by_three.verifier_checks(c.pool).by_rule()),
         controls=("conditions",),
     ),
     "dissent": View(
         page="verifiers",
         label="Dissent",
-        draw=_dissent,
+        make=_dissent,
         say=lambda c: dissent_findings(c.voted_by_three.verifier_checks(c.pool).dissent()),
         controls=("conditions",),
     ),
     "sources": View(
         page="verifiers",
         label="Source dimension",
-        draw=_sources,
+        make=_sources,
         say=lambda c: source_findings(c.judged.by_source(c.pool)),
         controls=("conditions",),
     ),

@@ -4,6 +4,8 @@
 chart is a component of our own. Images are made in the reader's browser: the server needs none.
 """
 
+from collections.abc import Callable
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
@@ -32,25 +34,44 @@ PLOTLY_ROUTE = Route(f"/{PLOTLY_URL}", _plotly_script)
 """Serves the library that ships with Plotly. It holds nothing of the workspace."""
 
 
-def show_chart(chart: Chart, *, key: str | None = None, links: bool = True) -> None:
-    """`key` tells apart two charts of one name on a page. `links`: a click opens the grid."""
+def show_chart(
+    chart: Chart,
+    *,
+    key: str | None = None,
+    links: bool = True,
+    on_hide: Callable[[list[str]], None] | None = None,
+) -> None:
+    """`key` tells apart two charts of one name on a page. `links`: a click opens the grid.
+
+    The browser hides a group of the legend by itself, and then tells `on_hide` which are hidden.
+    """
     # Registered on each run, because the registry belongs to the running Streamlit server.
     component = st.components.v2.component(
         "vvb_chart", js=_SCRIPT, css=_STYLE, isolate_styles=False
     )
+    key, whole = f"chart-{key or chart.name}".replace("__", "-"), replace(chart, hidden=frozenset())
+
+    def report_hidden() -> None:
+        if on_hide and (state := st.session_state[key].get("legend")):
+            on_hide([str(each) for each in state["hidden"]])
+
     component(
-        key=f"chart-{key or chart.name}".replace("__", "-"),
+        key=key,
         data={
             "name": chart.name,
             "title": chart.title,
             "caption": chart.caption + (_CLICK_HINT if links and chart.has_links else ""),
-            "spec": chart.json,
+            "spec": whole.json,
             "height": chart.layout["height"],
-            "csv": chart.csv().decode(),
+            "csv": whole.csv().decode(),
+            "rowGroups": list(chart.row_groups),
+            "hidden": sorted(chart.hidden),
+            "reportsHidden": on_hide is not None,
             "dark": DARK,
             "exportWidth": EXPORT_WIDTH,
             "pngScale": PNG_SCALE,
             "plotlyUrl": PLOTLY_URL,
             "links": links,
         },
+        on_legend_change=report_hidden,
     )

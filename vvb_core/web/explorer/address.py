@@ -26,13 +26,12 @@ class Address:
         key = key_following_url(f"explorer_{name}", value)
         st.session_state[key] = value  # On every run, as a popover may be opened after any.
 
-        def on_change() -> None:
-            # The URL as it is by then: another control may have changed it in the same rerun.
-            query = {**self.source, **url_query()}
-            changes = write(st.session_state[key])
-            st.query_params.from_dict(changed_query(current().workspace, query, changes))
+        return {"key": key, "on_change": lambda: self.change(write(st.session_state[key]))}
 
-        return {"key": key, "on_change": on_change}
+    def change(self, changes: Query) -> None:
+        # The URL as it is by then: another control may have changed it in the same rerun.
+        query = {**self.source, **url_query()}
+        st.query_params.from_dict(changed_query(current().workspace, query, changes))
 
     def parameter(self, name: str, value: str | Sequence[str]) -> dict[str, Any]:
         """For a widget whose options are the parameter's own values."""

@@ -14,7 +14,7 @@ from vvb_core.judges import list_judges
 from vvb_core.reports.views import VIEWS, Page, View, overlay_warning, view_name
 from vvb_core.web.charts import show_chart
 from vvb_core.web.context import current
-from vvb_core.web.explorer.address import read_address
+from vvb_core.web.explorer.address import Address, read_address
 from vvb_core.web.explorer.controls import show_controls
 from vvb_core.web.explorer.systems import edit_systems_button
 from vvb_core.web.present.saving import save_step_button
@@ -41,7 +41,7 @@ def show_explorer(page: Page, title: str) -> None:
     # The controls stand above the chart but are sent after it, so that it repaints sooner.
     controls = st.container(horizontal=True, vertical_alignment="center")
     try:
-        _show_view(VIEWS[chart], choices)
+        _show_view(VIEWS[chart], choices, address)
     except NothingToShowError as error:
         needs_votes = not list_judges(current().workspace)
         message = plain(str(error).replace("`", ""))
@@ -57,9 +57,9 @@ def show_explorer(page: Page, title: str) -> None:
         show_controls(address, choices, page, chart)
 
 
-def _show_view(view: View, choices: Choices) -> None:
+def _show_view(view: View, choices: Choices, address: Address) -> None:
     chart = view.draw(choices)
-    show_chart(chart, key="explorer")
+    show_chart(chart, key="explorer", on_hide=lambda groups: address.change({"hide": groups}))
     if choices.overlay and "overlay" in view.controls:
         st.warning(plain(overlay_warning(choices.pool)), icon=":material/warning:")
     if findings := view.say(choices):
