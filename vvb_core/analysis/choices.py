@@ -17,7 +17,6 @@ from vvb_core.benchmark.judges import Judge
 from vvb_core.errors import InputError
 from vvb_core.judges import judges_revision
 from vvb_core.store.caching import cached_by_revision
-from vvb_core.store.evaluations import Evaluation, list_evaluations
 from vvb_core.store.workspace import Workspace
 
 
@@ -140,11 +139,6 @@ def _linkable_contrasts(analysis: Analysis, systems: Sequence[str]) -> dict[str,
     return {each.key: each for each in contrasts}
 
 
-def source_query(evaluation: str | None) -> dict[str, str]:
-    """Names an evaluation or, with None, the published results."""
-    return {"evaluation": evaluation} if evaluation else {"published": "1"}
-
-
 def changed_query(workspace: Workspace, query: Query, changes: Query) -> Query:
     """The query after one control changed, without the choices that the change ruled out."""
     changed = {**query, **changes}
@@ -192,9 +186,3 @@ def _analyze(
 ) -> JudgedAnalysis:
     """`state` is for the cache's key: what can change the scores without a new revision."""
     return analyze(workspace, judges=judges, include_retired=include_retired, hidden=hidden)
-
-
-@cached_by_revision
-def evaluations_of(workspace: Workspace) -> list[Evaluation]:
-    with workspace.results.read() as connection:
-        return list_evaluations(connection)
