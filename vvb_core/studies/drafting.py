@@ -23,10 +23,13 @@ from vvb_core.studies.focus import asking_chances
 from vvb_core.studies.kinds.deciding import Assessments, DecidingKind
 from vvb_core.studies.kinds.direct import DIRECT
 from vvb_core.studies.kinds.evidence import EVIDENCE
+from vvb_core.studies.pace import Pace, measured_pace
 from vvb_core.studies.population import Differences, Population, find_population, item_masks
 from vvb_core.studies.sampling import Drawn, draw
 from vvb_core.studies.workload import Effort, Workload, workload_of
 from vvb_core.wording import counted
+
+_IMAGES_FOR_A_MEAN = 200
 
 
 def draft_study(
@@ -48,15 +51,15 @@ def draft_study(
         workspace, design, evaluation_name, direct=direct, differences=differences
     )
     design, size, drawn = _draw_readable(workspace, population, design, usual_size=usual_size)
-    items = _asked_items(drawn, design)
+    items = _asked_items([each.member for each in drawn], design)
     # An image of which a focused study asks nothing has no screen.
     drawn = [each for each, asked in zip(drawn, items, strict=True) if asked]
     items = [asked for asked in items if asked]
     design.check_loads(len(drawn))
 
     members = [each.member for each in drawn]
-    assessments = read_member_assessments(workspace, population.evaluation, members)
-    kind = deciding_kind(assessments, direct=direct)
+    assessments = _assessments(workspace, population.evaluation, members)
+    kind = _kind(assessments, direct=direct)
     if not kind.has_cards and (design.show_verifiers or design.attention_checks):
         raise InputError(
             "An audit and attention checks need cards of evidence, and this study asks directly. "
@@ -88,12 +91,17 @@ def draft_study(
         population=size,
         images=images,
         seats=[Seat(places=load) for load in loads],
-        workload=_workload(kind, assessments, items, design, max(map(len, loads))),
+        workload=_workload(
+            _mean_effort(kind, assessments, items, design),
+            design,
+            max(map(len, loads)),
+            measured_pace(workspace),
+        ),
         notices=list(_notices(kind, population, members, design, direct=direct)),
     )
 
 
-def read_member_assessments(
+def _assessments(
     workspace: Workspace, evaluation: Evaluation | None, members: Sequence[Drawable]
 ) -> list[Assessments]:
     """What each method of the evaluation made of each image; without an evaluation, nothing."""
@@ -108,7 +116,7 @@ def read_member_assessments(
     ]
 
 
-def deciding_kind(assessments: Sequence[Assessments], *, direct: bool) -> DecidingKind:
+def _kind(assessments: Sequence[Assessments], *, direct: bool) -> DecidingKind:
     """Cards are shown wherever every image has them, unless the organiser asks directly."""
     has_text = all(
         methods and all(each.has_text for each in methods.values()) for methods in assessments
@@ -180,9 +188,9 @@ def _too_few(members: list[Drawable], evaluation: Evaluation | None, design: Des
     return f"A study needs images, but {source} no {f'readable image {which}'.strip()}. {remedy}."
 
 
-def _asked_items(drawn: Sequence[Drawn], design: Design) -> list[dict[str, float]]:
+def _asked_items(members: list[Drawable], design: Design) -> list[dict[str, float]]:
     """For each image, the orientations to ask about, with the chance that each had of it."""
-    eligible, disputed = item_masks([each.member for each in drawn], design)
+    eligible, disputed = item_masks(members, design)
     rng = np.random.default_rng([design.seed, 1])  # Apart from the stream that drew the images.
     chances = asking_chances(eligible, disputed, design.keep if design.focus else 1, rng)
     return [
@@ -191,23 +199,41 @@ def _asked_items(drawn: Sequence[Drawn], design: Design) -> list[dict[str, float
     ]
 
 
-def _workload(
+def mean_effort(
+    workspace: Workspace, population: Population, design: Design, *, direct: bool
+) -> tuple[Effort, float]:
+    """The effort that a drawn image takes, and the share of drawn images that are shown at all."""
+    size = min(len(population.members), _IMAGES_FOR_A_MEAN)
+    chosen = np.random.default_rng(design.seed).choice(len(population.members), size, replace=False)
+    members = [population.members[place] for place in chosen]
+    items = _asked_items(members, design)
+    assessments = _assessments(workspace, population.evaluation, members)
+    kind = _kind(assessments, direct=direct)
+    return _mean_effort(kind, assessments, items, design), fmean(map(bool, items))
+
+
+def _mean_effort(
     kind: DecidingKind,
     assessments: Sequence[Assessments],
     items: Sequence[dict[str, float]],
     design: Design,
-    load: int,
-) -> Workload:
+) -> Effort:
     efforts = [
         kind.effort(methods, (ORIENTATION_BY_KEY[key] for key in asked), design.depth)
         for methods, asked in zip(assessments, items, strict=True)
     ]
+    return Effort(
+        answers=fmean(each.answers for each in efforts), cards=fmean(each.cards for each in efforts)
+    )
+
+
+def _workload(per_image: Effort, design: Design, load: int, pace: Pace) -> Workload:
     images = load + design.repeats
     effort = Effort(
-        answers=images * fmean(each.answers for each in efforts) + design.attention_checks,
-        cards=images * fmean(each.cards for each in efforts) + design.attention_checks,
+        answers=images * per_image.answers + design.attention_checks,
+        cards=images * per_image.cards + design.attention_checks,
     )
-    return workload_of(images, effort, practice=design.practice)
+    return workload_of(images, effort, practice=design.practice, pace=pace.factor)
 
 
 def _notices(
