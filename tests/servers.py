@@ -26,11 +26,14 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def launch_chromium(playwright):
-    """The system's Chromium if there is one, else the one that Playwright installed."""
+def chromium_path():
+    """The system's Chromium if there is one. None stands for the one that Playwright installed."""
     names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-    found = os.environ.get("VVB_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
-    return playwright.chromium.launch(executable_path=found, args=CHROMIUM_FLAGS)
+    return os.environ.get("VVB_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+def launch_chromium(playwright):
+    return playwright.chromium.launch(executable_path=chromium_path(), args=CHROMIUM_FLAGS)
 
 
 class Server:

@@ -2,7 +2,11 @@
 
 from playwright.sync_api import expect
 
+from tests.made_up import write
+from vvb_core.web.review.packs import make_packs
+
 KEYS = {"holds": "1", "not_visible": "2", "not_warranted": "3", "unsure": "4", "confirmed": "Enter"}
+KEYS |= {"yes": "1", "no": "2"}
 _IN_FOCUS = "document.querySelector('[data-testid=vvb-question]')?.dataset.question"
 
 
@@ -40,8 +44,27 @@ class Reviewing:
         self.page.keyboard.press(KEYS[self.given[question]])
         self.wait_to_leave(question)
 
+    def finish(self, choose=lambda question: "not_visible"):
+        """Answers until no question is left. `choose` gets the id of each card or orientation."""
+        while not self.page.locator("main.sheet").count():
+            self.answer(choose(self.showing()[0]))
+        return self
+
+    def save(self, path):
+        """Saves a pack's answer file."""
+        with self.page.expect_download() as download:
+            self.page.get_by_test_id("vvb-download").click()
+        download.value.save_as(path)
+        return path
+
     def expect_state(self, state):
         expect(self.saving).to_have_attribute("data-state", state)
 
     def expect_question(self, question):
         expect(self.question).to_have_attribute("data-question", question)
+
+
+def pack_urls(workspace, record, folder):
+    """Writes every reviewer's pack, and gives the addresses at which they open from disk."""
+    packs = list(make_packs(workspace, record, record.reviewers))
+    return [write(folder / name, content).as_uri() for name, content in packs]

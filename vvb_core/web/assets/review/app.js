@@ -195,11 +195,11 @@ export class ReviewApp {
     this.round = round;
     this.sheet = draw;
     this.hint();
-    this.drawProgress();
     this.#drawSheet();
   }
 
   #drawSheet() {
+    this.drawProgress();
     fill(this.stage, this.sheet());
     (this.stage.querySelector("button.primary:enabled") ?? this.stage.firstChild).focus({ preventScroll: true });
   }

@@ -70,7 +70,8 @@ export class Chrome {
   }
 
   drawProgress(round, pace) {
-    if (!round?.session.screen) return fill(this.progress);
+    // Someone who cannot read the welcome would not know to look for their language in the menu.
+    if (!round?.session.screen) return fill(this.progress, phoneLayout() && this.app.text.chooser(() => this.app.redraw()));
     const { session, text } = round;
     const { image, imageIndex, place } = session.screen;
     const [done, total] = [session.doneCount, session.screens.length];

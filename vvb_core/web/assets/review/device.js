@@ -1,13 +1,11 @@
 // What kind of screen this is. The style sheet follows `data-layout`, so it is decided here alone.
-const LAYOUTS = {
-  sideways: matchMedia("(max-height: 480px) and (min-aspect-ratio: 4/3)"),
-  upright: matchMedia("(max-width: 640px)"),
-};
+const SMALL = matchMedia("(max-width: 640px), (max-height: 480px), (max-width: 860px) and (max-height: 760px)");
+const WIDE = matchMedia("(min-aspect-ratio: 6/5)");
 const TOUCH = matchMedia("(pointer: coarse)");
 
-/** "upright" or "sideways" on a phone; undefined on anything larger. */
+/** "upright" or "sideways" on a phone or in a small window; undefined on anything larger. */
 export function phoneLayout() {
-  return Object.keys(LAYOUTS).find((name) => LAYOUTS[name].matches);
+  if (SMALL.matches) return WIDE.matches ? "sideways" : "upright";
 }
 
 export function isTouch() {
@@ -21,8 +19,9 @@ export function followLayout(root, onChange) {
     else delete root.dataset.layout;
   };
   mark();
-  for (const query of Object.values(LAYOUTS)) {
+  for (const query of [SMALL, WIDE]) {
     query.addEventListener("change", () => {
+      if (root.dataset.layout === phoneLayout()) return;
       mark();
       onChange();
     });

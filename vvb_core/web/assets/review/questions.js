@@ -10,6 +10,7 @@ export function drawQuestions(round, live) {
   const card = text.guide.dimensions[screen.dimension];
   const sets = screen.rows[0].cells;
   const focusOf = (question) => focusAttributes(round, question, live);
+  const names = screen.rows.map((row) => card.orientations[row.orientation].name);
   const lastQuestion = !screen.rows[0].addition
     ? "happy_with_answers"
     : screen.rows.length > 1
@@ -40,7 +41,7 @@ export function drawQuestions(round, live) {
     h(
       "div",
       focusOf(screen.questions.at(-1)),
-      h("p", {}, text.say(lastQuestion)),
+      h("p", {}, h("strong", { class: "values" }, names.join(" · ")), text.say(lastQuestion)),
       screen.rows[0].addition && button(text.say("add"), () => round.press("a"), { key: "A" }),
     ),
   ];
