@@ -13,6 +13,7 @@ from vvb_core.judges import registry
 from vvb_core.reports.presentation.saved import save_view
 from vvb_core.resources import APP_ROOT
 from vvb_core.store.decisions import Decisions
+from vvb_core.store.workspace import Workspace
 from vvb_core.studies.management import close_study
 
 SAMPLES = [f"painter__s{n}__en_us__{cue}" for n in range(3) for cue in ("us", "cn")]
@@ -40,7 +41,6 @@ def folder(tmp_path, monkeypatch):
     for reviewer in new_study(workspace, images=6).reviewers:
         answer_all(workspace, reviewer, lambda _, q: "holds" if q.orientation == HIGH else "unsure")
     close_study(workspace, "pilot")
-    save_view(workspace, "grid", {"judge": ["coin", "pilot"]}, "Beside people")
     monkeypatch.setenv("VVB_WORKSPACE", str(workspace.folder))
     return workspace.folder
 
@@ -58,6 +58,7 @@ def test_it_has_profiles_shifts_figures_a_score_in_a_study_and_a_presentation(fo
     scored = report["references"]["pooled"]["models"]["coin"]
     assert (scored["n"], scored["correct"]) == (12, 6)
 
+    save_view(Workspace(folder), "grid", {"judge": ["coin", "pilot"]}, "Beside people")
     for command in (
         "analyze --out {}/tables",
         "study report pilot --out {}/report",
