@@ -2,6 +2,7 @@
 
 import inspect
 from pathlib import Path
+from typing import Literal, get_args, get_origin
 
 from typer.main import get_command
 
@@ -50,7 +51,8 @@ def section(path, command):
 
 def written(parameter):
     """`NAME`, `--out DIR`, `--control / --no-control`."""
-    choices = "|".join(map(str, getattr(parameter.type, "choices", ())))
+    kind = parameter.type_descriptor.annotation
+    choices = "|".join(get_args(kind)) if get_origin(kind) is Literal else None
     value = parameter.metavar or choices or parameter.name.upper()
     if parameter.param_type_name == "argument":
         return value

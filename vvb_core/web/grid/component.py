@@ -4,9 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from vvb_core.analysis.grid.page import grid_page
-from vvb_core.analysis.grid.source import GridSource
-from vvb_core.analysis.grid.view import GridView
+from vvb_core.analysis.grid.page import GridPage, grid_page
 from vvb_core.reports.grid import GRID_STYLES
 from vvb_core.reports.templating import joined
 from vvb_core.web.context import current
@@ -14,6 +12,7 @@ from vvb_core.web.grid.address import url_query, view_query, write_view
 from vvb_core.web.grid.controls import show_controls
 from vvb_core.web.grid.data import grid_data, source_for
 from vvb_core.web.present.saving import save_from_fragment
+from vvb_core.web.sheet import offer_sheet
 from vvb_core.web.widgets import asset_component, plain, shown_errors
 
 _KEY = "grid"
@@ -26,13 +25,15 @@ def show_grid() -> None:
         view = source.view(url_query())
         # The controls stand above the grid but are sent after it, so that it repaints sooner.
         controls = st.container(horizontal=True, vertical_alignment="center")
-        _show(source, view)
+        page = grid_page(source, view)
+        _show(page)
         with controls:
             show_controls(source, view)
+            offer_sheet(current().workspace, page)
 
 
-def _show(source: GridSource, view: GridView) -> None:
-    page = grid_page(source, view)
+def _show(page: GridPage) -> None:
+    source = page.source
     if page.notices:
         st.warning(plain("\n".join(page.notices)))
 
