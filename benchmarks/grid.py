@@ -65,7 +65,7 @@ def timed(page, part, act):
 
 def filter_changes(page):
     page.get_by_role("button", name="Filters").click()
-    box = page.get_by_text("Methods disagree")
+    box = page.get_by_text("Judges disagree")
     times = [timed(page, "scroller", box.click) for _ in range(REPEATS + 1)]
     page.keyboard.press("Escape")
     return times

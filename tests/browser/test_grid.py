@@ -56,7 +56,7 @@ def test_filters_go_into_the_url_and_come_back_from_it(page, visit):
     page.get_by_role("radio", name="SAE").click()
     expect(score).to_contain_text("(2 − 2) / (2 + 2 + 1) = +0.000")
     page.get_by_role("button", name="Filters").click()
-    page.get_by_text("Methods disagree").click()
+    page.get_by_text("Judges disagree").click()
     expect(tiles).to_have_count(1)
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Layout").click()
