@@ -63,7 +63,7 @@ def true_scores(system):
     return found
 
 
-def simulated_analysis(random, scenarios, *, seeds=1, always_bootstrap=False):
+def simulated_analysis(random, scenarios, *, seeds=1, **options):
     """Scenarios are written for the six dimensions in turn."""
     shape = (len(SHARED_CONDITIONS), scenarios, seeds, len(DIMENSIONS))
     condition, scenario, _ = (each.ravel().astype(np.int32) for each in np.indices(shape[:3]))
@@ -97,4 +97,4 @@ def simulated_analysis(random, scenarios, *, seeds=1, always_bootstrap=False):
         System(id=each, name=each, is_control=False, refines="one" if each == "refined" else None)
         for each in SYSTEMS
     ]
-    return JudgedAnalysis(judged, systems, always_bootstrap=always_bootstrap)
+    return JudgedAnalysis(judged, systems, **options)

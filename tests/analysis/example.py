@@ -82,3 +82,38 @@ def cell(table, system, method="iae", dimension="PDI"):
         r for r in table if (r.system, r.judge.method, r.dimension) == (system, method, dimension)
     ]
     return row
+
+
+def add_table_judge(workspace, name, decisions, *, simulated=None):
+    """Each decision is (sample id, orientation, supported)."""
+    with workspace.results.write() as connection:
+        connection.execute(
+            "INSERT INTO judges (judge, source, simulated, added_at) VALUES (?, ?, ?, now())",
+            [name, f"{name}.csv", simulated],
+        )
+        connection.executemany(
+            "INSERT INTO judge_decisions (judge, sample_id, orientation, supported) "
+            "VALUES (?, ?, ?, ?)",
+            [(name, *each) for each in decisions],
+        )
+
+
+def power_decisions(system, condition, states):
+    """As `series`, for a table. h is a yes on the high end, with no row for the low end."""
+    ends = {"H": (True, False), "L": (False, True), "B": (True, True), "N": (False, False)}
+    return [
+        (f"{system}__s{number:02}__{condition}", orientation, supported)
+        for number, letter in enumerate(states)
+        for orientation, supported in zip(
+            ("high_power_distance", "low_power_distance"),
+            (ends | {"h": (True,), "-": ()})[letter],
+            strict=False,
+        )
+    ]
+
+
+def give_sentences(workspace, sentences):
+    with workspace.results.write() as connection:
+        for scenario, sentence in sentences.items():
+            query = "UPDATE scenarios SET sentence = ? WHERE scenario_id = ?"
+            connection.execute(query, [sentence, scenario])

@@ -180,3 +180,46 @@ def test_every_link_opens_a_grid_whose_counts_are_the_charts(tmp_path):
             assert [tuple(arm.counts) for arm in grid_page(source, source.view(query)).tallies] == [
                 tuple(row[side + state] for state in STATES) for side in sides
             ]
+
+
+def test_equal_scores_on_a_radar_stand_side_by_side(tmp_path):
+    samples = series("a", EN, "HL") + series("b", EN, "LH") + series("c", EN, "HH")
+    chart = view_chart(build(tmp_path, samples), {})
+    a, b, c = (named(chart, each)[0]["theta"][0] for each in "abc")
+    # Zero lies 77 pixels from the centre, where six degrees are one mark's width.
+    assert (a, b, c) == (pytest.approx(-3, abs=0.2), pytest.approx(3, abs=0.2), 0)
+
+
+@pytest.mark.parametrize("name", ["rules", "sources"])
+def test_every_mark_of_the_verifiers_page_opens_images(irregular, name):
+    chart = view_chart(irregular, {"chart": name, "system": "wide"})
+    links = [link for trace in chart.traces for link in trace.get("customdata", ())]
+    scored = [row for row in chart.rows if row[chart.header.index("score")] is not None]
+    assert len(list(filter(None, links))) == len(scored) > 12
+
+
+def test_a_mark_by_source_dimension_opens_a_grid_with_its_counts(irregular):
+    chart = view_chart(irregular, {"chart": "sources", "system": "wide"})
+    rows = [dict(zip(chart.header, row, strict=True)) for row in chart.rows[:2]]
+    others, sources = (
+        t["customdata"][0] for t in chart.traces if t.get("customdata") and t["xaxis"] == "x"
+    )
+    for row, query in zip(rows, map(parse_qs, (sources, others)), strict=True):
+        source = chosen_source(irregular, query, for_audience=False)
+        [arm] = grid_page(source, source.view(query)).tallies
+        assert tuple(arm.counts) == tuple(row[state] for state in STATES)
+
+
+@pytest.mark.parametrize("name", ["radar", "forest"])
+def test_a_link_that_hides_a_system_draws_and_exports_the_rest_unchanged(irregular, name):
+    whole, rest = (view_chart(irregular, {"chart": name, "hide": each}) for each in ("", "wide"))
+    assert rest.csv().splitlines() == [
+        line for line in whole.csv().splitlines() if not line.startswith(b"wide,")
+    ]
+    points = [
+        text
+        for trace in rest.spec["data"]
+        for x, text in zip(trace.get("x") or trace["r"], trace.get("hovertext", ()), strict=False)
+        if x is not None
+    ]
+    assert {text.split("<br>")[0] for text in points} == {"<b>refined</b>"}
