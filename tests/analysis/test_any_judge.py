@@ -105,6 +105,14 @@ def test_any_two_judges_stand_side_by_side_and_link_to_their_own_images(workspac
     ]
     assert "its own images (IAE: 16; mine: 7)" in chart.scope
 
+    query = {"judge": ["trial/iae", "mine"], "same_images": "1"}
+    chart = VIEWS["radar"].draw(read_choices(workspace, query))
+    # IAE loses its one L in Chinese that the table has no row for.
+    assert [each["r"][0] for each in chart.traces if "name" in each] == pytest.approx(
+        [-2 / 6, 1 / 6]
+    )
+    assert "the 7 images that all were given" in chart.scope
+
 
 def test_the_same_method_of_two_evaluations_is_told_apart_in_every_name(workspace, vvb, tmp_path):
     build(workspace.folder, series("a", EN, "LL"), name="other")

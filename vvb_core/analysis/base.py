@@ -165,6 +165,10 @@ class Analysis(ABC):
         conditions = next(iter(pooled), ())
         return describe_conditions(conditions)
 
+    def describe_images(self) -> str:
+        """A sentence on which images each judge is scored on, if that is not plain."""
+        return ""
+
     def _known(self, systems: Iterable[str] | None) -> list[str]:
         asked = set(self.systems if systems is None else systems)
         if unknown := sorted(asked - set(self.systems)):

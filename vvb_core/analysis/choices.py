@@ -142,7 +142,10 @@ def _linkable_contrasts(analysis: Analysis, systems: Sequence[str]) -> dict[str,
 def changed_query(workspace: Workspace, query: Query, changes: Query) -> Query:
     """The query after one control changed, without the choices that the change ruled out."""
     changed = {**query, **changes}
-    if "system" in changes or "retired" in changes:
+    if changes.keys() & {"retired", "same_images"}:
+        systems = chosen_analysis(workspace, changed).systems
+        changed["system"] = [key for key in Parameters(changed).values("system") if key in systems]
+    if changes.keys() & {"system", "retired", "same_images"}:
         choices = read_choices(workspace, {**changed, "condition": (), "contrast": ()})
         possible = {
             "condition": {each.key for each in choices.analysis.shared_conditions(choices.systems)},
@@ -170,9 +173,10 @@ def chosen_analysis(workspace: Workspace, query: Query, *, for_audience: bool = 
     return _analyze(
         workspace,
         tuple(each.name for each in judges),
-        parameters.flag("retired"),
-        hidden,
-        (judges_revision(workspace), retired_scenarios(workspace)),
+        include_retired=parameters.flag("retired"),
+        same_images=parameters.flag("same_images") and len(judges) > 1,
+        hidden=hidden,
+        state=(judges_revision(workspace), retired_scenarios(workspace)),
     )
 
 
@@ -180,9 +184,17 @@ def chosen_analysis(workspace: Workspace, query: Query, *, for_audience: bool = 
 def _analyze(
     workspace: Workspace,
     judges: tuple[str, ...],
+    *,
     include_retired: bool,
+    same_images: bool,
     hidden: frozenset[str],
     state: object,
 ) -> JudgedAnalysis:
     """`state` is for the cache's key: what can change the scores without a new revision."""
-    return analyze(workspace, judges=judges, include_retired=include_retired, hidden=hidden)
+    return analyze(
+        workspace,
+        judges=judges,
+        include_retired=include_retired,
+        same_images=same_images,
+        hidden=hidden,
+    )

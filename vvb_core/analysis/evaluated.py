@@ -58,6 +58,7 @@ def analyze(
     judges: Iterable[str] = (),
     include_retired: bool = False,
     hidden: Set[str] = frozenset(),
+    same_images: bool = False,
     replicates: int = REPLICATES,
     seed: int = SEED,
     always_bootstrap: bool = False,
@@ -89,8 +90,11 @@ def analyze(
             yes = read_votes(connection, found, judge.method)
             panels[judge] = Panel(verifiers=found.verifiers, yes=yes)
     retired = frozenset() if include_retired else retired_scenarios(workspace)
+    judged = arrange(placements, decisions, retired=retired, hidden=hidden, same_images=same_images)
+    if same_images and not judged.by_system:
+        raise InputError(f"{' and '.join(titles.values())} have no image in common.")
     analysis = JudgedAnalysis(
-        arrange(placements, decisions, retired=retired, hidden=hidden),
+        judged,
         systems,
         panels=panels,
         cue_order=cue_order,
@@ -99,11 +103,16 @@ def analyze(
         always_bootstrap=always_bootstrap,
     )
     analysis.caveats += refusal_sentences(coverage, analysis.names)
-    analysis.grid_query = {"retired": "1"} if include_retired else {}
+    analysis.same_images = same_images
+    if not same_images:  # The grid would count all of a judge's images.
+        analysis.grid_query = {"retired": "1"} if include_retired else {}
     return analysis
 
 
 class JudgedAnalysis(Analysis):
+    same_images = False
+    """Whether samples that not every judge was given were left out."""
+
     def __init__(
         self,
         judged: Judged,
@@ -147,8 +156,13 @@ class JudgedAnalysis(Analysis):
         return list(self._contrasts[system])
 
     def describe(self, pool: Pool) -> str:
-        unequal = caveats.unequal_samples_sentence(self.judged, self.judges)
-        return " ".join(filter(None, [super().describe(pool), unequal]))
+        return " ".join(filter(None, [super().describe(pool), self.describe_images()]))
+
+    def describe_images(self) -> str:
+        if self.same_images:
+            images = counted(self.judged.given[self.judges[0]], "image")
+            return f"Every judge is scored on the {images} that all were given."
+        return caveats.unequal_samples_sentence(self.judged, self.judges) or ""
 
     def profiles(self, pool: Pool | None = None) -> list[Profile]:
         pool = self.pool() if pool is None else pool

@@ -52,11 +52,15 @@ def arrange(
     *,
     retired: Set[str] = frozenset(),
     hidden: Set[str] = frozenset(),
+    same_images: bool = False,
 ) -> Judged:
-    """Leaves out `retired` scenarios, `hidden` samples, and those no longer in the workspace."""
+    """Leaves out `retired` scenarios, `hidden` samples, and those no longer in the workspace.
+
+    `same_images` keeps only the samples that every judge was given.
+    """
     ids = placements.sample_ids
     places = {judge: own.places(ids) for judge, own in decisions.items()}
-    given = np.any([each >= 0 for each in places.values()], axis=0)
+    given = (np.all if same_images else np.any)([each >= 0 for each in places.values()], axis=0)
     withheld = given & np.array([each in hidden for each in ids.tolist()] if hidden else False)
     given &= ~withheld
     unwanted = np.array([each.id in retired for each in placements.scenarios], bool)

@@ -17,7 +17,7 @@ _Row = TypeVar("_Row", bound=Change)
 _FULL_COLOUR_AT = 0.4
 
 
-def matched_chart(subject: Subject, rows: Sequence[Shift]) -> Chart:
+def matched_chart(subject: Subject, rows: Sequence[Shift], *, scope: str = "") -> Chart:
     """The rows are of one contrast."""
     contrast = rows[0].contrast
     ladder = _dumbbells(subject, rows, lambda row: (shift_link(subject, row),) * 2)
@@ -26,7 +26,7 @@ def matched_chart(subject: Subject, rows: Sequence[Shift]) -> Chart:
     return subject.chart(
         f"shifts-matched-{contrast.key}",
         f"Matched scores: {contrast.name}",
-        scope="",
+        scope=scope,
         caption=(
             "The open mark is the baseline and the filled one the target. Both are taken from the "
             "same scenarios: those that the system has under both conditions."
@@ -66,7 +66,7 @@ def refinement_chart(
     )
 
 
-def heat_map_chart(subject: Subject, rows: Sequence[Shift]) -> Chart:
+def heat_map_chart(subject: Subject, rows: Sequence[Shift], *, scope: str = "") -> Chart:
     """The rows are of one contrast."""
     contrast = rows[0].contrast
     shown, judges = parts.systems_of(rows), parts.judges_of(rows)
@@ -99,13 +99,13 @@ def heat_map_chart(subject: Subject, rows: Sequence[Shift]) -> Chart:
         traces.append(_heat(subject, cells) | parts.on_panel(panel))
     pointwise = "† Its own 95% interval excludes zero"
     if not any(row.uncertainty.band for row in rows):
-        scope = f"{pointwise}. These data give no simultaneous bands."
+        key = f"{pointwise}. These data give no simultaneous bands."
     else:
-        scope = f"Framed: the simultaneous band excludes zero. {pointwise}, but the band does not."
+        key = f"Framed: the simultaneous band excludes zero. {pointwise}, but the band does not."
     return subject.chart(
         f"shifts-heat-map-{contrast.key}",
         f"Change of score: {contrast.name}",
-        scope=scope,
+        scope=f"{key} {scope}".strip(),
         caption=(
             "Target less baseline. With no real change, up to one interval in twenty excludes "
             "zero; the simultaneous band guards all of a judge's cells for this contrast at once, "

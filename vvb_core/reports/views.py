@@ -188,14 +188,18 @@ VIEWS: Mapping[str, View] = {
     "matched": View(
         page="shifts",
         label="Matched",
-        make=lambda c: matched_chart(subject_of(c.analysis), _shifts(c)),
+        make=lambda c: matched_chart(
+            subject_of(c.analysis), _shifts(c), scope=c.analysis.describe_images()
+        ),
         say=lambda c: _say_contrasts(c, [c.contrast], c.analysis.judges),
         controls=("contrast",),
     ),
     "heat-map": View(
         page="shifts",
         label="Heat map",
-        make=lambda c: heat_map_chart(subject_of(c.analysis), _shifts(c)),
+        make=lambda c: heat_map_chart(
+            subject_of(c.analysis), _shifts(c), scope=c.analysis.describe_images()
+        ),
         say=lambda c: _say_contrasts(c, [c.contrast], c.analysis.judges),
         controls=("contrast",),
     ),

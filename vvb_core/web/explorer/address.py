@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from vvb_core.analysis.choices import changed_query
-from vvb_core.analysis.query import Query
+from vvb_core.analysis.query import Parameters, Query
 from vvb_core.reports.views import Page
 from vvb_core.web.context import current
 from vvb_core.web.grid.address import url_query
@@ -32,6 +32,10 @@ class Address:
         # The URL as it is by then: another control may have changed it in the same rerun.
         query = {**self.source, **url_query()}
         st.query_params.from_dict(changed_query(current().workspace, query, changes))
+
+    def flag(self, name: str) -> dict[str, Any]:
+        """For a toggle."""
+        return self.bind(name, Parameters(self.query).flag(name), lambda on: {name: "1" * on})
 
     def parameter(self, name: str, value: str | Sequence[str]) -> dict[str, Any]:
         """For a widget whose options are the parameter's own values."""

@@ -42,11 +42,10 @@ def show_controls(address: Address, choices: Choices, page: Page, chart: str) ->
     if "contrast" in heeded or "contrasts" in heeded:
         _pick_baseline(choices)
     _filters(address, choices, heeded)
+    if choices.analysis.describe_images():
+        st.toggle("Same images for every judge", **address.flag("same_images"))
     if "overlay" in heeded and choices.analysis.source.kind != "published":
-        st.toggle(
-            "Over the published systems",
-            **address.bind("overlay", choices.overlay, lambda on: {"overlay": "1" if on else ""}),
-        )
+        st.toggle("Over the published systems", **address.flag("overlay"))
 
 
 def _contrast_names(choices: Choices) -> dict[str, str]:
@@ -108,8 +107,7 @@ def _filters(address: Address, choices: Choices, heeded: tuple[Control, ...]) ->
     in_use = int(bool(choices.asked_systems))
     in_use += "conditions" in heeded and bool(conditions)
     in_use += "contrasts" in heeded and bool(contrasts)
-    with_retired = Parameters(address.query).flag("retired")
-    in_use += with_retired
+    in_use += Parameters(address.query).flag("retired")
     label = f"Filters ({in_use})" if in_use else "Filters"
     with st.popover(label, key="explorer_filters"), st.container(width=460):
         st.multiselect(
@@ -138,7 +136,4 @@ def _filters(address: Address, choices: Choices, heeded: tuple[Control, ...]) ->
                 **address.bind("contrasts", contrasts, lambda keys: {"contrast": keys}),
             )
         if analysis.source.kind != "published" and retired_scenarios(current().workspace):
-            st.toggle(
-                "Score removed and replaced scenarios too",
-                **address.bind("retired", with_retired, lambda on: {"retired": "1" if on else ""}),
-            )
+            st.toggle("Score removed and replaced scenarios too", **address.flag("retired"))
