@@ -15,7 +15,11 @@ def main():
         with tempfile.TemporaryDirectory() as folder:
             command, path, _ = make(Path(folder))
             cost = run("-m", "vvb_core", "-w", Path(folder, "w"), command, path, refused=True)
-            print(f"{make.__name__}: {cost.seconds:.1f} s, {cost.mib:.0f} MiB", flush=True)
+            print(
+                f"{make.__name__}: {cost.seconds:.1f} s, {cost.cpu_seconds:.1f} s of CPU, "
+                f"{cost.mib:.0f} MiB",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

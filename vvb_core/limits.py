@@ -6,10 +6,12 @@ MAX_FIELD_CHARACTERS = 1_000_000
 MAX_LINE_BYTES = 16_000_000
 MAX_NESTING = 100
 MAX_FILE_BYTES = 2_000_000_000
-MAX_ARCHIVE_ENTRIES = 2_000_000
+MAX_ARCHIVE_ENTRIES = 300_000
 MAX_WORKBOOK_BYTES = 200_000_000
 MAX_TABLE_CELLS = 20_000_000
-"""In a table that is read whole, empty cells included."""
+"""In a table that is read whole, empty cells included. In JSON, each value is a cell."""
+MAX_TABLE_ROWS = 5_000_000
+MAX_TABLE_BYTES = 400_000_000
 MAX_RATED_ITEMS = 250_000
 MAX_COINCIDENCES = 25_000_000
 """Items x labels x labels, which Krippendorff's alpha holds in memory."""

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from tests.made_up import write
 from vvb_core.errors import InputError
 from vvb_core.formats.tables import csv_bytes, read_table, table_pieces, write_csv
+from vvb_core.formats.text import decoding_as
 
 CLEAN = (["item", "rater", "label"], [["007", "NA", "yes"], ["7", "老师", "0,5"]])
 
@@ -22,8 +23,9 @@ def table_of(data, expected=()):
         return read_table(write(Path(folder, "t.csv"), data), lambda notice: None, expected)
 
 
-def parsed(data, expected=()):
-    table = table_of(data, expected)
+def parsed(data, expected=(), encoding=None):
+    with decoding_as(encoding):
+        table = table_of(data, expected)
     return table.header, [row.cells for row in table.rows]
 
 
@@ -52,7 +54,8 @@ def workbook(**sheets):
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(text, encoding):
-    assert parsed(text.encode(encoding)) == CLEAN
+    named = encoding if encoding == "gb18030" else None
+    assert parsed(text.encode(encoding), encoding=named) == CLEAN
 
 
 def test_a_workbook_gives_what_its_cells_show_from_the_sheet_that_fits():
@@ -120,7 +123,8 @@ def test_the_pieces_of_a_large_table_add_up_to_the_whole(tmp_path, encoding):
     wide = ",x" * 998
     text = f"A title\nid,text{wide}\n" + "".join(f'{n},"老师\n{n}"{wide}\n' for n in range(450))
     path = write(tmp_path / "a.csv.gz", gzip.compress(text.encode(encoding)))
-    pieces = list(table_pieces(path, lambda notice: None, ("id", "text")))
+    with decoding_as(encoding):
+        pieces = list(table_pieces(path, lambda notice: None, ("id", "text")))
     assert len(pieces) > 1
     assert [(row.line, row.cells[:2]) for piece in pieces for row in piece.rows] == [
         (3 + 2 * n, [str(n), f"老师\n{n}"]) for n in range(450)
@@ -143,13 +147,46 @@ def test_a_row_of_numbers_is_never_taken_for_a_repeated_header():
     assert parsed(b"0,1,2\n0,1,2\n1,0,2\n")[1] == [["0", "1", "2"], ["1", "0", "2"]]
 
 
-@pytest.mark.parametrize(("word", "encoding"), [("是", "gb18030"), ("ação", "cp1252")])
-def test_one_short_word_tells_chinese_windows_from_western(word, encoding):
-    assert parsed(f"item,label\n1,{word}\n".encode(encoding))[1] == [["1", word]]
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [("是", "gb18030"), ("ação", "cp1252"), ("นักเรียน", "cp874"), ("sınıf", "windows-1254")],
+)
+def test_a_legacy_encoding_is_never_guessed_and_is_read_when_named(word, encoding):
+    data = f"item,label\n1,a\n2,{word}\n".encode(encoding)
+    with pytest.raises(InputError, match=r"t\.csv, line 3 is not UTF-8 text\..* --encoding"):
+        parsed(data)
+    assert parsed(data, encoding=encoding)[1][1] == ["2", word]
 
 
-def test_a_formula_that_was_never_worked_out_is_not_silently_an_empty_cell(tmp_path):
-    path = write(tmp_path / "t.xlsx", workbook(Ratings=[["item", "label"], ["a", "=1+1"]]))
-    notices = []
-    read_table(path, notices.append)
-    assert "no saved value, as in cell B2" in notices[0]
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
+def test_wide_text_that_is_valid_utf8_is_refused_and_is_read_when_named(encoding):
+    data = "item,label\n1,a\n".encode(encoding)
+    with pytest.raises(InputError, match="--encoding"):
+        parsed(data)
+    assert parsed(data, encoding=encoding)[1] == [["1", "a"]]
+
+
+def test_a_byte_order_mark_outranks_the_named_encoding():
+    assert parsed("a,b\n老,é\n".encode("utf-8-sig"), encoding="cp1252")[1] == [["老", "é"]]
+
+
+@pytest.mark.parametrize("name", ["klingon", "base64"])
+def test_an_unknown_encoding_is_refused_by_name(name):
+    with pytest.raises(InputError, match=f"no encoding named '{name}'"):
+        parsed(b"a,b\n1,2\n", encoding=name)
+
+
+def test_a_line_ending_split_between_two_pieces_of_a_file_is_one_ending():
+    first = "a,b\r\n1," + "x" * ((1 << 18) - 8)
+    assert [row.line for row in table_of(f"{first}\r\n2,y\r\n".encode()).rows] == [2, 3]
+
+
+def test_a_formula_that_was_never_worked_out_is_not_an_empty_cell():
+    with pytest.raises(InputError, match="no saved value, as in cell B2"):
+        parsed(workbook(Ratings=[["item", "label"], ["a", "=1+1"]]))
+
+
+def test_a_second_sheet_of_the_same_table_is_not_lost():
+    data = workbook(May=[["item", "label"], ["a", 1]], June=[["item", "label"], ["b", 2]])
+    with pytest.raises(InputError, match="a table on each of the sheets May, June"):
+        parsed(data, ["item", "label"])

@@ -1,6 +1,7 @@
 """Small files that stand past a limit, each with the words of its refusal."""
 
 import gzip
+import json
 import struct
 import zipfile
 import zlib
@@ -79,7 +80,58 @@ def sparse_workbook(folder):
     return "agreement", write(path, zipped(files)), "limit of 20,000,000 cells"
 
 
+def full_table(folder):
+    """20,000,100 cells, each of them filled."""
+    header = ",".join(["item", *(f"r{number}" for number in range(99))])
+    row = b"img" + b",1" * 99 + b"\n"
+    data = gzip.compress(header.encode() + b"\n" + row) + gzip.compress(row * 1000) * 200
+    return "agreement", write(folder / "full.csv.gz", data), "limit of 20,000,000 cells"
+
+
+def long_table(folder):
+    data = _repeated(b"item,rater,label\n", b"img1,a,no\n", 70)
+    return "agreement", write(folder / "long.csv.gz", data), "limit of 5,000,000 rows"
+
+
+def empty_rows(folder):
+    data = _repeated(b"item,rater,label\n", b"\n", 100)
+    return "agreement", write(folder / "empty.csv.gz", data), "limit of 5,000,000 rows"
+
+
+def heavy_table(folder):
+    data = _repeated(b"item,rater,label\n", b"a,b," + b"x" * 995 + b"\n", 1_900)
+    return "agreement", write(folder / "heavy.csv.gz", data), "limit of 400 MB"
+
+
+def _full_record():
+    return json.dumps({"item": "img"} | {f"r{number}": 1 for number in range(99)}).encode()
+
+
+def full_json_lines(folder):
+    line = _full_record() + b"\n"
+    data = gzip.compress(line) + gzip.compress(line * 1000) * 200
+    return "agreement", write(folder / "full.jsonl.gz", data), "limit of 20,000,000 cells"
+
+
+def full_json_list(folder):
+    record = _full_record()
+    data = gzip.compress(b"[") + gzip.compress((record + b",") * 1000) * 200
+    path = write(folder / "full.json.gz", data + gzip.compress(record + b"]"))
+    return "agreement", path, "limit of 20,000,000 cells"
+
+
+def long_manifest(folder):
+    line = (_MANIFEST_LINE % "b").encode()
+    return (
+        "import",
+        write(folder / "manifest.jsonl.gz", _repeated(b"", line, 390)),
+        "5,000,000 rows",
+    )
+
+
 OVERSIZED = [
     *(pixels, unpacked_size, zip_entry, nesting, endless_nesting),
     *(field, endless_line, endless_cell, cells, sparse_workbook),
+    *(full_table, long_table, empty_rows, heavy_table),
+    *(full_json_lines, full_json_list, long_manifest),
 ]

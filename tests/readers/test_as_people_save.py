@@ -8,6 +8,7 @@ from tests.made_up import write
 from tests.safekeeping.contents import contents
 from vvb_core.errors import InputError
 from vvb_core.formats.cells import read_number
+from vvb_core.formats.text import decoding_as
 from vvb_core.importing.importer import import_files
 from vvb_core.store.workspace import Workspace
 
@@ -42,10 +43,9 @@ def lines(*records, ending="\n"):
     ids=["windows", "utf-16", "gb18030", "a list", "yes and 0.0", "keys as titles"],
 )
 def test_scenarios_read_the_same_however_they_were_saved(tmp_path, text, encoding):
-    assert imported(tmp_path, text, encoding) == [
-        ("milk", "milk", False),
-        ("tea", "老师 at tea", True),
-    ]
+    with decoding_as(encoding):
+        found = imported(tmp_path, text, encoding)
+    assert found == [("milk", "milk", False), ("tea", "老师 at tea", True)]
 
 
 @pytest.mark.parametrize(

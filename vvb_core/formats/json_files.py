@@ -10,14 +10,22 @@ import msgspec
 
 from vvb_core.errors import InputError
 from vvb_core.formats.cells import as_yes_or_no, column_key
+from vvb_core.formats.tables import too_many_cells, too_many_rows
 from vvb_core.formats.text import (
     Notify,
     opening_text,
     read_lines,
     read_text,
+    text_pieces,
     without_broken_characters,
 )
-from vvb_core.limits import MAX_FIELD_CHARACTERS, MAX_NESTING
+from vvb_core.limits import (
+    MAX_FIELD_CHARACTERS,
+    MAX_NESTING,
+    MAX_TABLE_BYTES,
+    MAX_TABLE_CELLS,
+    MAX_TABLE_ROWS,
+)
 
 T = TypeVar("T")
 
@@ -31,6 +39,26 @@ def read_json(path: Path, shape: type[T], notify: Notify, *, name: str | None = 
 
 def read_json_lines(path: Path, shape: type[T], notify: Notify) -> Iterator[tuple[str, T]]:
     """Each object, after the words that say where it stands. A JSON list of them will do too."""
+    check_table_size(path)
+    return stream_json_lines(path, shape, notify)
+
+
+def check_table_size(path: Path) -> None:
+    """Holds JSON to the limits of a table, by counting marks before anything is parsed."""
+    values = records = 0
+    for piece in text_pieces(path, MAX_TABLE_BYTES):
+        # A comma follows every value but an object's last, and stands between objects too.
+        objects, between = piece.count("}"), piece.count("},")
+        values += piece.count(",") + objects - between
+        records += objects
+        if values > MAX_TABLE_CELLS:
+            raise too_many_cells(path.name)
+        if records > MAX_TABLE_ROWS:
+            raise too_many_rows(path.name)
+
+
+def stream_json_lines(path: Path, shape: type[T], notify: Notify) -> Iterator[tuple[str, T]]:
+    """As `read_json_lines`, for a caller that does not keep the records, so takes any number."""
     if opening_text(path, _OPENING_BYTES).startswith("["):
         for number, record in enumerate(read_json(path, list[Any], notify), start=1):
             origin = f"{path.name}, record {number}"

@@ -6,6 +6,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -13,13 +14,14 @@ from typing import NamedTuple
 
 from vvb_core.errors import InputError, some_of
 from vvb_core.formats.cells import column_key
-from vvb_core.formats.text import Notify, read_bytes, read_lines
+from vvb_core.formats.text import Notify, lines_of, read_bytes, read_lines, text_pieces
 from vvb_core.formats.workbooks import is_workbook, read_sheets
-from vvb_core.limits import MAX_FIELD_CHARACTERS, MAX_TABLE_CELLS
+from vvb_core.limits import MAX_FIELD_CHARACTERS, MAX_TABLE_BYTES, MAX_TABLE_CELLS, MAX_TABLE_ROWS
 from vvb_core.store.files import write_whole
 
 _DELIMITERS = ",\t;|"
 _TOP_ROWS = 50
+_TOP_LINES = 20_000
 _TOP_CHARACTERS = MAX_FIELD_CHARACTERS // 2
 _CELLS_A_PIECE = 200_000
 _SEPARATOR_HINT = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
@@ -42,6 +44,8 @@ class Table:
     rows: list[Row]
     unit: str = "line"
     """What a row's number counts."""
+    title_lines: int = 0
+    """How many rows stood above the header."""
 
     def find(self, *names: str) -> int | None:
         """The column of the first of these names that the header has, in any case or spacing."""
@@ -67,81 +71,165 @@ class Table:
         return f"{self.name}, {self.unit} {row.line}"
 
 
+class _Sheet(NamedTuple):
+    title: str
+    rows: Iterator[Row]
+
+
 def read_table(path: Path, notify: Notify, expected: Collection[str] = ()) -> Table:
-    """`expected` are likely column names. They tell the header from a title above it."""
-    titles, rows = _header_and_rows(path, notify, expected)
-    body = list(islice(rows, MAX_TABLE_CELLS // len(titles)))
-    if next(rows, None):
-        raise InputError(
-            f"{path.name} has more than the limit of {MAX_TABLE_CELLS:,} cells. "
-            "Remove the columns or rows that are not needed."
-        )
-    kept = [at for at, title in enumerate(titles) if title or any(row.cells[at] for row in body)]
-    if len(kept) < len(titles):
-        body = [Row(line, [cells[at] for at in kept]) for line, cells in body]
-    return Table(path.name, [titles[at] for at in kept], body)
+    """The file's one table. `expected` are likely column names, which tell the header."""
+    keys = set(map(column_key, expected))
+    sheet = _only_sheet(path, _sheets(path, keys, whole=True), keys, notify)
+    table = _whole(path.name, sheet, keys)
+    if table.title_lines:
+        notify(f"{path.name}: the text above the header is ignored.")
+    return table
+
+
+def read_tables(path: Path, expected: Collection[str] = ()) -> dict[str, Table | InputError]:
+    """Each sheet that is not empty, by its title, or why it is no table. A CSV's title is ""."""
+    keys = set(map(column_key, expected))
+    sheets = _sheets(path, keys, whole=True)
+    tables: dict[str, Table | InputError] = {}
+    for sheet in sheets:
+        name = f"{path.name}, sheet {sheet.title}" if len(sheets) > 1 else path.name
+        try:
+            tables[sheet.title] = _whole(name, sheet, keys)
+        except InputError as error:
+            if len(sheets) == 1:
+                raise
+            tables[sheet.title] = error
+    return tables
 
 
 def table_pieces(path: Path, notify: Notify, expected: Collection[str] = ()) -> Iterator[Table]:
     """A table too large to hold, as one or more with the same header."""
-    titles, rows = _header_and_rows(path, notify, expected)
+    keys = set(map(column_key, expected))
+    sheet = _only_sheet(path, _sheets(path, keys, whole=False), keys, notify)
+    title_lines, titles, rows = _header_and_rows(path.name, sheet.rows, keys)
+    if title_lines:
+        notify(f"{path.name}: the text above the header is ignored.")
     at_a_time = max(1, _CELLS_A_PIECE // len(titles))
-    yield Table(path.name, titles, list(islice(rows, at_a_time)))
+    yield Table(name=path.name, header=titles, rows=list(islice(rows, at_a_time)))
     while piece := list(islice(rows, at_a_time)):
-        yield Table(path.name, titles, piece)
+        yield Table(name=path.name, header=titles, rows=piece)
+
+
+def too_many_cells(name: str) -> InputError:
+    return InputError(
+        f"{name} has more than the limit of {MAX_TABLE_CELLS:,} cells. "
+        "Remove the columns or rows that are not needed."
+    )
+
+
+def too_many_rows(name: str) -> InputError:
+    return InputError(
+        f"{name} has more than the limit of {MAX_TABLE_ROWS:,} rows. "
+        "Split it, or remove the rows that are not needed."
+    )
+
+
+def _whole(name: str, sheet: _Sheet, keys: set[str]) -> Table:
+    title_lines, titles, rows = _header_and_rows(name, sheet.rows, keys)
+    body = list(islice(rows, MAX_TABLE_CELLS // len(titles)))
+    if next(rows, None):
+        raise too_many_cells(name)
+    kept = [at for at, title in enumerate(titles) if title or any(row.cells[at] for row in body)]
+    if len(kept) < len(titles):
+        body = [Row(line=line, cells=[cells[at] for at in kept]) for line, cells in body]
+    return Table(name=name, header=[titles[at] for at in kept], rows=body, title_lines=title_lines)
 
 
 def _header_and_rows(
-    path: Path, notify: Notify, expected: Collection[str]
-) -> tuple[list[str], Iterator[Row]]:
-    name, keys = path.name, {column_key(title) for title in expected}
-    if is_workbook(read_bytes(path, first=4)):
-        rows = iter(_best_sheet(read_bytes(path), name, notify, keys))
-    else:
-        rows = iter(_delimited_rows(_text_lines(path), name, keys))
+    name: str, rows: Iterator[Row], keys: set[str]
+) -> tuple[int, list[str], Iterator[Row]]:
+    """How many rows stand above the header, the header, and the rows below it."""
     if not (top := list(islice(rows, _TOP_ROWS))):
         raise InputError(f"{name} is empty. It needs a header, then a row for each record.")
     start = _header_place(top, keys)
-    if start:
-        notify(f"{name}: line {top[start].line} was taken as the header; text above is ignored.")
-    line, titles = top[start]
-    titles = titles[: max(place for place, title in enumerate(titles) if title) + 1]
-    return titles, _squared(name, Row(line, titles), chain(top[start + 1 :], rows))
+    titles = _titles(top[start])
+    header = Row(line=top[start].line, cells=titles)
+    return start, titles, _squared(name, header, chain(top[start + 1 :], rows))
 
 
-def _best_sheet(data: bytes, name: str, notify: Notify, keys: set[str]) -> list[Row]:
-    read = read_sheets(data, name, notify)
-    sheets = {title: filled for title, rows in read.items() if (filled := list(_filled(rows)))}
-    if not sheets:
-        return []
-    chosen = max(sheets, key=lambda title: _fit(sheets[title][:_TOP_ROWS], keys)[:2])
-    if len(sheets) > 1:
-        notify(f"{name} has {len(sheets)} sheets; only {chosen!r} was read.")
-    return sheets[chosen]
+def _titles(header: Row) -> list[str]:
+    return header.cells[: max(place for place, title in enumerate(header.cells) if title) + 1]
 
 
-def _text_lines(path: Path) -> Iterator[str]:
-    for line in read_lines(path):
-        # Each of several files pasted end to end brings its byte order mark.
-        yield line.lstrip("\ufeff").removesuffix("\x1a") or "\n"
+def _sheets(path: Path, keys: set[str], *, whole: bool) -> list[_Sheet]:
+    if not is_workbook(read_bytes(path, first=4)):
+        return [_Sheet(title="", rows=_delimited_rows(path, keys, whole=whole))]
+    read = read_sheets(read_bytes(path), path.name)
+    filled = {title: list(_filled(rows)) for title, rows in read.items()}
+    sheets = [_Sheet(title=title, rows=iter(rows)) for title, rows in filled.items() if rows]
+    return sheets or [_Sheet(title="", rows=iter(()))]
 
 
-def _delimited_rows(lines: Iterator[str], name: str, keys: set[str]) -> Iterable[Row]:
+def _only_sheet(path: Path, sheets: list[_Sheet], keys: set[str], notify: Notify) -> _Sheet:
+    """The sheet that holds the table. To choose between two that both do would lose rows."""
+    if len(sheets) == 1:
+        return sheets[0]
+    rows = {sheet.title: list(sheet.rows) for sheet in sheets}
+    fits = {title: _fit(each[:_TOP_ROWS], keys) for title, each in rows.items()}
+    best = max(fits, key=lambda title: fits[title][:2])
+    rivals = [
+        title
+        for title, (known, full_rows, _) in fits.items()
+        if known >= fits[best][0] and full_rows > 1
+    ]
+    if len(rivals) > 1:
+        raise InputError(
+            f"{path.name} has a table on each of the sheets {some_of(rivals)}. "
+            "Put the rows on one sheet, or save the sheet that is meant as a file of its own."
+        )
+    notify(f"{path.name}: the table is on the sheet {best!r}; the other sheets are ignored.")
+    return _Sheet(title=best, rows=iter(rows[best]))
+
+
+def _delimited_rows(path: Path, keys: set[str], *, whole: bool) -> Iterator[Row]:
+    name = path.name
+    most_lines = _most_lines(path) if whole else 0
+    # Each of several files pasted end to end brings its byte order mark.
+    lines = (
+        line.lstrip("\ufeff").removesuffix("\x1a") or "\n"
+        for line in (lines_of(text_pieces(path), name) if whole else read_lines(path))
+    )
     top = [next(lines, "")]
-    if hint := _SEPARATOR_HINT.match(top[0]):
-        return _filled(_records(chain(["\n"], lines), hint[1], name, strict=True), text=True)
     size = len(top[0])
-    while size < _TOP_CHARACTERS and (line := next(lines, "")):
+    while size < _TOP_CHARACTERS and len(top) < _TOP_LINES and (line := next(lines, "")):
         top.append(line)
         size += len(line)
+    if hint := _SEPARATOR_HINT.match(top[0]):
+        top[0] = "\n"
 
-    def fit(delimiter: str) -> tuple[int, int, int]:
+    def first_rows(delimiter: str) -> list[Row]:
         cut = (line[:_TOP_CHARACTERS] for line in top)
-        records = islice(_filled(_records(cut, delimiter, name, strict=False)), _TOP_ROWS)
-        return _fit(list(records), keys)
+        return list(islice(_filled(_records(cut, delimiter, name, strict=False)), _TOP_ROWS))
 
-    records = _records(chain(top, lines), max(_DELIMITERS, key=fit), name, strict=True)
-    return _filled(records, text=True)
+    delimiter = hint[1] if hint else max(_DELIMITERS, key=lambda d: _fit(first_rows(d), keys))
+    if whole and (rows := first_rows(delimiter)):
+        start = _header_place(rows, keys)
+        most_rows = MAX_TABLE_CELLS // len(_titles(rows[start])) + start + 1
+        if most_lines > min(most_rows, MAX_TABLE_ROWS):
+            _check_rows(path, delimiter, most_rows)
+    return iter(_filled(_records(chain(top, lines), delimiter, name, strict=True), text=True))
+
+
+def _most_lines(path: Path) -> int:
+    """At least the number of lines. The pass also finds faults of size and encoding early."""
+    pieces = text_pieces(path, MAX_TABLE_BYTES)
+    return 1 + sum(max(piece.count("\n"), piece.count("\r")) for piece in pieces)
+
+
+def _check_rows(path: Path, delimiter: str, most_rows: int) -> None:
+    """Counts rows without keeping them, so that too large a table is refused in little memory."""
+    records = csv.reader(lines_of(text_pieces(path), path.name), delimiter=delimiter)
+    with suppress(csv.Error):  # The reading proper names the line.
+        filled = filter(None, map(any, islice(records, MAX_TABLE_ROWS + _TOP_ROWS)))
+        if next(islice(filled, most_rows, None), False):
+            raise too_many_cells(path.name)
+        if next(records, None) is not None:
+            raise too_many_rows(path.name)
 
 
 def _records(lines: Iterable[str], delimiter: str, name: str, *, strict: bool) -> Iterable[Row]:

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, cast
 
@@ -92,17 +92,37 @@ def read_text(path: Path, notify: Notify | None = None) -> str:
 
 def read_lines(path: Path) -> Iterator[str]:
     """Each line with its own ending, from a file that need not fit in memory."""
+    for _ in text_pieces(path):  # A fault is found before anything is done with the first line.
+        pass
+    return lines_of(text_pieces(path), path.name)
+
+
+def text_pieces(path: Path, most_bytes: int = MAX_FILE_BYTES) -> Iterator[str]:
+    """A file's text in pieces that may end anywhere."""
 
     def pieces() -> Iterator[bytes]:
-        for block in _blocks(path, breaks=b"\n\r"):
+        for block in _blocks(path, b'\n\r"', most_bytes):
             yield from (block[at : at + _PIECE_BYTES] for at in range(0, len(block), _PIECE_BYTES))
 
-    unfinished = ""
-    for text in _decoded(pieces, path.name, _encoding_of(path)):
-        *lines, unfinished = io.StringIO(unfinished + text, newline="").readlines()
-        yield from lines
-    if unfinished:
-        yield unfinished
+    return _decoded(pieces, path.name, _encoding_of(path))
+
+
+def lines_of(pieces: Iterable[str], name: str) -> Iterator[str]:
+    """The lines in pieces of text, each with its own ending."""
+
+    def batches() -> Iterator[list[str]]:
+        unfinished: list[str] = []
+        for piece in pieces:
+            unfinished.append(piece)
+            if "\n" in piece or "\r" in piece:
+                *lines, last = io.StringIO("".join(unfinished), newline="").readlines()
+                unfinished = [last]
+                yield lines
+            elif sum(map(len, unfinished)) > MAX_LINE_BYTES:
+                raise _line_too_long(name)
+        yield io.StringIO("".join(unfinished), newline="").readlines()
+
+    return chain.from_iterable(batches())
 
 
 def decode(data: bytes, name: str, notify: Notify | None = None) -> str:
@@ -118,7 +138,11 @@ def _decoded(
     pieces: Callable[[], Iterable[bytes]], name: str, encoding: webencodings.Encoding
 ) -> Iterator[str]:
     try:
-        for text in webencodings.iter_decode(pieces(), encoding, errors="strict")[0]:
+        if encoding.codec_info.name.startswith("utf-32"):  # The web takes its mark for UTF-16's.
+            texts = codecs.iterdecode(pieces(), encoding.name)
+        else:
+            texts = webencodings.iter_decode(pieces(), encoding, errors="strict")[0]
+        for text in texts:
             if "\0" in text:  # Valid UTF-8, but what UTF-16 or a binary file looks like in it.
                 raise UnicodeError
             yield text
@@ -171,23 +195,28 @@ def _whole(path: Path, breaks: bytes | None) -> bytes:
     return read_bytes(path, first=len(head) + rest) if rest else head
 
 
-def _blocks(path: Path, breaks: bytes | None) -> Iterable[bytes]:
+def _blocks(path: Path, breaks: bytes | None, most: int = MAX_FILE_BYTES) -> Iterable[bytes]:
     """`breaks` are bytes of which every full block must hold one."""
     with _opened(path) as stream:
         size, stored = 0, path.stat().st_size
         while block := stream.read(MAX_LINE_BYTES):
             size += len(block)
-            if max(size, stored) > MAX_FILE_BYTES:
+            if max(size, stored) > most:
+                limit = f"{most / 1e9:g} GB" if most >= 1e9 else f"{most / 1e6:g} MB"
                 raise InputError(
-                    f"{path.name} holds more than the limit of {MAX_FILE_BYTES / 1e9:g} GB. "
+                    f"{path.name} holds more than the limit of {limit}. "
                     "Split it into smaller files."
                 )
             if breaks and len(block) == MAX_LINE_BYTES and not any(b in block for b in breaks):
-                raise InputError(
-                    f"{path.name} has a line over the limit of {MAX_LINE_BYTES / 1e6:g} MB. "
-                    "Check that it is the right file."
-                )
+                raise _line_too_long(path.name)
             yield block
+
+
+def _line_too_long(name: str) -> InputError:
+    return InputError(
+        f"{name} has a line over the limit of {MAX_LINE_BYTES / 1e6:g} MB. "
+        "Check that it is the right file."
+    )
 
 
 @contextmanager

@@ -9,7 +9,6 @@ from typing import Any
 
 from vvb_core.errors import InputError
 from vvb_core.formats.archives import ZIP_SIGNATURE
-from vvb_core.formats.text import Notify
 from vvb_core.limits import MAX_FIELD_CHARACTERS, MAX_TABLE_CELLS, MAX_WORKBOOK_BYTES
 from vvb_core.zips import ZIP_FAULTS
 
@@ -25,7 +24,7 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((ZIP_SIGNATURE, _OLD_EXCEL_MAGIC))
 
 
-def read_sheets(data: bytes, name: str, notify: Notify) -> dict[str, list[tuple[int, list[str]]]]:
+def read_sheets(data: bytes, name: str) -> dict[str, list[tuple[int, list[str]]]]:
     """Each visible sheet's rows, with their numbers. A formula gives its saved value."""
     import openpyxl
 
@@ -43,9 +42,9 @@ def read_sheets(data: bytes, name: str, notify: Notify) -> dict[str, list[tuple[
             visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             rows = _rows(visible, name)
         if cell := _formula_without_value(data):
-            notify(
-                f"{name} has formulas with no saved value, as in cell {cell}; they were read as "
-                "empty. To work them out, open and save it in a spreadsheet program."
+            raise InputError(
+                f"{name} has formulas with no saved value, as in cell {cell}. To work them out, "
+                "open and save it in a spreadsheet program."
             )
     except (*ZIP_FAULTS, LookupError, OSError, SyntaxError, TypeError) as error:
         raise InputError(

@@ -40,7 +40,7 @@ from vvb_core.companions.counterfactuals.rows import (
 )
 from vvb_core.errors import InputError
 from vvb_core.formats.cells import as_yes_or_no, column_key, read_number
-from vvb_core.formats.json_files import read_json_lines
+from vvb_core.formats.json_files import stream_json_lines
 from vvb_core.formats.release import digest
 from vvb_core.formats.tables import table_pieces
 from vvb_core.formats.text import Notify
@@ -148,7 +148,7 @@ class ReplyReader:
 
     def _records(self, path: Path) -> Iterator[tuple[str, Record]]:
         if is_json_lines(path):
-            for origin, value in read_json_lines(path, dict[str, Any], self._notify):
+            for origin, value in stream_json_lines(path, dict[str, Any], self._notify):
                 yield origin, {_our_spelling(key): each for key, each in value.items()}
             return
         for table in table_pieces(path, self._notify, _COLUMNS):
