@@ -104,7 +104,7 @@ def label_studio_task(number):
 )
 def test_ratings(tmp_path, clean):
     def read(path):
-        json.dumps(ratings_report(path, notify=quiet).as_json(), allow_nan=False).encode()
+        json.dumps(ratings_report(path).as_json(), allow_nan=False).encode()
 
     fuzz(write(tmp_path / "ratings", clean), read)
 

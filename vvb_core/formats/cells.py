@@ -1,8 +1,11 @@
 """Values as people type them: `Yes` and `yes` are one, as are `1.0` and `1`, `0,5` and `0.5`."""
 
+import json
 import re
 import unicodedata
+from contextlib import suppress
 from decimal import Decimal
+from typing import Any
 
 from vvb_core.errors import InputError
 
@@ -12,6 +15,8 @@ NO = frozenset({"no", "n", "false", "0", "否"})
 
 _NUMBER = re.compile(r"[+-]?(\d{1,15}([.,]\d{0,40})?|[.,]\d{1,40})(e[+-]?\d{1,2})?", re.ASCII)
 _THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_LIST_ENTRY = re.compile(r"""'[^']*'|"[^"]*"|[^\s,]+""")
+_WORDS = ("None", "nan", "True", "False")
 
 
 def column_key(title: str) -> str:
@@ -44,6 +49,11 @@ def as_yes_or_no(text: str) -> bool | None:
     return key in YES if key in YES or key in NO else None
 
 
+def is_missing_code(number: float) -> bool:
+    """Whether surveys use this number for no answer, as they do -99, 999, 98 and 77."""
+    return bool(re.fullmatch(r"-(\d)\1+|-?9+[6-9]|([5-8])\2+", f"{number:g}"))
+
+
 def read_number(text: str, where: str) -> float | None:
     """None for an empty cell. `where` names the file, the line and the column."""
     if (number := as_number(text)) is not None or name_key(text) in NO_ANSWER:
@@ -54,3 +64,17 @@ def read_number(text: str, where: str) -> float | None:
             "Write it one of those two ways."
         )
     raise InputError(f"{where}: {text!r:.60} is not a number. Write it like 3 or 0.25.")
+
+
+def list_in(cell: str) -> list[Any] | None:
+    """The list that a cell holds, as JSON, Python or NumPy writes one. None if it holds none."""
+    if cell[:1] + cell[-1:] not in ("[]", "()"):
+        return None
+    with suppress(ValueError, RecursionError):
+        return list(json.loads(f"[{cell[1:-1]}]"))
+    entries = _LIST_ENTRY.findall(cell[1:-1])
+    if not all(
+        entry[0] in "'\"" or _NUMBER.fullmatch(entry) or entry in _WORDS for entry in entries
+    ):
+        return None
+    return [None if entry in ("None", "nan") else entry.strip("'\"") for entry in entries]

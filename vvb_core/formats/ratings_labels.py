@@ -16,6 +16,7 @@ _NEGATIVE_THEN_POSITIVE = (
     ("fail", "pass"),
     ("incorrect", "correct"),
     ("否", "是"),
+    ("-", "+"),
 )
 
 
@@ -58,8 +59,3 @@ def scale_of(spellings: Iterable[str]) -> Scale:
 def _values(keys: list[str]) -> tuple[float, ...] | None:
     numeric = all(as_number(key) is not None for key in keys)
     return tuple(map(float, keys)) if numeric else None
-
-
-def listed(text: str) -> list[str]:
-    """The names in `a, b`."""
-    return [name.strip() for name in text.split(",") if name.strip()]

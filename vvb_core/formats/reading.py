@@ -31,7 +31,7 @@ class Reading:
         """The options, quoted so that they can be pasted into a shell."""
         return " ".join(
             f"{flag}={shlex.quote(value)}"
-            if value.startswith("-")
+            if value.startswith("--")
             else f"{flag} {shlex.quote(value)}"
             for flag, value in self.options
         )

@@ -1,10 +1,7 @@
 """The agreement report for a file of ratings, which needs no workspace."""
 
-import os
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,23 +10,23 @@ from vvb_core.analysis.agreement.items import Grouping, RatedItems
 from vvb_core.analysis.agreement.measure import measure
 from vvb_core.analysis.agreement.results import Agreement, as_json
 from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE, ORIENTATION_BY_KEY
-from vvb_core.errors import InputError, some_of
-from vvb_core.formats.cells import name_key
+from vvb_core.errors import InputError
 from vvb_core.formats.ratings import RatingsFile, read_ratings
-from vvb_core.formats.ratings_layout import Columns
-from vvb_core.formats.text import Notify
+from vvb_core.formats.ratings_options import ReadingOptions
+from vvb_core.formats.text import decoding_as
 from vvb_core.stats.agreement.alt_test import EPSILON
 from vvb_core.stats.agreement.ratings import MISSING, Ratings, majority
 from vvb_core.stats.clusters import SEED, Resampler, affordable_replicates
 from vvb_core.version import __version__
-from vvb_core.wording import counted
-
-_USUAL_SEPARATOR = "/"
 
 
 @dataclass(frozen=True)
 class AboutRatings:
     file: str
+    reading: str
+    """The layout, the counts, the labels, and whatever was left out, in one sentence."""
+    reading_flags: str
+    """The flags that repeat the reading."""
     simulated: bool
     reviewers: int
     clustering: str
@@ -51,78 +48,47 @@ class RatingsReport:
 
 
 def ratings_report(
-    path: str | os.PathLike[str],
+    source: object,
     *,
-    models: Sequence[str] = (),
-    cluster_separator: str | None = None,
     epsilon: float = EPSILON,
-    columns: Columns | None = None,
-    labels: Sequence[str] = (),
+    encoding: str | None = None,
     seed: int = SEED,
-    notify: Notify = lambda notice: None,
+    **options: Any,
 ) -> RatingsReport:
-    """Agreement among the raters in a file, and of those named in `models` with the rest.
+    """Agreement among the raters in a file, in several files, or in a pandas frame.
 
-    An item's cluster is the part of its name before `cluster_separator`; with "" each item stands
-    alone. By default it is the `cluster` column, else the part before "/" if all items have one.
+    `options` are the fields of `ReadingOptions`, which are named as the command's flags are.
     """
-    file = read_ratings(Path(path), notify, columns=columns, labels=labels)
-    if columns and columns.cluster and cluster_separator is not None:
-        raise InputError("Give either a cluster column or a cluster separator, not both.")
+    options.pop("notify", None)
+    with decoding_as(encoding):
+        file = read_ratings(source, ReadingOptions.of(**options))
+    return report_on(file, epsilon=epsilon, seed=seed)
+
+
+def report_on(file: RatingsFile, *, epsilon: float = EPSILON, seed: int = SEED) -> RatingsReport:
     names = sorted({item for item, _ in file.ratings})
-    clusters, clustering = _clusters(file, names, cluster_separator, notify)
-    items = _rated_items(file, names, _models(file, models), clusters)
+    clusters = Grouping.of([file.clusters.of_item[name] for name in names])
+    items = _rated_items(file, names, clusters)
     resampler = Resampler(affordable_replicates(len(clusters.names)), seed)
     about = AboutRatings(
         file=file.name,
+        reading=str(file.reading),
+        reading_flags=file.reading.flags,
         simulated=file.simulated,
         reviewers=len(items.reviewers),
-        clustering=clustering,
+        clustering=file.clusters.description,
         majority_of="the reviewers assigned" if file.assigned else "its two or more ratings",
         blank_ratings=file.blanks,
         epsilon=epsilon,
         bootstrap_replicates=resampler.replicates,
         bootstrap_seed=seed,
     )
-    return RatingsReport(about, measure(items, resampler, epsilon))
+    return RatingsReport(about=about, agreement=measure(items, resampler, epsilon))
 
 
-def _models(file: RatingsFile, asked: Sequence[str]) -> list[str]:
-    """Those asked for, in that order, then any more that the file marks as machines."""
-    raters = {name_key(rater): rater for rater in file.raters}
-    if unknown := [name for name in asked if name_key(name) not in raters]:
-        raise InputError(
-            f"{file.name} has no ratings by {some_of(unknown)}. "
-            f"Choose the models among its raters: {some_of(file.raters, 20)}."
-        )
-    models = list(dict.fromkeys([*(raters[name_key(name)] for name in asked), *file.models]))
-    if len(models) == len(raters):
-        raise InputError(f"Every rater in {file.name} is a model. At least one must be a person.")
-    return models
-
-
-def _clusters(
-    file: RatingsFile, items: list[str], separator: str | None, notify: Notify
-) -> tuple[Grouping, str]:
-    if separator is None and file.clusters:
-        return Grouping.of([file.clusters[item] for item in items]), "the cluster column"
-    if separator is None and all(_USUAL_SEPARATOR in item for item in items):
-        # Items that are paths in one folder would otherwise all be one cluster.
-        several = len({item.partition(_USUAL_SEPARATOR)[0] for item in items}) > 1
-        separator = _USUAL_SEPARATOR if several else None
-    if not separator:
-        return Grouping.of(items), "none: each item is taken as independent"
-    if whole := sum(separator not in item for item in items):
-        notify(f"{file.name}: {counted(whole, 'item')} without {separator!r}, taken whole.")
-    clusters = Grouping.of([item.partition(separator)[0] for item in items])
-    return clusters, f"the part of the item's name before '{separator}'"
-
-
-def _rated_items(
-    file: RatingsFile, names: list[str], models: list[str], clusters: Grouping
-) -> RatedItems:
+def _rated_items(file: RatingsFile, names: list[str], clusters: Grouping) -> RatedItems:
     place = {name: index for index, name in enumerate(names)}
-    judges = {model: np.full(len(names), MISSING) for model in models}
+    judges = {model: np.full(len(names), MISSING) for model in file.models}
     human = []
     for (item, rater), label in sorted(file.ratings.items()):
         if rater in judges:
@@ -131,8 +97,14 @@ def _rated_items(
             human.append((place[item], rater, label))
     of_item, of_rater, given = zip(*human, strict=True)
     reviewers = Grouping.of(of_rater, _natural_order)
-    sizes = len(names), len(reviewers.names), len(file.scale.labels)
-    ratings = Ratings(np.array(of_item), reviewers.of_item, np.array(given), *sizes)
+    ratings = Ratings(
+        item=np.array(of_item),
+        reviewer=reviewers.of_item,
+        label=np.array(given),
+        items=len(names),
+        reviewers=len(reviewers.names),
+        categories=len(file.scale.labels),
+    )
     assigned = np.array([file.assigned[name] for name in names]) if file.assigned else None
     if assigned is not None and (over := ratings.counts.sum(axis=1) > assigned).any():
         raise InputError(
@@ -149,8 +121,11 @@ def _rated_items(
         assigned=assigned,
         groups={
             group: Grouping.of([values[name] for name in names], _benchmark_order)
-            for group, values in file.groups.items()
+            for group, values in file.breakdowns.items()
         },
+        weight=np.array([file.weights[name] for name in names]) if file.weights else None,
+        reviewer_groups=file.rater_groups,
+        anonymous=file.anonymous,
     )
 
 

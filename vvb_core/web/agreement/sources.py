@@ -1,120 +1,105 @@
-"""Where a page's report comes from: a study, or an uploaded file."""
+"""The report on ratings that are uploaded on the Agreement page."""
 
-import tempfile
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
-from functools import lru_cache
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from vvb_core.analysis.agreement.ratings_report import RatingsReport, ratings_report
-from vvb_core.analysis.agreement.study_report import StudyReport, study_report
-from vvb_core.formats.ratings import read_export, read_ratings
-from vvb_core.formats.ratings_labels import listed
-from vvb_core.formats.ratings_layout import Columns
-from vvb_core.stats.agreement.alt_test import EPSILON
-from vvb_core.store.workspace import Workspace
-from vvb_core.studies.overview import list_studies
-from vvb_core.studies.revision import study_revision
-from vvb_core.web.context import current
-from vvb_core.web.widgets import plain, shown_errors
+from vvb_core.analysis.agreement.ratings_report import RatingsReport
+from vvb_core.errors import InputError
+from vvb_core.formats.text import is_utf8_or_packed
+from vvb_core.web.agreement.reading_controls import pick_models, show_controls, show_refusal
+from vvb_core.web.agreement.study_source import report_of_study, visible_studies  # noqa: F401
+from vvb_core.web.agreement.uploaded import UploadedRatings, saved_as
+from vvb_core.web.encoding_choice import encoding_selector
+from vvb_core.web.widgets import plain
 
 MOST_UPLOAD_MB = 5
 """Uploads are read in the server's process, where a long one would stall reviewers."""
 
-
-def visible_studies() -> dict[str, str]:
-    """Labels by name. The demo opens on its finished study; presenting hides open ones."""
-    context = current()
-    studies = [s for s in list_studies(context.workspace) if not (context.read_only and s.is_open)]
-    if context.is_demo:
-        studies.sort(key=lambda each: each.is_open)
-    return {each.name: each.label for each in studies}
+KEPT = "uploaded_ratings"
+_UPLOADER = "ratings_files"
 
 
-def report_of_study(name: str, *, epsilon: float = EPSILON, names: bool = False) -> StudyReport:
-    workspace = current().workspace
-    revision = workspace.results.revision, study_revision(workspace, name)
-    with st.spinner("Working out the agreement"):
-        return _at_revision(revision, workspace, name, epsilon, names)
+def on_disk(upload: UploadedFile) -> AbstractContextManager[Path]:
+    return saved_as(upload.name, upload.getvalue())
 
 
-@lru_cache(maxsize=2)
-def _at_revision(
-    revision: Hashable, workspace: Workspace, name: str, epsilon: float, names: bool
-) -> StudyReport:
-    return study_report(workspace, name, epsilon=epsilon, names=names)
-
-
-@contextmanager
-def on_disk(upload: UploadedFile) -> Iterator[Path]:
-    """Under its own name, for messages, but with nothing in it that could leave the folder."""
-    name = "".join("_" if each in '/\\:*?"<>|' or each < " " else each for each in upload.name)
-    with tempfile.TemporaryDirectory(prefix="vvb-upload-") as folder:
-        path = Path(folder, name.strip(". ")[-60:] or "upload")
-        path.write_bytes(upload.getvalue())
-        yield path
+def uploaded_report() -> RatingsReport | None:
+    """The report that the Agreement page last showed for an upload, for other pages."""
+    upload: UploadedRatings | None = st.session_state.get(KEPT)
+    return upload.report if upload else None
 
 
 def report_of_upload(epsilon: float) -> RatingsReport | None:
-    """Asks for the file and how to read it. None until there is one that can be read."""
-    upload = st.file_uploader(
-        "A long table (item, rater, label), a wide one (item, then a column for each rater), "
-        "or an export of Label Studio or Potato",
-        type=["csv", "tsv", "txt", "xlsx", "json", "jsonl"],
-        max_upload_size=MOST_UPLOAD_MB,
-        help="Nothing is stored. For a larger file, run `vvb agreement FILE`.",
-    )
-    if upload is None:
+    """Asks for the files and how to read them. None until they can be read."""
+    upload = _ask_for_files()
+    if upload is None or not _has_encoding(upload):
         return None
-    with shown_errors(), on_disk(upload) as path:
-        choices = st.container(horizontal=True, vertical_alignment="bottom")
-        header = read_export(path, lambda notice: None).table.header
-        models_place = choices.container()
-        with choices.popover("Columns, labels and clusters"):
-            columns, labels, separator = _reading_choices(header, upload.file_id)
-        raters = read_ratings(path, lambda notice: None, columns=columns, labels=labels).raters
-        models = models_place.multiselect(
-            "Raters that are models; the first two are compared", raters, key=f"{upload.file_id}m"
-        )
-        notices: list[str] = []
-        report = ratings_report(
-            path,
-            models=models,
-            cluster_separator=separator,
-            epsilon=epsilon,
-            columns=columns,
-            labels=labels,
-            notify=notices.append,
-        )
-        for notice in notices:
-            st.caption(plain(notice))
-        return report
-    return None
+    try:
+        upload.parts()
+    except InputError as error:
+        show_refusal(upload, error)
+        return None
+    file = report = None
+    with st.container():
+        try:
+            file = upload.read()
+            with st.spinner("Working out the agreement"):
+                report = upload.measured(epsilon)
+            st.caption(plain(file.reading))
+        except InputError as error:
+            upload.needed_help = True
+            show_refusal(upload, error)
+    with st.expander("How to read the file", expanded=upload.needed_help):
+        show_controls(upload, file)
+    pick_models(upload)
+    return report
 
 
-def _reading_choices(header: list[str], key: str) -> tuple[Columns, list[str], str | None]:
-    def chosen(role: str, explanation: str) -> list[str]:
-        return st.multiselect(
-            f"{role} column", header, key=key + role, placeholder="By its name", help=explanation
-        )
+def _ask_for_files() -> UploadedRatings | None:
+    def keep() -> None:
+        files = st.session_state[_UPLOADER]
+        st.session_state[KEPT] = None
+        if files:
+            contents = [(each.name, each.getvalue()) for each in files]
+            key = "_".join(each.file_id for each in files)
+            st.session_state[KEPT] = UploadedRatings(files=contents, key=key)
 
-    columns = Columns(
-        item=chosen("Item", "Choose several if together they name an item."),
-        rater=chosen("Rater", "For a wide table, choose every rater's column."),
-        label=chosen("Label", "Choose several for questions that share one scale."),
-        cluster=st.selectbox(
-            "Cluster column", header, index=None, key=f"{key}c", placeholder="By its name"
-        ),
+    shown = st.file_uploader(
+        "One or more tables of ratings, or an export of Label Studio, Potato, Argilla, MTurk, "
+        "Toloka, Qualtrics or Google Forms",
+        type=["csv", "tsv", "txt", "xlsx", "json", "jsonl"],
+        accept_multiple_files=True,
+        max_upload_size=MOST_UPLOAD_MB,
+        key=_UPLOADER,
+        on_change=keep,
+        help="Files are kept in memory until you close or reload this tab, and are never stored. "
+        "For larger ones, run `vvb agreement FILE`.",
     )
-    separator = st.text_input(
-        "Cluster separator",
-        key=f"{key}s",
-        placeholder="/",
-        help="An item's cluster is the part of its name before this.",
-    )
-    alone = st.checkbox("No clusters: items are independent", key=f"{key}a")
-    labels = st.text_input("Every label, lowest first", key=f"{key}l", placeholder="low, mid, high")
-    return columns, listed(labels), "" if alone else separator or None
+    upload: UploadedRatings | None = st.session_state.get(KEPT)
+    if upload and not shown:  # Streamlit empties the uploader on a visit to another page.
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(f"Still using {', '.join(name for name, _ in upload.files)}.")
+            st.button("Remove", on_click=st.session_state.pop, args=(KEPT, None), type="tertiary")
+    if upload and sum(len(data) for _, data in upload.files) > MOST_UPLOAD_MB * 2**20:
+        st.error(
+            f"Together, the files are over the page's limit of {MOST_UPLOAD_MB} MB. "
+            "Run `vvb agreement FILE...` instead.",
+            icon=":material/error:",
+        )
+        return None
+    return upload
+
+
+def _has_encoding(upload: UploadedRatings) -> bool:
+    """Asks for the encoding, if a file needs one."""
+    legacy = [(name, data) for name, data in upload.files if not is_utf8_or_packed(data)]
+    if not legacy:
+        return True
+    name, data = legacy[0]
+    upload.encoding = encoding_selector(data, name, f"{upload.key}_encoding", upload.encoding)
+    if upload.encoding is None:
+        upload.report = None
+    return upload.encoding is not None
