@@ -73,6 +73,7 @@ def without_rater_column(clues: Clues) -> Layout:
     columns = clues.columns
     if clues.item == ():
         return with_rater_column(clues, (ROW,))
+    _refuse_missing_header(clues)
     key = clues.item or _row_name(clues, ())
     titles = clues.open_titles(*key)
     if not _a_row_each(clues, key, titles):
@@ -88,7 +89,6 @@ def without_rater_column(clues: Clues) -> Layout:
             "one rater's labels.",
             [Layout(item=key, count=tuple(scale)), wide],
         )
-    _refuse_missing_header(clues, key, scale)
     _refuse_several_questions(key, scale)
     if not clues.item:
         _refuse_either_way_round(clues, key, titles)
@@ -250,12 +250,14 @@ def _look_like_counts(clues: Clues, titles: list[str]) -> bool:
     return bool((opposed and sums.var() == 0) or (counts.min() == 0 and (numbered or opposed)))
 
 
-def _refuse_missing_header(clues: Clues, key: Titles, titles: list[str]) -> None:
-    known = {key for title in titles for key in clues.columns.labels(title)}
-    untold = not clues.item and not is_named(key[0], ITEM_NAMES) and not clues.columns.untitled
+def _refuse_missing_header(clues: Clues) -> None:
+    columns = clues.columns
+    titles = columns.titles[1:]
+    known = {label_key(cell) for row in columns.table.rows[:200] for cell in row.cells[1:]}
+    untold = not clues.item and not clues.named(ITEM_NAMES) and not columns.untitled
     # A frame that was given no titles numbers its columns from 0.
-    counting = titles == [str(number) for number in range(len(titles))]
-    if untold and not counting and all(label_key(title) in known for title in titles):
+    counting = columns.titles == [str(number) for number in range(len(titles) + 1)]
+    if titles and untold and not counting and all(label_key(title) in known for title in titles):
         raise DoubtError(
             f"the first row, {some_of(clues.columns.titles)}, looks like ratings. "
             "Add a header row above it, with a title for each column."
