@@ -73,6 +73,13 @@ def test_pairs_are_made_on_each_dimension_by_itself(workspace):
     assert (individualism.pairs, individualism.baseline) == (1, (1, 0, 0, 0))
 
 
+def test_a_distance_is_taken_over_the_dimensions_that_the_judge_decides(workspace):
+    decisions = power_decisions("a", EN, "HHHL") + power_decisions("b", EN, "HLLL")
+    add_table_judge(workspace, "two", decisions)
+    [row] = analyze(workspace, judges=["two"]).distances()
+    assert (row.dimensions, row.distance, row.interval.low) == (("PDI",), 1, 0)
+
+
 def test_a_judge_of_single_ends_is_refused_with_the_reason(workspace):
     add_table_judge(workspace, "half", power_decisions("a", EN, "hh"))
     with pytest.raises(InputError, match="both ends of a dimension"):

@@ -66,6 +66,20 @@ class Estimates:
         negated = [Term(-1 if term.sign > 0 else 1, term.totals) for term in other.terms]
         return Estimates(values, [*self.terms, *negated], self.replicates - other.replicates)
 
+    def only(self, dimensions: list[int]) -> "Estimates":
+        terms = [
+            Term(
+                sign,
+                Totals(
+                    net=net[dimensions],
+                    supported=supported[dimensions],
+                    prompts=prompts[dimensions],
+                ),
+            )
+            for sign, (net, supported, prompts) in self.terms
+        ]
+        return Estimates([self.values[at] for at in dimensions], terms, self.replicates[dimensions])
+
     @cached_property
     def needs_other_intervals(self) -> Mask:
         """The defined values that have too little evidence for the bootstrap."""

@@ -342,9 +342,12 @@ class JudgedAnalysis(Analysis):
         self, pool: Pool, judge: Judge, pairs: Sequence[tuple[str, str]]
     ) -> list[Distance]:
         scores = {each: self._scorer.scores(each, judge, pool[each]) for each in pool}
+        samples = caveats.decided_samples(self.judged, judge)
+        decided = [each for each in DIMENSIONS if samples[each.code]] or DIMENSIONS
         rows = []
         for system, other in pairs:
             gaps = Estimates.of_change(scores[system], scores[other])
+            gaps = gaps.only([each.index for each in decided])
             distance = profile_distance(gaps.values) if pool[system] == pool[other] else None
             interval, kind = (
                 (None, None) if distance is None else self._scorer.rule.of_distance(gaps)
@@ -353,6 +356,7 @@ class JudgedAnalysis(Analysis):
                 system=system,
                 other=other,
                 judge=judge,
+                dimensions=tuple(each.code for each in decided),
                 distance=distance,
                 interval=interval,
                 interval_kind=kind,

@@ -124,7 +124,8 @@ def contrast_findings(
     change = "changes" if summary.below_threshold == 1 else "change"
     judged = ", judging by the published intervals" if analysis.source.kind == "published" else ""
     text = (
-        f"{contrast.name}, under {judge.title}: {kept(summary.kept_direction, summary.cells)}, and "
+        f"From {contrast.name.replace('No cue', 'no cue')}, under {judge.title}: "
+        f"{kept(summary.kept_direction, summary.cells)}, and "
         f"{summary.below_threshold} {change} by less than {CHANGE_THRESHOLD:.2f}. Sampling noise "
         f"alone would leave about {summary.below_threshold_if_no_effect:.0f} below that{judged}. "
         f"The median absolute change is {summary.median_abs_change:.3f}."
@@ -175,7 +176,7 @@ def _common_leanings(rows: Sequence[Profile], judge: Judge) -> Iterator[str]:
         f"{counted(decided, 'dimension')}: towards {', '.join(ends)}."
     )
     if any(row.uncertainty.interval for row in rows):
-        yield f"On {certain} of these, every system's 95% interval excludes zero."
+        yield f"On {certain or 'none'} of these, every system's 95% interval excludes zero."
 
 
 def _judge_dependence(rows: Sequence[Profile], one: Judge, other: Judge) -> Iterator[Finding]:

@@ -9,6 +9,7 @@ from vvb_core.analysis.base import Analysis, Pool, Source
 from vvb_core.analysis.rows import Distance, Profile, Refinement, Shift, Uncertainty
 from vvb_core.benchmark.conditions import SHARED_CONDITIONS, Condition
 from vvb_core.benchmark.contrasts import Contrast, in_order
+from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE
 from vvb_core.benchmark.judges import Judge
 from vvb_core.benchmark.methods import METHOD_DESCRIPTIONS, METHODS
 from vvb_core.benchmark.systems import PAPER_SYSTEMS
@@ -114,6 +115,7 @@ class PublishedAnalysis(Analysis):
                 system=system,
                 other=other,
                 judge=judge,
+                dimensions=tuple(DIMENSION_BY_CODE),
                 distance=profile_distance(list(map(score_change, counts[system], counts[other]))),
                 interval=None,
                 interval_kind=None,

@@ -97,6 +97,8 @@ class Distance:
     system: str
     other: str
     judge: Judge
+    dimensions: tuple[str, ...]
+    """Those that it is taken over: all that the judge decides."""
     distance: float | None
     interval: Interval | None
     interval_kind: IntervalKind | None
@@ -154,7 +156,7 @@ def tabulate(
 
 # These stand after the figures.
 _REMARKS = frozenset(
-    {"system_name", "other_name", "bare_name", "judge", "judge_title"}
+    {"system_name", "other_name", "bare_name", "judge", "judge_title", "dimensions"}
     | {"interval_kind", "band_kind", "no_interval_because"}
     | {"below_threshold_if_no_effect", "sizes_if_no_effect"}
 )
@@ -174,8 +176,8 @@ def _flattened(row: object, names: Mapping[str, str]) -> Iterator[tuple[str, obj
 def _columns(name: str, value: Any) -> dict[str, object]:
     if name in ("interval", "band"):
         return {f"{name}_low": value and value.low, f"{name}_high": value and value.high}
-    if name == "conditions":
-        return {name: " ".join(each.key for each in value)}
+    if name in ("conditions", "dimensions"):
+        return {name: " ".join(each if isinstance(each, str) else each.key for each in value)}
     if name == "noise":
         return {
             "below_threshold_if_no_effect": value and value.below_threshold,

@@ -135,13 +135,15 @@ def distances_chart(subject: Subject, rows: Sequence[Distance], *, scope: str) -
         "margin": {"t": 70, "b": 70, "l": 16, "r": 16},
         **parts.panel_axes(0, x | ink, y | ink | {"autorange": "reversed"}),
     }
+    if len(codes := rows[0].dimensions) < len(DIMENSIONS):
+        scope += f" Taken over {', '.join(codes)} only."
     intervals = any(row.interval for row in rows)
     return subject.chart(
         f"profiles-distances-{parts.file_stem(judge)}",
         f"Distance between profiles, under {judge.title}",
         scope=f"{scope} The measure is vvb's own, not the paper's.",
         caption=(
-            "The mean absolute gap between two systems' six scores: 0 if they are equal, 2 if they "
+            "The mean absolute gap between two systems' scores: 0 if they are equal, 2 if they "
             "lie at opposite ends. "
             + (
                 "Its interval, also in the data, covers at least 95%; where that reaches 0, the "

@@ -195,7 +195,7 @@ def _polar(x: list[float], y: list[float]) -> Spec:
             "range": [-1, 1],
             "tickvals": [-1, -0.5, 0, 0.5, 1],
             # Padded, so that no ring runs through its own label.
-            "ticktext": ["−1", "", "\u2003 0", "", "\u2003\u2003+1"],
+            "ticktext": ["\u2003\u2003−1", "", "\u2003 0", "", "\u2003\u2003+1"],
             "tickfont": {"size": 10, "color": MUTED},
             "angle": 0,
             "showline": False,

@@ -71,13 +71,16 @@ def heat_map_chart(subject: Subject, rows: Sequence[Shift], *, scope: str = "") 
     contrast = rows[0].contrast
     shown, judges = parts.systems_of(rows), parts.judges_of(rows)
     names = [subject.name(system, wrap=NAME_CHARACTERS) for system in shown]
+    # With three panels or more, the names of neighbouring ends would run into each other.
+    breaks = ["<br>", "<br><br>" if len(judges) > 2 else "<br>"]
     ticks = [
-        f'<b>{each.code}</b><br><span style="font-size:9px">{each.first.short_name}</span>'
+        f"<b>{each.code}</b>{breaks[each.index % 2]}"
+        f'<span style="font-size:9px">{each.first.short_name}</span>'
         for each in DIMENSIONS
     ]
     layout: Spec = {
-        "height": 110 + 46 * len(shown) + 72,
-        "margin": {"t": 110, "b": 72, "l": 16, "r": 8},
+        "height": 110 + 46 * len(shown) + 84,
+        "margin": {"t": 110, "b": 84, "l": 16, "r": 8},
         "annotations": [],
         "shapes": [],
     }
