@@ -8,10 +8,9 @@ from hypothesis import strategies as st
 from scipy import stats
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
-from statsmodels.stats.power import TTestPower
 
 from tests.agreement.plain_ppi import corrected_mean
-from vvb_core.stats.agreement import confusion, planning
+from vvb_core.stats.agreement import confusion
 from vvb_core.stats.agreement.alt_test import NOT_ENOUGH_DATA, alt_test
 from vvb_core.stats.agreement.multiplicity import benjamini_yekutieli_rejections, holm
 from vvb_core.stats.agreement.paired import mcnemar_p, sign_flip_p, swap_p
@@ -109,29 +108,6 @@ def test_on_numbers_the_alt_test_rewards_being_close():
     labels, judge = np.tile([0, 0, 2], (30, 1)), np.ones(30, dtype=int)
     assert run_alt_test(labels, judge).p_values["a"] == 1
     assert run_alt_test(labels, judge, values=[0, 1, 2]).p_values["a"] == 0
-
-
-def test_planning_worked_examples():
-    # (2.80 x 0.22 / 0.05)^2 + 2 = 153.8
-    assert planning.images_for_difference(0.05, 0.22) == 154
-    # (2.093 + 0.861) x 0.22 / sqrt(20)
-    assert planning.detectable_difference(20, 0.22) == pytest.approx(0.1453, abs=1e-4)
-    # 1.96^2 x 0.83 x 0.17 x (1 + 11 x 0.14) / (12 x 0.05^2) = 45.9
-    assert (
-        planning.images_for_width(0.05, accuracy=0.83, items_per_image=12, correlation=0.14) == 46
-    )
-    for images in (5, 20, 120):
-        expected = TTestPower().power(0.05 / 0.22, images, 0.05)
-        assert planning.power(images, 0.05, 0.22) == pytest.approx(expected)
-    assert planning.power(100_000, 0.5, 0.01) == 1
-
-
-def test_a_pilot_gives_the_spread_and_the_correlation():
-    first, second, items = np.array([[2, 2, 2, 0], [4, 2, 0, 0], [4, 4, 4, 0]], dtype=float)
-    pilot = planning.pilot_of(first, second, items)
-    assert (pilot.clusters, pilot.accuracy, pilot.difference_sd) == (3, 0.5, 0.5)
-    # Mean squares: 1 between, 1/9 within. (1 - 1/9) / (1 + 3/9).
-    assert pilot.correlation == pytest.approx(2 / 3)
 
 
 def score(human, judge, elsewhere, inclusion=None):

@@ -16,12 +16,10 @@ from benchmarks.agreement_study import add_samples, assessment, random_study, ru
 from tests import made_up
 from vvb_core.analysis.agreement.cards import Outcomes
 from vvb_core.analysis.agreement.cases import Cases
-from vvb_core.analysis.agreement.planner import Assumptions, assumptions_from, plan_study
 from vvb_core.analysis.agreement.study_report import study_report
 from vvb_core.benchmark.conditions import Condition
 from vvb_core.benchmark.dimensions import DIMENSIONS
 from vvb_core.benchmark.samples import sample_of
-from vvb_core.errors import InputError
 from vvb_core.reports.agreement.document import study_document
 from vvb_core.reports.agreement.files import report_files
 from vvb_core.store.workspace import Workspace
@@ -297,16 +295,7 @@ def test_holm_runs_across_the_six_dimensions(twenty_report):
     assert [each.holm_p for each in tests] == pytest.approx(expected)
 
 
-def test_a_plan_from_a_pilot_worked_on_paper(report):
-    # IAE leads by 0, 2/12 and 0 on the three images: an SD of 0.0962. (2.8 x 0.0962 / 0.05)^2 + 2.
-    plan = plan_study(assumptions_from(report.agreement.pilot))
-    assert plan.images_for_difference == 32
-    # The variance may be 2 / 7.378 to 2 / 0.0506 times as large.
-    assert plan.plausible_images == (20, 1149)
-    assert "29 more than this study's 3" in plan.difference_sentence
-
-
-def test_a_plan_never_asks_for_fewer_images_than_its_formulas_hold_for():
-    assert plan_study(Assumptions(difference_sd=0.01), difference=0.3).images_for_difference == 20
-    with pytest.raises(InputError, match="difference must be a fraction"):
-        plan_study(difference=5)
+def test_an_open_comparison_is_followed_by_the_exact_tests_power(report):
+    # Two scenarios can never reach p = 0.05.
+    assert "With these 2 scenarios, the exact test" in study_document(report).verdicts[0]
+    assert "under 1% of studies" in study_document(report).verdicts[0]

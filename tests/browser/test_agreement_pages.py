@@ -90,7 +90,7 @@ def test_uploaded_ratings_with_a_foreign_header_can_be_mapped(page, demo_server)
 
 
 @pytest.mark.slow
-def test_every_tab_of_the_demo_draws_and_the_planner_answers(page, demo_server):
+def test_every_tab_of_the_demo_draws(page, demo_server):
     opened(page, demo_server)
     tabs = {
         "Overview": "paper_layout",
@@ -105,5 +105,3 @@ def test_every_tab_of_the_demo_draws_and_the_planner_answers(page, demo_server):
         page.get_by_role("tab", name=tab).click()
         expect(table(page, key)).to_contain_text("Simulated data")
     expect(page.get_by_role("button", name="Import decisions")).to_have_count(0)
-    opened(page, demo_server, "planner")
-    expect(page.get_by_text("takes about 154 images")).to_be_visible()

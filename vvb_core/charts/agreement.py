@@ -1,14 +1,12 @@
-"""Charts of agreement, and the power curve."""
+"""Charts of agreement."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from vvb_core.analysis.agreement.planner import Plan
 from vvb_core.analysis.agreement.results import Agreement, Humans, Judge, Part, StandIn
 from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE
 from vvb_core.charts.chart import Chart
 from vvb_core.charts.theme import (
-    FAINT,
     INK,
     METHOD_COLOURS,
     MUTED,
@@ -217,41 +215,4 @@ def reviewer_matrix_chart(found: Agreement, source: str, scope: str = "") -> Cha
         },
         header=("reviewer", "with", "items", "agreement"),
         rows=[(pair.a, pair.b, pair.n, pair.agreement) for pair in pairs],
-    )
-
-
-def power_chart(plan: Plan, source: str) -> Chart:
-    images, needed = plan.curve, plan.images_for_difference
-    powers = [plan.power(count) for count in images]
-    marked = {"type": "scatter", "hovertemplate": "%{x:,} images: %{y:.0%}<extra></extra>"}
-    eighty = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": 0.8, "y1": 0.8}
-    return Chart(
-        name="power",
-        title=f"The chance of finding a true difference of {100 * plan.difference:g} points",
-        source=source,
-        caption=(
-            "A two-sided test at the 5% level, with each image from a scenario of its own. "
-            "At few images the exact test has less power than this."
-        ),
-        traces=[
-            marked | {"mode": "lines", "x": images, "y": powers, "line": {"color": SERIES[0]}},
-            marked
-            | {
-                "mode": "markers+text",
-                "x": [needed],
-                "y": [plan.power(needed)],
-                "text": [f"{needed:,} images"],
-                "textposition": "bottom right",
-                "marker": {"color": SERIES[0], "size": 10},
-            },
-        ],
-        layout={
-            "height": 330,
-            "showlegend": False,
-            "xaxis": {"title": {"text": "Images"}, "rangemode": "tozero"},
-            "yaxis": {"title": {"text": "Power"}, "tickformat": ".0%", "range": [0, 1.02]},
-            "shapes": [eighty | {"line": {"color": FAINT, "dash": "dash", "width": 1}}],
-        },
-        header=("images", "power", "smallest_detectable_difference"),
-        rows=[(n, power, plan.detectable(n)) for n, power in zip(images, powers, strict=True)],
     )

@@ -50,8 +50,6 @@ class Entry:
             return f"No interval: {self.interval.reason}"
         return None
 
-    footnote = caveat
-
     @property
     def full_text(self) -> str:
         parts = self.text, self.interval_text, self.caveat and f"({self.caveat})"

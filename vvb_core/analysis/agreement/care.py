@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from vvb_core.analysis.agreement.study_items import StudyItems
-from vvb_core.studies.monitor import TOO_FAST_MS
+from vvb_core.studies.monitor import TOO_FAST_MS, flagged_most
 from vvb_core.studies.questions import JUDGED_KINDS, SUPPORTING_ANSWERS
 from vvb_core.studies.record import Reviewer
 
@@ -17,11 +17,8 @@ class Care:
     flagged: int
     checks: int
     checks_failed: int
-
-    @property
-    def flagged_through(self) -> bool:
-        """Whether they flagged most of their images, and so never judged them."""
-        return 2 * self.flagged > self.images
+    flagged_through: bool
+    """Whether they flagged most of their images, and so never judged them."""
 
 
 def care_of_reviewers(study: StudyItems) -> dict[str, Care]:
@@ -48,6 +45,7 @@ def _care(reviewer: Reviewer, judged: Mapping[str, str]) -> Care:
         too_fast=sum(time < TOO_FAST_MS for time in times),
         images=len(images),
         flagged=sum(reviewer.answer(image.flag) is not None for image in images),
+        flagged_through=flagged_most(reviewer),
         checks=len(checks),
         checks_failed=sum(answer in SUPPORTING_ANSWERS for answer in checks),
     )

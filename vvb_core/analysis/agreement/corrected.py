@@ -1,12 +1,15 @@
 """Value scores of all the images that a study was drawn from, corrected by its reviewers."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 
 from vvb_core.analysis.agreement.items import Grouping
 from vvb_core.analysis.agreement.study_items import StudyItems, clusters_of, states_of
 from vvb_core.analysis.agreement.study_judges import labels_of
+from vvb_core.analysis.retired import logged_changes
 from vvb_core.benchmark.dimensions import DIMENSIONS, STATES
 from vvb_core.benchmark.systems import system_order
 from vvb_core.judges import list_judges, read_decisions
@@ -15,9 +18,11 @@ from vvb_core.stats.agreement.ratings import MISSING, cross_count
 from vvb_core.stats.clusters import Interval
 from vvb_core.stats.scores import Counts
 from vvb_core.stats.undefined import Integers, Mask, Statistic, Undefined
+from vvb_core.store.decisions import SampleIds
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.design import Design
 from vvb_core.studies.population import population_ids
+from vvb_core.studies.record import StudyRecord
 from vvb_core.wording import counted
 
 _UNREADABLE_ALLOWANCE = 0.01
@@ -54,29 +59,20 @@ def corrected_scores(workspace: Workspace, study: StudyItems) -> list[CorrectedS
     if len(study.images) < FEWEST_IMAGES:
         return _too_few(len(study.images))
     held = {each.name: each for each in list_judges(workspace)}
-    sample_ids = population_ids(workspace, record)
-    if sample_ids is None or any(each.judge.name not in held for each in study.judges.values()):
+    state = workspace.results.revision, logged_changes(workspace), record.evaluation, record.design
+    population = _population(workspace, _Draw(state, record))
+    if population is None or any(each.judge.name not in held for each in study.judges.values()):
         return Undefined(f"the workspace no longer holds the evaluation {record.evaluation}")
-    with workspace.results.read() as connection:
-        query = "SELECT sample_id, system, scenario_id, image_sha256 FROM samples"
-        samples = {key: rest for key, *rest in connection.execute(query).fetchall()}
-    now, present = len(sample_ids), set(sample_ids)
-    unchanged = all(
-        image.sample.sample_id in present and samples[image.sample.sample_id][2] == image.sha256
-        for image in study.images
-    )
-    if not (unchanged and 0 <= now - record.population <= _UNREADABLE_ALLOWANCE * now):
+    sample_ids, systems, now = population.sample_ids, population.systems, len(population.sample_ids)
+    drawn = [population.rows.get((each.sample.sample_id, each.sha256)) for each in study.images]
+    if None in drawn or not 0 <= now - record.population <= _UNREADABLE_ALLOWANCE * now:
         return Undefined(
             f"the study was drawn from {counted(record.population, 'image')}, and that set has "
             f"changed since or some are unreadable: it now has {now:,}"
         )
-    row = {sample_id: place for place, sample_id in enumerate(sample_ids)}
-    correction = _Correction(
-        study,
-        drawn=np.array([row[image.sample.sample_id] for image in study.images]),
-        scenarios=clusters_of((samples[key][1] for key in sample_ids), study.sentences),
-    )
-    systems = Grouping.of([samples[key][0] for key in sample_ids], system_order)
+    clusters = clusters_of(population.scenarios.names, study.sentences)
+    scenarios = replace(clusters, of_item=clusters.of_item[population.scenarios.of_item])
+    correction = _Correction(study, drawn=np.array(drawn), scenarios=scenarios)
     slices: dict[str | None, Mask] = {None: np.ones(now, dtype=bool)}
     if len(systems.names) > 1:
         slices |= {name: systems.of_item == place for place, name in enumerate(systems.names)}
@@ -92,6 +88,42 @@ def corrected_scores(workspace: Workspace, study: StudyItems) -> list[CorrectedS
         if (states[within, dimension] != MISSING).any()
     ]
     return scores or Undefined("no judge decided on both ends of a dimension that was asked")
+
+
+@dataclass(frozen=True)
+class _Draw:
+    """A study as a cache's key. New answers change its record, but not what it was drawn from."""
+
+    state: Hashable
+    record: StudyRecord = field(compare=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Population:
+    sample_ids: SampleIds
+    rows: dict[tuple[str, str], int]
+    """By sample id and the hash of its image."""
+    systems: Grouping
+    scenarios: Grouping
+
+
+@lru_cache(maxsize=2)
+def _population(workspace: Workspace, draw: _Draw) -> _Population | None:
+    if (sample_ids := population_ids(workspace, draw.record)) is None:
+        return None
+    with workspace.results.read() as connection:
+        query = "SELECT sample_id, image_sha256, system, scenario_id FROM samples"
+        columns = connection.execute(query).fetchnumpy()
+    hashes, systems, scenarios = (
+        dict(zip(columns["sample_id"].tolist(), columns[name].tolist(), strict=True))
+        for name in ("image_sha256", "system", "scenario_id")
+    )
+    return _Population(
+        sample_ids=np.array(sample_ids, object),
+        rows={(key, hashes[key]): row for row, key in enumerate(sample_ids)},
+        systems=Grouping.of([systems[key] for key in sample_ids], system_order),
+        scenarios=Grouping.of([scenarios[key] for key in sample_ids]),
+    )
 
 
 def _unfit(design: Design) -> Undefined | None:

@@ -12,7 +12,6 @@ from vvb_core.stats.agreement import confusion, unseen
 from vvb_core.stats.agreement.alt_test import AltTest, alt_test
 from vvb_core.stats.agreement.multiplicity import holm
 from vvb_core.stats.agreement.paired import mcnemar_p, swap_p, weighted_sign_flip_p
-from vvb_core.stats.agreement.planning import Pilot, pilot_of
 from vvb_core.stats.agreement.ratings import MISSING
 from vvb_core.stats.clusters import Formula, Resampler
 from vvb_core.stats.jackknife import SHARE, SIGNED, Jackknife, share_interval
@@ -226,14 +225,3 @@ def with_holm(pairs: list[Paired]) -> list[Paired]:
     }
     adjusted = dict(zip(tested, holm(np.array(list(tested.values()))).tolist(), strict=True))
     return [replace(each, holm_p=adjusted.get(place)) for place, each in enumerate(pairs)]
-
-
-def pilot(items: RatedItems) -> Pilot | None:
-    """What the first two judges show of a next study's power, cluster by cluster."""
-    if len(items.judges) < 2:
-        return None
-    terms = _shared_tallies(items)
-    # An item that was sure to be asked counts as one.
-    terms /= items.weights.min(initial=1)
-    right = confusion.correct(terms)
-    return pilot_of(right[:, 0], right[:, 1], confusion.compared(terms[:, 0]))

@@ -6,6 +6,7 @@ import numpy as np
 
 from vvb_core.analysis.agreement import groups, judges, reviewers, sentences
 from vvb_core.analysis.agreement.items import Grouping, RatedItems
+from vvb_core.analysis.agreement.pilots import pilot
 from vvb_core.analysis.agreement.results import Agreement, Part
 from vvb_core.errors import InputError
 from vvb_core.stats.clusters import Resampler
@@ -46,7 +47,7 @@ def measure(items: RatedItems, resampler: Resampler, epsilon: float) -> Agreemen
             for name, grouping in items.groups.items()
             if len(grouping.names) <= _MOST_PARTS
         },
-        pilot=judges.pilot(items),
+        pilot=pilot(items),
         groups=groups.each_group(items),
         group_pairs=groups.group_pairs(items, resampler),
     )

@@ -6,8 +6,8 @@ None means that a field does not apply; `Undefined`, that it applies and has no 
 from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any
 
+from vvb_core.analysis.agreement.pilots import Pilot
 from vvb_core.stats.agreement.alt_test import AltTest
-from vvb_core.stats.agreement.planning import Pilot
 from vvb_core.stats.clusters import Interval
 from vvb_core.stats.undefined import Statistic, Undefined
 

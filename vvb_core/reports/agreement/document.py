@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from vvb_core.analysis.agreement.planner import assumptions_from, plan_study
+from vvb_core.analysis.agreement.pilots import outlook_sentence
 from vvb_core.analysis.agreement.ratings_report import RatingsReport
 from vvb_core.analysis.agreement.results import Agreement
 from vvb_core.analysis.agreement.sentences import headline
@@ -19,7 +19,6 @@ from vvb_core.stats.undefined import Undefined
 from vvb_core.studies.kinds import kind_of
 from vvb_core.wording import counted
 
-_FEWEST_PILOT_CLUSTERS = 10
 _INTERVALS = "95%, over clusters: Korn-Graubard for a judge's agreement, else a jackknife with t"
 _WEIGHTED = "Shares and coefficients are weighted by each item's chance; counts are as asked."
 
@@ -173,13 +172,10 @@ def document_of(report: StudyReport | RatingsReport) -> Document:
 
 
 def _outlook(report: StudyReport) -> list[str]:
-    """Only from a sample that can serve as a pilot, and that left the comparison open."""
-    paired, assumptions = report.agreement.paired, assumptions_from(report.agreement.pilot)
+    """The test's power, from a finished random sample that left the comparison open."""
+    about, paired = report.about, report.agreement.paired
     p_value = paired and paired.cluster_sign_flip_exact_p
-    if isinstance(assumptions, Undefined) or not isinstance(p_value, float):
+    is_open = isinstance(p_value, float) and p_value > SIGNIFICANCE
+    if not is_open or about.provisional or scope_of(report.study.record.design):
         return []
-    usable = report.about.sampling in ("random", "stratified") and not report.about.provisional
-    usable = usable and report.about.scenarios >= _FEWEST_PILOT_CLUSTERS
-    return (
-        [plan_study(assumptions).difference_sentence] if usable and p_value > SIGNIFICANCE else []
-    )
+    return list(filter(None, [outlook_sentence(report.agreement.pilot)]))

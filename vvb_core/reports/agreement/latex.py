@@ -61,10 +61,11 @@ def latex(document: Document) -> str:
         # LaTeX gives up when too many floats are waiting for a page.
         body.append(piece if number % 16 else f"\\clearpage\n{piece}")
     text = "\n".join(body)
-    return "\n".join([_PREAMBLE, *_fallbacks(text), r"\begin{document}", text, "\\end{document}\n"])
+    return "\n".join([_PREAMBLE, *fallbacks(text), r"\begin{document}", text, "\\end{document}\n"])
 
 
-def _fallbacks(text: str) -> Iterator[str]:
+def fallbacks(text: str) -> Iterator[str]:
+    """Preamble lines that keep pdfLaTeX from stopping at a letter that it lacks."""
     if unknown := sorted({each for each in text if not each.isascii()} - _PDFLATEX_KNOWS):
         yield "% pdfLaTeX shows these by number. LuaLaTeX can set them, given a suitable font."
         yield r"\ifPDFTeX"
