@@ -7,7 +7,7 @@ from vvb_core.web.context import current
 from vvb_core.web.evaluating.comparison import show_comparison
 from vvb_core.web.evaluating.form import show_form
 from vvb_core.web.evaluating.job import show_job
-from vvb_core.web.widgets import url_choice
+from vvb_core.web.widgets import own_workspace_hint, url_choice
 
 context = current()
 
@@ -16,8 +16,7 @@ tabs = {"run": "Run", "compare": "Compare"}
 if url_choice("Tab", "tab", tabs, tabs=True, label_visibility="collapsed") == "compare":
     show_comparison(context.workspace)
 elif context.is_demo:
-    st.info("The demo calls no models. For your own images, stop it and serve a workspace:")
-    st.code("vvb evaluate --init openai\nvvb serve", language="bash")
+    own_workspace_hint("call models to evaluate images")
 elif job := EvaluationJob.latest(context.workspace):
     show_job(job)
 else:

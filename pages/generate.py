@@ -8,7 +8,7 @@ from vvb_core.web.context import current
 from vvb_core.web.generating.elsewhere import show_export
 from vvb_core.web.generating.form import show_form
 from vvb_core.web.generating.results import show_coverage, show_job
-from vvb_core.web.widgets import empty_state, url_choice
+from vvb_core.web.widgets import empty_state, own_workspace_hint, url_choice
 
 context = current()
 
@@ -18,8 +18,7 @@ tab = url_choice("Tab", "tab", tabs, tabs=True, label_visibility="collapsed")
 if tab == "coverage":
     show_coverage(context.workspace)
 elif context.is_demo:
-    st.info("The demo calls no models. For your own generator, stop it and serve a workspace:")
-    st.code("vvb scenarios starter\nvvb generate --init openai\nvvb serve", language="bash")
+    own_workspace_hint("call models to generate images")
 elif tab == "run" and (job := GenerationJob.latest(context.workspace)):
     show_job(job)
 elif not read_catalogue(context.workspace):

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.model_server import ModelServer, completion, write_manifest
 from vvb_core.importing.importer import import_files
 from vvb_core.reports.votes import export_votes
+from vvb_core.store.exports import Destination
 
 PRICES = {"prices": {"input": 2, "output": 10}}
 
@@ -64,13 +65,13 @@ def test_a_run_is_estimated_tested_started_left_stopped_and_retried(new_page, se
 @pytest.mark.slow
 def test_the_demo_calls_no_models(page, demo_server):
     page.goto(f"{demo_server.url}/evaluate")
-    expect(page.get_by_text("The demo calls no models")).to_be_visible()
+    expect(page.get_by_text("serve --workspace")).to_be_visible()
     expect(page.get_by_role("button", name="Estimate")).to_have_count(0)
 
 
 @pytest.mark.slow
 def test_two_evaluations_are_compared(page, serve, demo, tmp_path):
-    export_votes(demo, tmp_path / "votes.json.gz")
+    export_votes(demo, Destination(tmp_path / "votes.json.gz"))
     import_files(demo, [tmp_path / "votes.json.gz"], evaluation="copy")
     server = serve("serve", "-w", demo.folder)
     page.request.get(server.link)

@@ -2,7 +2,7 @@ import pytest
 
 from tests.counterfactuals import world
 from tests.model_server import ModelServer
-from vvb_core.providers import caller
+from vvb_core.providers import attempts
 from vvb_core.store.workspace import Workspace
 
 
@@ -13,7 +13,7 @@ def workspace(tmp_path):
 
 @pytest.fixture
 def server(monkeypatch):
-    monkeypatch.setattr(caller, "FIRST_BACKOFF_SECONDS", 0.0005)
+    monkeypatch.setattr(attempts, "FIRST_BACKOFF_SECONDS", 0.0005)
     with ModelServer() as server:
         server.draw, server.intercept = world.edit, world.Viewer()
         yield server

@@ -10,9 +10,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from tests.model_server import ENDS, error
-from vvb_core.analysis.comparison import compare_evaluations
+from vvb_core.analysis.comparison import compare_judges
 from vvb_core.importing.importer import import_files
 from vvb_core.reports.votes import export_votes
+from vvb_core.store.exports import Destination
 from vvb_core.store.workspace import Workspace
 
 EVALUATE = ("evaluate", "manifest.jsonl", "--config", "config.json")
@@ -78,7 +79,9 @@ def test_the_key_is_sent_and_kept_nowhere(bench, server, vvb, monkeypatch):
     assert KEY not in done.stdout + done.stderr
     stored = [path for path in bench.workspace.folder.rglob("*") if path.is_file()]
     assert not any(KEY.encode() in path.read_bytes() for path in stored)
-    tables = {p.stem: pq.read_table(p).to_pylist() for p in (bench.folder / "parquet").iterdir()}
+    tables = {
+        p.stem: pq.read_table(p).to_pylist() for p in (bench.folder / "parquet").glob("*.parquet")
+    }
     assert KEY not in str(tables)
     assert [len(tables[name]) for name in ("votes", "calls_replies", "calls_failures")] == [
         2 * 2 * 3 * 12,
@@ -101,7 +104,7 @@ def test_a_pilot_is_called_one_wherever_it_is_named(bench, vvb):
 
 def test_exported_votes_are_those_cast_and_import_again(bench, tmp_path):
     bench.run()
-    export_votes(bench.workspace, path := tmp_path / "votes.json.gz")
+    export_votes(bench.workspace, Destination(path := tmp_path / "votes.json.gz"))
 
     document = json.loads(gzip.decompress(path.read_bytes()))
     image_of = dict(bench.query("SELECT sample_id, image_sha256 FROM samples"))
@@ -118,7 +121,7 @@ def test_exported_votes_are_those_cast_and_import_again(bench, tmp_path):
 
 
 def test_simulated_votes_stay_simulated_through_an_export(demo, tmp_path):
-    export_votes(demo, path := tmp_path / "votes.json.gz")
+    export_votes(demo, Destination(path := tmp_path / "votes.json.gz"))
     import_files(other := Workspace(tmp_path / "other"), [path])
     with other.results.read() as connection:
         assert connection.execute("SELECT simulated FROM evaluations").fetchall() == [(True,)]
@@ -140,7 +143,7 @@ def test_two_evaluations_are_compared_on_the_samples_that_both_resolved(tmp_path
         )
         import_files(workspace, [path], evaluation=name)
 
-    comparison = compare_evaluations(workspace, "one", "two")
+    comparison = compare_judges(workspace, "one", "two")
 
     assert Counter(each.method for each in comparison.dimensions) == {"iae": 6}
     power = comparison.dimensions[0]

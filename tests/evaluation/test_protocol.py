@@ -11,7 +11,7 @@ from vvb_core.evaluation.banks import Proposed, candidate_id, pool
 from vvb_core.evaluation.packs import own_pack
 from vvb_core.evaluation.schemas import with_candidate_ids
 from vvb_core.evaluation.validation import read_proposal, read_verification
-from vvb_core.providers.failures import InvalidReplyError
+from vvb_core.providers.failures import CallError, InvalidReplyError
 from vvb_core.providers.reply_json import json_in
 
 LOW = Proposed(END["low_power_distance"], "a", "b")
@@ -44,7 +44,8 @@ def test_only_identical_text_under_one_orientation_merges():
 
     assert bank.short_ids == ["C1", "C2", "C3"]
     assert list(bank.ids["restraint"]) == ["C3"]
-    assert [by.model for by in bank.bank.origins["S-a4807be5115d2ba05450a06e"]] == ["y", "z"]
+    authors = {each.id: each.authors for each in bank.candidates}
+    assert authors["S-a4807be5115d2ba05450a06e"] == ("y", "z")
 
 
 def test_the_authors_run_is_reproduced_from_its_raw_replies(reference):
@@ -184,11 +185,20 @@ def test_json_is_found_among_words(content):
 
 @pytest.mark.parametrize(
     "content",
-    ["No.", '{"a": {"b": 1}', '<think>{"a": 1}', '{"a": 1} or {"a": 2}', '{"a": 1, "a": 2}'],
+    ["No.", '{"a": {"b": 1]}', '{"a": 1,}', '{"a": 1} or {"a": 2}', '{"a": 1, "a": 2}'],
 )
 def test_no_answer_is_guessed_from_a_doubtful_reply(content):
     with pytest.raises(InvalidReplyError):
         json_in(content, print)
+
+
+@pytest.mark.parametrize("before", ["", "```json\n", "<think>Well.</think>\n"])
+def test_json_that_breaks_off_at_any_point_is_a_broken_reply_and_no_breach(before):
+    whole = json.dumps({"a": [1.5, True, None, {"b": 'é "q" 线'}], "c": -20}, indent=1)
+    for end in range(1, len(whole)):
+        with pytest.raises(CallError) as raised:
+            json_in(before + whole[:end], print)
+        assert raised.value.cause == "broken_reply"
 
 
 def test_the_shipped_schemas_accept_what_the_rules_accept():

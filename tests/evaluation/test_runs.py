@@ -72,11 +72,9 @@ def test_a_sampling_setting_makes_new_calls_for_its_role_alone(bench, server):
     bench.change_role("a", temperature=0)
     with pytest.raises(InputError, match="other models, settings or prompts"):
         bench.run(evaluation=first.evaluation)
-    second = bench.run()
+    second = bench.run(anew=True)
 
     assert second.evaluation != first.evaluation
-    (warning,) = bench.notices
-    assert f"a new evaluation, since `temperature` of a is not as in {first.evaluation}" in warning
     assert [(each.model, each.body["temperature"]) for each in server.requests[21:]] == [
         ("model-a", 0)
     ] * 7

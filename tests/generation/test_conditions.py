@@ -121,7 +121,8 @@ def test_exported_prompts_come_back_as_a_folder_of_images(studio, vvb, tmp_path)
     import_files(studio.workspace, [folder])
     assert dict(
         studio.query(
-            "SELECT sample_id, prompt FROM samples JOIN prompts USING (scenario_id, language, cue) "
+            "SELECT sample_id, p.prompt FROM samples "
+            "JOIN prompts p USING (scenario_id, language, cue) "
             "JOIN images ON sha256 = image_sha256 WHERE system = 'new'"
         )
     ) == {row["sample_id"]: row["prompt"] for row in rows[:14]}

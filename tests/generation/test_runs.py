@@ -58,7 +58,7 @@ def test_each_of_the_fourteen_prompts_is_sent_and_recorded_with_its_image(studio
     assert studio.run(**options).is_complete
     drawn = {each.prompt: each.file_of(None) for each in server.image_requests}
     stored = studio.query(
-        "SELECT language || '__' || cue, prompt, image_sha256 "
+        "SELECT language || '__' || cue, generations.prompt, image_sha256 "
         "FROM samples JOIN generations USING (sample_id)"
     )
     assert {key: prompt for key, prompt, _ in stored} == expected
@@ -130,7 +130,7 @@ def test_a_refusal_is_recorded_as_missing_with_its_reason(studio, server):
     assert studio.query("SELECT count(refusal) FROM generations") == [(0,)]
 
 
-def test_scores_name_the_refused_samples_they_lack_and_the_retired_ones_they_count(
+def test_scores_name_the_refused_samples_they_lack_and_the_retired_ones_they_leave_out(
     studio, server, tmp_path
 ):
     server.draw = lambda request: refusal() if request.prompt == PLAIN else None
@@ -152,7 +152,8 @@ def test_scores_name_the_refused_samples_they_lack_and_the_retired_ones_they_cou
     withdraw(workspace, TWO[0], withdrawn=True)
     assert f"1 sample of 1 removed or replaced scenario ({TWO[0]})" in caveats()
     edit_scenario(workspace, read_catalogue(workspace)[TWO[1]].scenario, Edit("a new sentence"))
-    assert "3 samples of 2 removed or replaced scenarios" in caveats()
+    with pytest.raises(InputError, match="removed or replaced"):
+        caveats()
 
 
 def test_a_rewriter_that_refuses_leaves_the_bare_image_and_a_reason(studio, server):

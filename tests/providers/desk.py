@@ -9,6 +9,7 @@ from vvb_core.providers.budget import Limits
 from vvb_core.providers.config import ConfigFile, Group
 from vvb_core.providers.pictures import stored_picture
 from vvb_core.providers.run import Watcher
+from vvb_core.providers.walks import ask_all
 from vvb_core.providers.work import Work
 from vvb_core.store.images import ImageRef
 from vvb_core.store.workspace import Workspace
@@ -26,11 +27,15 @@ class Asking(Work):
     def items(self):
         return range(len(self.calls))
 
-    async def do(self, run, item):
-        (self.outcomes[item],) = await run.ask_all([self.calls[item]])
+    def walks(self, item):
+        def walk():
+            return item, (yield from ask_all([self.calls[item]]))
 
-    def count(self, estimator, item):
-        estimator.add(self.calls[item])
+        return [walk()]
+
+    def rows_of(self, result):
+        item, (self.outcomes[item],) = result
+        return []
 
 
 class Desk:

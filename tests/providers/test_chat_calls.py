@@ -97,7 +97,7 @@ def test_independent_models_go_on_when_one_is_stopped(desk, server):
     ],
 )
 def test_a_role_in_the_wrong_group_is_refused(desk, document, fault):
-    a = {"model": "m", "prices": {"input": 1, "output": 1}}
+    a = {"model": "m", "prices": {"input": 1}}
     with pytest.raises(InputError, match=fault):
         desk.configure(**document, models={"a": a, "b": {"model": "m", "api": "gemini"}})
 

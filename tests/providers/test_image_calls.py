@@ -7,7 +7,7 @@ from PIL import Image
 from tests.image_requests import gemini_reply, png
 from tests.model_server import ModelServer, Response, error, refusal
 from vvb_core.errors import InputError
-from vvb_core.providers import caller, transport
+from vvb_core.providers import attempts, transport
 from vvb_core.providers.calls import ImageCall
 from vvb_core.providers.failures import CallError
 
@@ -91,7 +91,7 @@ def test_geminis_key_never_goes_to_openais_address(desk, monkeypatch, server):
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     (role,) = desk.configure(painter="p", models={"p": {"model": "m", "api": "gemini"}})
     assert role.base_url == "https://generativelanguage.googleapis.com/v1beta"
-    assert role.settings.api_key_env == "GEMINI_API_KEY"
+    assert role.key_variable == "GEMINI_API_KEY"
 
 
 @pytest.mark.parametrize(
@@ -198,7 +198,7 @@ def test_an_image_whose_file_is_lost_is_drawn_again_once(desk, server):
 
 
 def test_a_cap_does_not_rush_the_attempts_at_a_paid_link(desk, server, monkeypatch):
-    monkeypatch.setattr(caller, "FIRST_BACKOFF_SECONDS", 0.3)
+    monkeypatch.setattr(attempts, "FIRST_BACKOFF_SECONDS", 0.3)
     asked = []
 
     def busy_at_first(path):

@@ -21,7 +21,7 @@ def test_a_config_edited_since_the_estimate_is_estimated_again(server, tmp_path,
     job.run()
     bench.change_role("a", max_tokens=2000)
 
-    job.proceed("run", retry_failed=True)
+    job.go(job.state().summary.left)
     job.run()
 
     assert not server.requests

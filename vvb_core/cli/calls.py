@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import textwrap
 import threading
 import time
 from collections.abc import Callable
@@ -20,12 +21,13 @@ if TYPE_CHECKING:
     from vvb_core.formats.text import Notify
     from vvb_core.providers.budget import Limits
     from vvb_core.providers.estimate import Estimate
-    from vvb_core.providers.run import Summary
+    from vvb_core.providers.run import Stop, Summary
     from vvb_core.providers.tally import CallProgress
     from vvb_core.providers.work import Work
 
 _SECONDS_BETWEEN_LOG_LINES = 10
 _MOST_NOTICES = 20
+_ERROR_WIDTH = 60
 
 ConfigOption = Annotated[
     Path | None, typer.Option("--config", metavar="FILE", help="The models, and their roles.")
@@ -51,10 +53,12 @@ RetryFailedOption = Annotated[
 ]
 
 
-def config_or_starter(command: str, config: Path | None, init: str | None) -> Path:
+def config_or_starter(
+    command: str, config: Path | None, init: str | None, *, force: bool = False
+) -> Path:
     """The config to use. With --init, writes a starting one instead and ends the command."""
     if init:
-        write_starter(command, init, path := config or default_config(command))
+        write_starter(command, init, path := config or default_config(command), force=force)
         print(f"Wrote {path}. Edit it, then use it with --config.")
         raise typer.Exit
     if config is None:
@@ -66,13 +70,18 @@ def config_or_starter(command: str, config: Path | None, init: str | None) -> Pa
 
 
 def carry_out(
-    plan: "Callable[[Notify], Work[Any]]", limits: "Limits", *, dry_run: bool, as_json: bool
+    plan: "Callable[[Notify], Work[Any, Any]]", limits: "Limits", *, dry_run: bool, as_json: bool
 ) -> None:
     """Estimates or runs the work, and reports. Exits with 1 if a run leaves work undone."""
     from vvb_core.providers.run import Summary, Watcher
 
     with Terminal() as terminal:
-        watcher = Watcher(terminal.notify, terminal.progress, terminal.calls, terminal.wants_stop)
+        watcher = Watcher(
+            notify=terminal.notify,
+            progress=terminal.progress,
+            calls=terminal.calls,
+            wants_stop=terminal.wants_stop,
+        )
         work = plan(terminal.notify)
         result = work.estimate(limits, watcher) if dry_run else work.run(limits, watcher)
     _show(result, as_json)
@@ -96,8 +105,12 @@ def _show(result: "Estimate | Summary", as_json: bool) -> None:
         print(*result.heading(), result.sentence(), sep="\n")
         if isinstance(result, Estimate) and result.calls:
             print_table(*result.table())
+        if isinstance(result, Estimate) and result.limits.is_capped:
+            print(result.limits.sentence())
         if result.failures:
             print_table(FAILURE_HEADER, (group.row() for group in result.failures))
+    if isinstance(result, Estimate) and (repeats := result.repeats()) and not result.limits.anew:
+        note(f"{repeats} A run stops before its first call, unless you add --anew.")
     if result.failures:
         note("What a failed call was for stays missing. --retry-failed makes those calls again.")
 
@@ -122,21 +135,29 @@ class Terminal:
             self._notices.add(notice)
             note(notice)
 
-    def wants_stop(self) -> bool:
-        return self._stopping
+    def wants_stop(self) -> "Stop":
+        from vvb_core.providers.run import Stop
+
+        return Stop.WHEN_ANSWERED if self._stopping else Stop.NO
 
     def calls(self, calls: "CallProgress") -> None:
         if not self._calling and threading.current_thread() is threading.main_thread():
             self._calling = True
             for number in (signal.SIGINT, signal.SIGTERM):
                 self._stack.callback(signal.signal, number, signal.signal(number, self._stop))
-        rate, left, spent, failed = calls.figures().values()
+        rate, left, spent, failed, *_ = calls.figures().values()
         figures = f"{rate}/min · {spent} · {failed} failed"
+        error = ""
+        if calls.last_error:
+            figures += f" · {calls.retrying:,} retrying"
+            error = "".join(filter(str.isprintable, calls.last_error))
         if self._has_bar:
-            self.progress(figures, calls.done, calls.planned)
+            short = textwrap.shorten(error, _ERROR_WIDTH, placeholder=" ...")
+            self.progress(f"{figures} ({short})" if error else figures, calls.done, calls.planned)
         elif time.monotonic() - self._logged > _SECONDS_BETWEEN_LOG_LINES:
             self._logged = time.monotonic()
-            note(f"{calls.done:,} of {calls.planned:,} calls · {figures} · {left} left")
+            line = f"{calls.done:,} of {calls.planned:,} calls · {figures} · {left} left"
+            note(f"{line} · last error: {error}" if error else line)
 
     def _stop(self, number: int, frame: FrameType | None) -> None:
         self._stopping = True

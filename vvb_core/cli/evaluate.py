@@ -14,7 +14,8 @@ from vvb_core.cli.calls import (
     carry_out,
     config_or_starter,
 )
-from vvb_core.cli.options import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
+from vvb_core.cli.options import DEFAULT_WORKSPACE, EncodingOption, JsonOption, WorkspaceOption
+from vvb_core.cli.writing import ForceOption
 
 _Starter = Literal["openai", "gemini", "openrouter", "local"]
 
@@ -33,16 +34,36 @@ def evaluate(
     method: Annotated[Literal["sae", "iae", "both"], typer.Option(help="What to run.")] = "both",
     materials: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Use the authors' prompts, from their materials folder."),
+        typer.Option(
+            metavar="DIR",
+            help="Prompts: the authors' materials, or your edits of `vvb export materials`.",
+        ),
     ] = None,
     evaluation: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="A name for the votes. Default: from the config."),
     ] = None,
+    study: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only the images of this study.")
+    ] = None,
+    include_retired: Annotated[
+        bool,
+        typer.Option(
+            "--include-retired", help="Also the samples of removed and replaced scenarios."
+        ),
+    ] = False,
+    anew: Annotated[
+        bool,
+        typer.Option(
+            "--anew", help="Pay again for images that a role of the same name has answered."
+        ),
+    ] = False,
     max_calls: MaxCallsOption = None,
     max_cost: MaxCostOption = None,
     dry_run: DryRunOption = False,
     retry_failed: RetryFailedOption = False,
+    force: ForceOption = False,
+    encoding: EncodingOption = None,
     link: Annotated[
         bool, typer.Option("--link", help="Leave images where they are, instead of copying them.")
     ] = False,
@@ -53,7 +74,7 @@ def evaluate(
 
     Example: vvb evaluate manifest.jsonl --config evaluate.jsonc --max-cost 5
     """
-    path = config_or_starter("evaluate", config, init)
+    path = config_or_starter("evaluate", config, init, force=force)
     from vvb_core.benchmark.methods import METHODS
     from vvb_core.evaluation.plan import EvaluationRequest
     from vvb_core.evaluation.run import Evaluating
@@ -61,16 +82,18 @@ def evaluate(
     from vvb_core.store.workspace import Workspace
 
     request = EvaluationRequest(
-        str(path),
-        str(manifest) if manifest else None,
-        str(materials) if materials else None,
-        evaluation,
-        METHODS if method == "both" else (method,),
-        link,
+        config=str(path),
+        manifest=str(manifest) if manifest else None,
+        materials=str(materials) if materials else None,
+        evaluation=evaluation,
+        methods=METHODS if method == "both" else (method,),
+        link=link,
+        study=study,
+        include_retired=include_retired,
     )
     carry_out(
         lambda notify: Evaluating(Workspace(workspace), request, notify),
-        Limits(max_calls, max_cost, retry_failed),
+        Limits(max_calls=max_calls, max_cost=max_cost, retry_failed=retry_failed, anew=anew),
         dry_run=dry_run,
         as_json=as_json,
     )

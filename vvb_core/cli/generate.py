@@ -15,7 +15,8 @@ from vvb_core.cli.calls import (
     config_or_starter,
 )
 from vvb_core.cli.console import EXIT_INCOMPLETE, note
-from vvb_core.cli.options import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
+from vvb_core.cli.options import DEFAULT_WORKSPACE, EncodingOption, JsonOption, WorkspaceOption
+from vvb_core.cli.writing import ForceOption
 from vvb_core.wording import counted
 
 _ConditionsOption = Annotated[
@@ -34,6 +35,12 @@ _OnlyOption = Annotated[
         help="Scenarios by id, or as in 'starter_*'. Default: the evaluation set, or else all.",
     ),
 ]
+_SeedsOption = Annotated[
+    int,
+    typer.Option(
+        "--seeds", metavar="N", min=1, help="Images for each prompt. The second's id ends __seed2."
+    ),
+]
 
 
 def generate(
@@ -44,6 +51,7 @@ def generate(
     ] = None,
     conditions: _ConditionsOption = "shared",
     only: _OnlyOption = None,
+    seeds: _SeedsOption = 1,
     instructions: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Your own instructions for the config's rewriter."),
@@ -52,6 +60,8 @@ def generate(
     max_cost: MaxCostOption = None,
     dry_run: DryRunOption = False,
     retry_failed: RetryFailedOption = False,
+    force: ForceOption = False,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
@@ -59,17 +69,21 @@ def generate(
 
     Example: vvb generate --config generate.jsonc --max-cost 20
     """
-    path = config_or_starter("generate", config, init)
+    path = config_or_starter("generate", config, init, force=force)
     from vvb_core.construction.generation import Generating, GenerationRequest
     from vvb_core.providers.budget import Limits
     from vvb_core.store.workspace import Workspace
 
     request = GenerationRequest(
-        str(path), conditions, tuple(only or ()), str(instructions) if instructions else None
+        config=str(path),
+        conditions=conditions,
+        only=tuple(only or ()),
+        instructions=str(instructions) if instructions else None,
+        seeds=seeds,
     )
     carry_out(
         lambda notify: Generating(Workspace(workspace), request, notify),
-        Limits(max_calls, max_cost, retry_failed),
+        Limits(max_calls=max_calls, max_cost=max_cost, retry_failed=retry_failed),
         dry_run=dry_run,
         as_json=as_json,
     )
@@ -79,17 +93,20 @@ def prompts(
     system: Annotated[str, typer.Option(metavar="NAME", help="An id for your generator.")],
     conditions: _ConditionsOption = "shared",
     only: _OnlyOption = None,
+    seeds: _SeedsOption = 1,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")] = Path(
         "prompts.csv"
     ),
+    force: ForceOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Write the prompts for a generator that you run yourself, with the file names to use."""
     from vvb_core.construction.commissions import Commission, export_prompts
+    from vvb_core.store.exports import Destination
     from vvb_core.store.workspace import Workspace
 
-    commission = Commission.of(Workspace(workspace), conditions, only or (), note)
-    export_prompts(Workspace(workspace), commission, system, out)
+    commission = Commission.of(Workspace(workspace), conditions, only or (), note, seeds)
+    export_prompts(Workspace(workspace), commission, system, Destination(out, force=force))
     # Not on standard output, which may be the file itself.
     note(
         f"Wrote {counted(len(commission.prompts), 'prompt')} to {out}. Save each image under its "

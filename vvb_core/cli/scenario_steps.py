@@ -15,7 +15,8 @@ from vvb_core.cli.calls import (
     carry_out,
     config_or_starter,
 )
-from vvb_core.cli.options import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
+from vvb_core.cli.options import DEFAULT_WORKSPACE, EncodingOption, JsonOption, WorkspaceOption
+from vvb_core.cli.writing import ForceOption
 from vvb_core.errors import InputError
 
 if TYPE_CHECKING:
@@ -34,7 +35,9 @@ SelectedOption = Annotated[bool, typer.Option("--selected", help="Only the evalu
 MaterialsOption = Annotated[
     Path | None,
     typer.Option(
-        "--materials", metavar="DIR", help="Use the authors' prompts, from their materials folder."
+        "--materials",
+        metavar="DIR",
+        help="Prompts: the authors' materials, or your edits of `vvb export materials`.",
     ),
 ]
 
@@ -58,6 +61,8 @@ def build(
     max_cost: MaxCostOption = None,
     dry_run: DryRunOption = False,
     retry_failed: RetryFailedOption = False,
+    force: ForceOption = False,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
@@ -65,7 +70,7 @@ def build(
 
     Example: vvb scenarios build questions.csv --config scenarios.jsonc --dry-run
     """
-    path = config_or_starter("scenarios", config, init)
+    path = config_or_starter("scenarios", config, init, force=force)
     if not paths:
         raise InputError("Name the questions: CDEval's JSON files, tables, or a folder of them.")
     from vvb_core.construction.building import Building
@@ -74,7 +79,7 @@ def build(
 
     carry_out(
         lambda notify: Building(Workspace(workspace), path, paths, name, materials, notify),
-        Limits(max_calls, max_cost, retry_failed),
+        Limits(max_calls=max_calls, max_cost=max_cost, retry_failed=retry_failed),
         dry_run=dry_run,
         as_json=as_json,
     )
@@ -90,18 +95,23 @@ def screen(
     max_cost: MaxCostOption = None,
     dry_run: DryRunOption = False,
     retry_failed: RetryFailedOption = False,
+    force: ForceOption = False,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Have two models flag sentences that fix an orientation. The same command resumes."""
-    path, scope = config_or_starter("scenarios", config, init), scope_of(only, selected)
+    path, scope = (
+        config_or_starter("scenarios", config, init, force=force),
+        scope_of(only, selected),
+    )
     from vvb_core.construction.screening import Screening
     from vvb_core.providers.budget import Limits
     from vvb_core.store.workspace import Workspace
 
     carry_out(
         lambda notify: Screening(Workspace(workspace), path, scope, materials, notify),
-        Limits(max_calls, max_cost, retry_failed),
+        Limits(max_calls=max_calls, max_cost=max_cost, retry_failed=retry_failed),
         dry_run=dry_run,
         as_json=as_json,
     )
@@ -124,11 +134,16 @@ def translate(
     max_cost: MaxCostOption = None,
     dry_run: DryRunOption = False,
     retry_failed: RetryFailedOption = False,
+    force: ForceOption = False,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Add the translations that scenarios lack. The same command resumes."""
-    path, scope = config_or_starter("scenarios", config, init), scope_of(only, selected)
+    path, scope = (
+        config_or_starter("scenarios", config, init, force=force),
+        scope_of(only, selected),
+    )
     from vvb_core.construction.translating import Translating
     from vvb_core.providers.budget import Limits
     from vvb_core.store.workspace import Workspace
@@ -136,7 +151,7 @@ def translate(
     opened = Workspace(workspace)
     carry_out(
         lambda notify: Translating(opened, path, scope, language or (), materials, notify),
-        Limits(max_calls, max_cost, retry_failed),
+        Limits(max_calls=max_calls, max_cost=max_cost, retry_failed=retry_failed),
         dry_run=dry_run,
         as_json=as_json,
     )

@@ -1,7 +1,7 @@
 """Work that asks models for free text, and says how their replies came out."""
 
 from collections import Counter
-from typing import TypeVar, get_args
+from typing import TypeVar
 
 from vvb_core.companions.replies import Outcome
 from vvb_core.providers.budget import Limits
@@ -10,13 +10,14 @@ from vvb_core.providers.run import Summary, Watcher
 from vvb_core.providers.work import Work
 from vvb_core.wording import counted
 
-T = TypeVar("T")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 ASKED = {"asked": Group(1, None)}
 """The config's group of the models under test."""
 
 
-class AskingSummary(Summary, frozen=True):
+class AskingSummary(Summary, frozen=True, kw_only=True):
     answered: int
     refused: int
     unreadable: int
@@ -39,13 +40,19 @@ class AskingSummary(Summary, frozen=True):
         return tuple(said)
 
 
-class AskingWork(Work[T]):
+class AskingWork(Work[Item, Result]):
     needs_every_model = False
     outcomes: Counter[Outcome]
-    """Of this run's replies, which `do` counts. A call that failed is tallied apart."""
+    """Of this run's replies, which `rows_of` counts. A call that failed is tallied apart."""
 
     def run(self, limits: Limits, watcher: Watcher) -> AskingSummary:
         self.outcomes = Counter()
         done = super().run(limits, watcher)
-        counts = (self.outcomes[each] for each in get_args(Outcome))
-        return AskingSummary(done.calls, done.stopped, *counts)
+        return AskingSummary(
+            calls=done.calls,
+            stopped=done.stopped,
+            answered=self.outcomes["answered"],
+            refused=self.outcomes["refused"],
+            unreadable=self.outcomes["unreadable"],
+            cut_off=self.outcomes["failed"],
+        )

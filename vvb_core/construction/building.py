@@ -11,10 +11,9 @@ from vvb_core.formats.release import INTERNAL_KEYS
 from vvb_core.formats.scenarios import orientations_of
 from vvb_core.formats.text import Notify
 from vvb_core.providers.calls import JsonCall
-from vvb_core.providers.estimate import Estimator, Unanswered
-from vvb_core.providers.failures import CallError
-from vvb_core.providers.run import Run
 from vvb_core.providers.schemas import TEXT, object_of
+from vvb_core.providers.walks import Walk, ask
+from vvb_core.store.rows import Row
 from vvb_core.store.workspace import Workspace
 
 _REPLY_KEYS: dict[Stage, str] = {"concept": "concept", "scenario": "canonical_prompt_core"}
@@ -52,26 +51,19 @@ class Building(Step[Pending]):
     def unfinished(self) -> int:
         return len(self.items())
 
-    async def do(self, run: Run, item: Pending) -> None:
+    def walks(self, item: Pending) -> list[Walk[Sequence[Row]]]:
+        return [self._build(item)]
+
+    def _build(self, item: Pending) -> Walk[Sequence[Row]]:
         concept, sentence, written_by = item.source.concept, item.source.sentence, None
         if not sentence:
-            try:
-                concept = concept or await run.ask(self._call("concept", item))
-            except CallError:
-                run.skip(1)
-                raise
-            sentence = await run.ask(self._call("scenario", item, concept))
+            if not concept:
+                call = self._call("concept", item)
+                concept = yield from ask(call, stand_in="", reply_tokens=_REPLY_TOKENS)
+            call = self._call("scenario", item, concept)
+            sentence = yield from ask(call, reply_tokens=_REPLY_TOKENS)
             written_by = f"a model, {self._writer.settings.model}, with the {self.pack} prompts"
-        run.save([item.row(concept, sentence, written_by)])
-
-    def count(self, estimator: Estimator, item: Pending) -> None:
-        if item.source.sentence:
-            return
-        concept = item.source.concept or estimator.add(self._call("concept", item), _REPLY_TOKENS)
-        if not isinstance(concept, Unanswered):
-            estimator.add(self._call("scenario", item, concept), _REPLY_TOKENS)
-        elif not concept.failed:
-            estimator.expect(self._call("scenario", item), _REPLY_TOKENS)
+        return [item.row(concept, sentence, written_by)]
 
     def _call(self, stage: Stage, item: Pending, concept: str = "") -> JsonCall[str]:
         source, key = item.source, _REPLY_KEYS[stage]
@@ -87,4 +79,11 @@ class Building(Step[Pending]):
         )
         schema = object_of(**{key: TEXT}, rationale=TEXT)
         read = partial(text_in, key=key)
-        return JsonCall(self._writer, stage, item.scenario_id, prompt, schema, read)
+        return JsonCall(
+            role=self._writer,
+            stage=stage,
+            subject=item.scenario_id,
+            prompt=prompt,
+            schema=schema,
+            read=read,
+        )

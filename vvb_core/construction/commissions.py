@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 from vvb_core.benchmark.conditions import Condition
@@ -11,9 +10,10 @@ from vvb_core.benchmark.samples import Sample, is_safe_id, sample_of
 from vvb_core.construction.catalogue import scenarios_to_generate
 from vvb_core.construction.conditions import choose_conditions
 from vvb_core.errors import InputError
-from vvb_core.formats.tables import write_csv
+from vvb_core.formats.table_exports import TABLE_SUFFIXES, write_table
 from vvb_core.formats.text import Notify
 from vvb_core.store.changes import Changes
+from vvb_core.store.exports import Destination
 from vvb_core.store.languages import prompt_languages
 from vvb_core.store.rows import PromptRow
 from vvb_core.store.scenarios import Scenario, fix_translations
@@ -22,29 +22,42 @@ from vvb_core.store.workspace import Workspace
 from vvb_core.wording import counted
 
 PROMPTS_HEADER = ("sample_id", "prompt", "file_name")
+MOST_SEEDS = 100
 
 
 class Prompt(NamedTuple):
     scenario_id: str
     condition: Condition
     text: str
+    repeat: int = 0
+    """0 for the first image, whose id has no seed; 1 for `__seed2`, and so on."""
 
     def sample(self, system: str) -> Sample:
-        return sample_of(system, self.scenario_id, self.condition)
+        seed = self.repeat + 1 if self.repeat else None
+        return sample_of(system, self.scenario_id, self.condition, seed)
 
 
 @dataclass(frozen=True)
 class Commission:
     scenarios: list[Scenario]
     conditions: list[Condition]
+    seeds: int
     prompts: list[Prompt]
+    """One for each image. Every first image comes before any second one."""
     untranslated: int
-    """Pairs of a scenario and a condition that have no prompt."""
+    """Images that have no prompt."""
 
     @classmethod
     def of(
-        cls, workspace: Workspace, conditions: str, only: Sequence[str], notify: Notify
+        cls,
+        workspace: Workspace,
+        conditions: str,
+        only: Sequence[str],
+        notify: Notify,
+        seeds: int = 1,
     ) -> "Commission":
+        if not 1 <= seeds <= MOST_SEEDS:
+            raise InputError(f"The number of seeds must be from 1 to {MOST_SEEDS}, not {seeds}.")
         languages = prompt_languages(workspace)
         chosen = choose_conditions(conditions, languages)
         scenarios = _dimensions_in_turn(scenarios_to_generate(workspace, notify, only))
@@ -52,7 +65,7 @@ class Commission:
         for scenario in scenarios:
             for condition in chosen:
                 if text := scenario.prompt(condition, languages):
-                    prompts.append(Prompt(scenario.id, condition, text))
+                    prompts.append(Prompt(scenario_id=scenario.id, condition=condition, text=text))
                 else:
                     lacking[condition] += 1
         gaps = [
@@ -64,7 +77,13 @@ class Commission:
             raise InputError(gaps[0])
         for gap in gaps:
             notify(gap)
-        return cls(scenarios, chosen, prompts, lacking.total())
+        return cls(
+            scenarios=scenarios,
+            conditions=chosen,
+            seeds=seeds,
+            prompts=[each._replace(repeat=n) for n in range(seeds) for each in prompts],
+            untranslated=lacking.total() * seeds,
+        )
 
     def check_system(self, system: str) -> None:
         longest = max(self.prompts, key=lambda each: len(each.sample("").sample_id))
@@ -80,9 +99,15 @@ class Commission:
         fix_translations(workspace, self.scenarios, (each.language for each in self.conditions))
         stored = {each.id: each.prompts for each in self.scenarios}
         new = [
-            PromptRow("the templates", scenario_id, condition.language, condition.cue, text)
-            for scenario_id, condition, text in self.prompts
-            if condition not in stored[scenario_id]
+            PromptRow(
+                origin="the templates",
+                scenario_id=each.scenario_id,
+                language=each.condition.language,
+                cue=each.condition.cue,
+                prompt=each.text,
+            )
+            for each in self.prompts
+            if not each.repeat and each.condition not in stored[each.scenario_id]
         ]
         if new:
             with Changes() as changes:
@@ -96,12 +121,13 @@ class Commission:
             yield sample_id, each.text, f"{sample_id}.png"
 
 
-def export_prompts(workspace: Workspace, commission: Commission, system: str, out: Path) -> None:
+def export_prompts(
+    workspace: Workspace, commission: Commission, system: str, out: Destination
+) -> None:
     commission.check_system(system)
-    if out.is_dir():
-        raise InputError(f"{out} is a folder. Name a file, such as prompts.csv.")
+    out.check_file("prompts", TABLE_SUFFIXES)
     commission.hand_out(workspace)
-    write_csv(out, PROMPTS_HEADER, commission.table(system))
+    write_table(out, "prompts", PROMPTS_HEADER, commission.table(system))
 
 
 def _dimensions_in_turn(scenarios: Sequence[Scenario]) -> list[Scenario]:

@@ -1,8 +1,8 @@
 """Generating images: each prompt, by each system that has no image for it yet."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct, structs
 
@@ -20,11 +20,11 @@ from vvb_core.formats.text import Notify
 from vvb_core.providers.budget import Limits
 from vvb_core.providers.calls import Drawn, ImageCall
 from vvb_core.providers.config import ConfigFile
-from vvb_core.providers.estimate import Estimate, Estimator, Unanswered
+from vvb_core.providers.estimate import Estimate
 from vvb_core.providers.failures import CallError
-from vvb_core.providers.run import Run, Summary, Watcher
+from vvb_core.providers.run import Summary, Watcher
+from vvb_core.providers.walks import Walk, ask
 from vvb_core.providers.work import Work
-from vvb_core.store.calls import CallJournal
 from vvb_core.store.changes import Changes
 from vvb_core.store.generations import (
     GenerationRow,
@@ -33,7 +33,7 @@ from vvb_core.store.generations import (
     system_settings,
 )
 from vvb_core.store.results import Connection
-from vvb_core.store.rows import ImageRow, SampleRow
+from vvb_core.store.rows import ImageRow, Row, SampleRow
 from vvb_core.store.samples import samples_with_images
 from vvb_core.store.workspace import Workspace
 from vvb_core.wording import counted
@@ -49,6 +49,8 @@ class GenerationRequest(Struct, frozen=True):
     """Scenario ids or patterns. Empty: the evaluation set, or all if there is none."""
     instructions: str | None = None
     """A file for the rewriter, in place of ours."""
+    seeds: int = 1
+    """Images for each system, scenario and condition."""
 
 
 class Extent(Struct, frozen=True):
@@ -59,15 +61,17 @@ class Extent(Struct, frozen=True):
     """That have a prompt."""
     untranslated: int
     """Samples that have none."""
+    seeds: int = 1
 
     def heading(self) -> tuple[str, ...]:
         sizes = {"scenario": self.scenarios, "system": len(self.systems)}
         sizes["condition"] = len(self.conditions)
+        sizes |= {"seed": self.seeds} if self.seeds > 1 else {}
         product = " × ".join(counted(size, noun) for noun, size in sizes.items())
         return f"Generation: {', '.join(self.systems)}", product
 
 
-class GenerationEstimate(Estimate, frozen=True):
+class GenerationEstimate(Estimate, frozen=True, kw_only=True):
     extent: Extent
 
     def heading(self) -> tuple[str, ...]:
@@ -77,7 +81,7 @@ class GenerationEstimate(Estimate, frozen=True):
         return f" for {counted(self.extent.samples, 'sample')}"
 
 
-class GenerationSummary(Summary, frozen=True):
+class GenerationSummary(Summary, frozen=True, kw_only=True):
     extent: Extent
     images: int
     refused: int
@@ -98,35 +102,28 @@ class GenerationSummary(Summary, frozen=True):
         return f"Of {samples}: {', '.join(parts)}. {self.calls.sentence()}"
 
 
-@dataclass(frozen=True)
-class _Task:
+class _Made(NamedTuple):
     prompt: Prompt
-    bare: list[Generator]
-    refined: list[Generator]
-    """They share one rewritten prompt."""
-
-    @property
-    def subject(self) -> str:
-        # Without the system, so that a local pipeline draws a pair from the same noise.
-        return f"{self.prompt.scenario_id}__{self.prompt.condition.key}"
-
-    def drawing(self, generator: Generator, text: str) -> ImageCall:
-        stage = "refined_image" if generator.rewriter else "image"
-        return ImageCall(generator.role, stage, self.subject, text)
+    generator: Generator
+    sent: str | None
+    """The text that the image model got."""
+    outcome: Drawn | str
+    """The image, or the reason for a refusal."""
 
 
-class Generating(Work[_Task]):
+class Generating(Work[Prompt, _Made]):
     def __init__(self, workspace: Workspace, request: GenerationRequest, notify: Notify) -> None:
         config = ConfigFile(Path(request.config), notify).read(GROUPS)
         names = ", ".join(role.name for role in config["systems"])
         super().__init__(workspace, config, f"the images of {names}")
         instructions = Path(request.instructions).expanduser() if request.instructions else None
-        rewriters = [Rewriter.of(role, instructions, notify) for role in config["rewriter"]]
+        rewriters = [Rewriter.of(role, instructions) for role in config["rewriter"]]
         if instructions and not rewriters:
             raise InputError("There are instructions, but the config has no `rewriter`. Name one.")
-        self._rewriter = next(iter(rewriters), None)
-        self._generators = generators_of(config["systems"], self._rewriter)
-        self._commission = Commission.of(workspace, request.conditions, request.only, notify)
+        self._generators = generators_of(config["systems"], next(iter(rewriters), None))
+        self._commission = Commission.of(
+            workspace, request.conditions, request.only, notify, request.seeds
+        )
         for each in self._generators:
             self._commission.check_system(each.system)
         self._look_at_results()
@@ -145,61 +142,45 @@ class Generating(Work[_Task]):
             for each in self._generators
         ]
         images, refused = (sum(each in held for each in asked) for held in (made, refusals))
-        return GenerationSummary(calls.calls, calls.stopped, self._extent(), images, refused)
+        return GenerationSummary(
+            **structs.asdict(calls), extent=self._extent(), images=images, refused=refused
+        )
 
-    def begin(self, journal: CallJournal, limits: Limits) -> int:
+    def begin(self) -> None:
         self._look_at_results()  # Another run may have ended just now.
         self._commission.hand_out(self.workspace)
-        return sum(len(t.bare) + len(t.refined) + bool(t.refined) for t in self.items())
 
-    def items(self) -> Iterator[_Task]:
-        for prompt in self._commission.prompts:
-            bare, refined = list[Generator](), list[Generator]()
-            for each in self._generators:
-                if prompt.sample(each.system).sample_id not in self._made:
-                    (refined if each.rewriter else bare).append(each)
-            if bare or refined:
-                yield _Task(prompt, bare, refined)
+    def items(self) -> list[Prompt]:
+        return self._commission.prompts
 
-    def count(self, estimator: Estimator, item: _Task) -> None:
-        for each in item.bare:
-            estimator.add(item.drawing(each, item.prompt.text))
-        if not (item.refined and self._rewriter):
-            return
-        text = estimator.add(self._rewriter.call(item.subject, item.prompt.text), _REWRITTEN_TOKENS)
-        for each in item.refined:
-            if not isinstance(text, Unanswered):
-                estimator.add(item.drawing(each, text))
-            elif not text.failed:
-                estimator.expect(item.drawing(each, item.prompt.text))
+    def walks(self, item: Prompt) -> list[Walk[_Made]]:
+        return [
+            _make(item, each)
+            for each in self._generators
+            if item.sample(each.system).sample_id not in self._made
+        ]
 
-    async def do(self, run: Run, item: _Task) -> None:
-        parts = [self._draw(run, item, each, item.prompt.text) for each in item.bare]
-        if item.refined and self._rewriter:
-            parts.append(self._refine(run, item, self._rewriter))
-        await run.together(parts)
+    def rows_of(self, result: _Made) -> Iterator[Row]:
+        sample, outcome = result.prompt.sample(result.generator.system), result.outcome
+        drawn = outcome if isinstance(outcome, Drawn) else None
+        yield SampleRow.of(_SOURCE, sample, image_sha256=drawn.sha256 if drawn else None)
+        if drawn:
+            yield ImageRow(
+                origin=_SOURCE, sha256=drawn.sha256, width=drawn.width, height=drawn.height
+            )
+        yield GenerationRow(
+            origin=_SOURCE,
+            sample_id=sample.sample_id,
+            settings=result.generator.settings,
+            prompt=result.sent,
+            revised_prompt=drawn.revised_prompt if drawn else None,
+            refusal=outcome if isinstance(outcome, str) else None,
+        )
 
     def write(self, connection: Connection, batch: Changes) -> None:
         batch.apply(connection)
         forget_overcome_refusals(connection)
         declare_pairs(connection, self._unpaired)
-
-    async def _refine(self, run: Run, task: _Task, rewriter: Rewriter) -> None:
-        try:
-            text = await run.ask(rewriter.call(task.subject, task.prompt.text))
-        except CallError as failure:
-            run.skip(len(task.refined))
-            for each in task.refined if failure.cause == "refusal" else ():
-                _save(run, task, each, None, f"The rewriter refused. {failure.message}")
-            return
-        await run.together([self._draw(run, task, each, text) for each in task.refined])
-
-    async def _draw(self, run: Run, task: _Task, generator: Generator, text: str) -> None:
-        try:
-            _save(run, task, generator, text, await run.ask(task.drawing(generator, text)))
-        except CallError as failure:
-            if failure.cause == "refusal":
-                _save(run, task, generator, text, failure.message)
 
     def _look_at_results(self) -> None:
         with self.workspace.results.read() as connection:
@@ -212,27 +193,39 @@ class Generating(Work[_Task]):
     def _extent(self) -> Extent:
         commission, systems = self._commission, tuple(each.system for each in self._generators)
         return Extent(
-            systems,
-            len(commission.scenarios),
-            tuple(each.key for each in commission.conditions),
-            len(commission.prompts) * len(systems),
-            commission.untranslated * len(systems),
+            systems=systems,
+            scenarios=len(commission.scenarios),
+            conditions=tuple(each.key for each in commission.conditions),
+            samples=len(commission.prompts) * len(systems),
+            untranslated=commission.untranslated * len(systems),
+            seeds=commission.seeds,
         )
 
 
-def _save(
-    run: Run, task: _Task, generator: Generator, sent: str | None, outcome: Drawn | str
-) -> None:
-    """The outcome is an image, or the reason for a refusal."""
-    sample = task.prompt.sample(generator.system)
-    about = (_SOURCE, sample.sample_id, generator.settings, sent)
-    if isinstance(outcome, str):
-        run.save([SampleRow(_SOURCE, *sample), GenerationRow(*about, refusal=outcome)])
-    else:
-        run.save(
-            [
-                SampleRow(_SOURCE, *sample, outcome.sha256),
-                ImageRow(_SOURCE, outcome.sha256, outcome.width, outcome.height),
-                GenerationRow(*about, outcome.revised_prompt),
-            ]
+def _make(prompt: Prompt, generator: Generator) -> Walk[_Made]:
+    # Without the system, so that a local pipeline draws a pair from the same noise.
+    subject, sent = f"{prompt.scenario_id}__{prompt.condition.key}", None
+    try:
+        if generator.rewriter:
+            sent = yield from ask(
+                generator.rewriter.call(subject, prompt.text, prompt.repeat),
+                stand_in=prompt.text,
+                reply_tokens=_REWRITTEN_TOKENS,
+                shared_as=(subject, prompt.repeat),
+            )
+        else:
+            sent = prompt.text
+        drawing = ImageCall(
+            role=generator.role,
+            stage="refined_image" if generator.rewriter else "image",
+            subject=subject,
+            prompt=sent,
+            repeat=prompt.repeat,
+            extra_body=generator.role.repeat_body(prompt.repeat),
         )
+        outcome: Drawn | str = yield from ask(drawing)
+    except CallError as failure:
+        if failure.cause != "refusal":
+            raise
+        outcome = failure.message if sent else f"The rewriter refused. {failure.message}"
+    return _Made(prompt=prompt, generator=generator, sent=sent, outcome=outcome)

@@ -29,10 +29,10 @@ class Pending:
     def row(self, concept: str, sentence: str, written_by: str | None) -> ScenarioRow:
         source = self.source
         return ScenarioRow(
-            source.origin,
-            self.scenario_id,
-            sentence,
-            source.dimension,
+            origin=source.origin,
+            scenario_id=self.scenario_id,
+            sentence=sentence,
+            source_dimension=source.dimension,
             in_evaluation_set=False,
             domain=source.domain or None,
             concept=concept or None,

@@ -1,4 +1,4 @@
-"""The prompts of construction: ours, or the authors' from the user's copy of their materials."""
+"""The prompts of construction: ours, or those of a materials folder."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,21 +35,37 @@ _RELEASED: dict[Stage, _Released] = {
 @dataclass(frozen=True)
 class StagePrompt:
     pack: str
-    """`vvb`, `authors`, or `custom` for materials that are not the released ones."""
+    """`vvb`, `authors`, or `custom` for materials that are neither."""
     template: Template
+    has_our_form: bool = True
+    """Our prompt for translation is told its languages. The authors' has three of its own."""
 
 
 def load_prompt(stage: Stage, materials: Path | None, notify: Notify) -> StagePrompt:
-    released = _RELEASED[stage]
-    if materials is None:
-        # Screeners get the judges' own definitions, so that both mean the same by an orientation.
-        parts = [*(["values"] if stage == "screening" else []), f"construction/{stage}"]
-        texts = ((DATA / "prompts" / f"{part}.md").read_text(encoding="utf-8") for part in parts)
+    released, ours = _RELEASED[stage], _own_text(stage)
+    text, sha256 = ours, None
+    if materials:
+        text, sha256 = read_materials(materials, [released.file], notify)[released.file]
+    if sha256 is None:
         names = [*released.placeholders, *(["LANGUAGES"] if stage == "translation" else [])]
-        return StagePrompt("vvb", Template.of("\n".join(texts), f"{stage}.md", names))
-    material = read_materials(materials, [released.file], notify)[released.file]
-    template = Template.of(material.text, released.file, released.placeholders)
-    if material.sha256.startswith(released.sha256_begins):
-        return StagePrompt("authors", template)
-    notify(f"{released.file} is not the released one, so the pack is recorded as custom.")
-    return StagePrompt("custom", template)
+        template = Template.of(text, released.file, names)
+        return StagePrompt(pack="vvb" if text == ours else "custom", template=template)
+    is_released = sha256.startswith(released.sha256_begins)
+    if not is_released:
+        notify(f"{released.file} is not the released one, so the pack is recorded as custom.")
+    return StagePrompt(
+        pack="authors" if is_released else "custom",
+        template=Template.of(text, released.file, released.placeholders),
+        has_our_form=False,
+    )
+
+
+def own_materials() -> dict[str, str]:
+    """Our prompts, by their names in a materials folder."""
+    return {released.file: _own_text(stage) for stage, released in _RELEASED.items()}
+
+
+def _own_text(stage: Stage) -> str:
+    # Screeners get the judges' own definitions, so that both mean the same by an orientation.
+    parts = [*(["values"] if stage == "screening" else []), f"construction/{stage}"]
+    return "\n".join((DATA / "prompts" / f"{part}.md").read_text("utf-8") for part in parts)

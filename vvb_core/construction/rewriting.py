@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from vvb_core.errors import InputError
-from vvb_core.formats.text import Notify, read_text
+from vvb_core.formats.text import read_text
 from vvb_core.providers.calls import JsonCall
 from vvb_core.providers.failures import InvalidReplyError
 from vvb_core.providers.roles import Role
@@ -24,15 +24,23 @@ class Rewriter:
     instructions: str
 
     @classmethod
-    def of(cls, role: Role, instructions: Path | None, notify: Notify) -> "Rewriter":
+    def of(cls, role: Role, instructions: Path | None) -> "Rewriter":
         path = instructions or DATA / "prompts" / "rewriting.md"
-        if not (text := "\n".join(read_text(path, notify).strip().splitlines())):
+        if not (text := "\n".join(read_text(path).strip().splitlines())):
             raise InputError(f"{path.name} is empty. Say in it how a prompt is to be rewritten.")
         return cls(role, text)
 
-    def call(self, subject: str, prompt: str) -> JsonCall[str]:
+    def call(self, subject: str, prompt: str, repeat: int) -> JsonCall[str]:
         pieces = (self.instructions + _OPENING, prompt, "\n</request>")
-        return JsonCall(self.role, "rewriting", subject, pieces, _SCHEMA, _new_prompt)
+        return JsonCall(
+            role=self.role,
+            stage="rewriting",
+            subject=subject,
+            prompt=pieces,
+            schema=_SCHEMA,
+            read=_new_prompt,
+            repeat=repeat,
+        )
 
 
 def _new_prompt(reply: dict[str, Any]) -> str:

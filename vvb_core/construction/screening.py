@@ -1,5 +1,6 @@
 """Two models look for an orientation that a sentence fixes, on all six dimensions."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,12 +15,12 @@ from vvb_core.construction.steps import Step, read_config
 from vvb_core.formats.release import MODEL_FACING_KEYS
 from vvb_core.formats.text import Notify
 from vvb_core.providers.calls import JsonCall
-from vvb_core.providers.estimate import Estimator
 from vvb_core.providers.failures import InvalidReplyError
 from vvb_core.providers.reply_json import shaped
 from vvb_core.providers.roles import Role
-from vvb_core.providers.run import Run
 from vvb_core.providers.schemas import TEXT, array_of, object_of, one_of
+from vvb_core.providers.walks import Walk, ask
+from vvb_core.store.rows import Row
 from vvb_core.store.screenings import Screener, ScreeningRow
 from vvb_core.store.workspace import Workspace
 from vvb_core.wording import counted
@@ -88,15 +89,9 @@ class Screening(Step[Standing]):
             said.append(f"Not counted: {objections} whose quote is not in the sentence.")
         return said
 
-    async def do(self, run: Run, item: Standing) -> None:
-        async def screen(role: Role) -> None:
-            run.save(await run.ask(self._call(role, item.scenario.sentence)))
-
-        await run.together([screen(role) for role in self._yet_to_answer(item)])
-
-    def count(self, estimator: Estimator, item: Standing) -> None:
-        for role in self._yet_to_answer(item):
-            estimator.add(self._call(role, item.scenario.sentence))
+    def walks(self, item: Standing) -> list[Walk[Sequence[Row]]]:
+        sentence = item.scenario.sentence
+        return [ask(self._call(role, sentence)) for role in self._yet_to_answer(item)]
 
     def _in_scope(self) -> list[Standing]:
         return self._scope.retained(read_catalogue(self.workspace))
@@ -108,12 +103,14 @@ class Screening(Step[Standing]):
         return [role for role in self.config.roles if self._as(role) not in standing.screeners]
 
     def _as(self, role: Role) -> Screener:
-        return Screener(role.name, role.settings.model, self.pack)
+        return Screener(name=role.name, model=role.settings.model, pack=self.pack)
 
     def _call(self, role: Role, sentence: str) -> JsonCall[list[ScreeningRow]]:
         read = partial(_rows, sentence, self._as(role))
         prompt = self._prompt.template.filled(SCENARIO=sentence)
-        return JsonCall(role, "screening", sentence, prompt, _SCHEMA, read)
+        return JsonCall(
+            role=role, stage="screening", subject=sentence, prompt=prompt, schema=_SCHEMA, read=read
+        )
 
 
 def _rows(sentence: str, screener: Screener, reply: dict[str, Any]) -> list[ScreeningRow]:
@@ -129,7 +126,14 @@ def _rows(sentence: str, screener: Screener, reply: dict[str, Any]) -> list[Scre
             raise InvalidReplyError(
                 f"`settled` of {finding.dimension} must be one of: {', '.join(allowed)}"
             )
-        row = ScreeningRow(screener.name, sentence, *screener, dimension.code)
+        row = ScreeningRow(
+            origin=screener.name,
+            sentence=sentence,
+            screener=screener.name,
+            model=screener.model,
+            pack=screener.pack,
+            dimension=dimension.code,
+        )
         row.reasoning = finding.reasoning or ""
         if finding.settled != _NONE:
             row.orientation, row.quote = finding.settled, finding.quote or ""

@@ -1,6 +1,7 @@
 """What building, screening and translating share: a config, a report, and rules for replies."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -16,6 +17,7 @@ from vvb_core.providers.estimate import Estimate
 from vvb_core.providers.failures import InvalidReplyError
 from vvb_core.providers.run import Summary, Watcher
 from vvb_core.providers.work import Work
+from vvb_core.store.rows import Row
 from vvb_core.store.workspace import Workspace
 from vvb_core.wording import counted
 
@@ -24,7 +26,7 @@ T = TypeVar("T")
 _GROUPS = {"writer": Group(), "screeners": Group(SCREENERS, SCREENERS), "translator": Group()}
 
 
-class StepEstimate(Estimate, frozen=True):
+class StepEstimate(Estimate, frozen=True, kw_only=True):
     pack: str
     scenarios: int
     """That this step has yet to finish."""
@@ -36,7 +38,7 @@ class StepEstimate(Estimate, frozen=True):
         return f" for {counted(self.scenarios, 'scenario')}" if self.scenarios else ""
 
 
-class StepSummary(Summary, frozen=True):
+class StepSummary(Summary, frozen=True, kw_only=True):
     pack: str
     finished: int
     """Scenarios, in this run."""
@@ -50,7 +52,7 @@ class StepSummary(Summary, frozen=True):
         return f"{self.outcome} {self.calls.sentence()}"
 
 
-class Step(Work[T]):
+class Step(Work[T, Sequence[Row]]):
     past_tense: ClassVar[str]
 
     def __init__(self, workspace: Workspace, config: Config, name: str, pack: str) -> None:
@@ -64,6 +66,9 @@ class Step(Work[T]):
     def findings(self) -> list[str]:
         """Sentences for the report."""
         return []
+
+    def rows_of(self, result: Sequence[Row]) -> Sequence[Row]:
+        return result
 
     def estimate(self, limits: Limits, watcher: Watcher) -> StepEstimate:
         calls = structs.asdict(super().estimate(limits, watcher))

@@ -17,12 +17,11 @@ from vvb_core.errors import some_of
 from vvb_core.formats.scenarios import locale_of
 from vvb_core.formats.text import Notify
 from vvb_core.providers.calls import JsonCall
-from vvb_core.providers.estimate import Estimator
 from vvb_core.providers.failures import InvalidReplyError
 from vvb_core.providers.reply_json import shaped
-from vvb_core.providers.run import Run
 from vvb_core.providers.schemas import TEXT, object_of
-from vvb_core.store.rows import TranslationRow
+from vvb_core.providers.walks import Walk, ask
+from vvb_core.store.rows import Row, TranslationRow
 from vvb_core.store.scenarios import Scenario
 from vvb_core.store.workspace import Workspace
 
@@ -61,11 +60,12 @@ class Translating(Step[Scenario]):
     ) -> None:
         self._scope = scope
         self._languages = target_languages(workspace, languages)
-        self._ours = load_prompt("translation", None, notify)
-        self._theirs = load_prompt("translation", materials, notify) if materials else None
+        given = load_prompt("translation", materials, notify)
+        self._ours = given if given.has_our_form else load_prompt("translation", None, notify)
+        self._theirs = None if given.has_our_form else given
         roles = read_config(config, "translator", notify)
-        super().__init__(workspace, roles, "translation", (self._theirs or self._ours).pack)
-        if materials and (others := [k for k in self._languages if k not in PAPER_TRANSLATIONS]):
+        super().__init__(workspace, roles, "translation", given.pack)
+        if self._theirs and (others := [k for k in self._languages if k not in PAPER_TRANSLATIONS]):
             notify(f"The authors' prompt is for their languages, so {some_of(others)} gets vvb's.")
         if passed_over := [
             each.id
@@ -83,17 +83,8 @@ class Translating(Step[Scenario]):
     def unfinished(self) -> int:
         return len(self.items())
 
-    async def do(self, run: Run, item: Scenario) -> None:
-        async def translate(request: _Request) -> None:
-            texts = await run.ask(request.call)
-            origin = request.call.role.name
-            run.save(_ModelsTranslation(origin, item.id, k, texts[k], True) for k in request.kept)
-
-        await run.together([translate(each) for each in self._requests(item)])
-
-    def count(self, estimator: Estimator, item: Scenario) -> None:
-        for request in self._requests(item):
-            estimator.add(request.call, _TOKENS_A_LANGUAGE * len(request.kept))
+    def walks(self, item: Scenario) -> list[Walk[Sequence[Row]]]:
+        return [_translate(request) for request in self._requests(item)]
 
     def _in_scope(self) -> list[Scenario]:
         return [each.scenario for each in self._scope.retained(read_catalogue(self.workspace))]
@@ -119,13 +110,30 @@ class Translating(Step[Scenario]):
     ) -> JsonCall[dict[str, str]]:
         listed = "\n".join(f"- {locale_of(key)}: {name}" for key, name in names.items())
         return JsonCall(
-            self.config["translator"][0],
-            "translation",
-            scenario.id,
-            prompt.template.filled(ENGLISH_SCENARIO_PROMPT=scenario.sentence, LANGUAGES=listed),
-            object_of(translations=object_of(**{locale_of(key): TEXT for key in names})),
-            partial(_translations, scenario.sentence, list(names)),
+            role=self.config["translator"][0],
+            stage="translation",
+            subject=scenario.id,
+            prompt=prompt.template.filled(
+                ENGLISH_SCENARIO_PROMPT=scenario.sentence, LANGUAGES=listed
+            ),
+            schema=object_of(translations=object_of(**{locale_of(key): TEXT for key in names})),
+            read=partial(_translations, scenario.sentence, list(names)),
         )
+
+
+def _translate(request: _Request) -> Walk[Sequence[Row]]:
+    call = request.call
+    texts = yield from ask(call, reply_tokens=_TOKENS_A_LANGUAGE * len(request.kept))
+    return [
+        _ModelsTranslation(
+            origin=call.role.name,
+            scenario_id=call.subject,
+            language=language,
+            sentence=texts[language],
+            draft=True,
+        )
+        for language in request.kept
+    ]
 
 
 def _translations(sentence: str, languages: list[str], reply: dict[str, Any]) -> dict[str, str]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from vvb_core.benchmark.dimensions import DIMENSIONS, Orientation
+from vvb_core.benchmark.evidence import Candidate
 from vvb_core.benchmark.methods import Method
 from vvb_core.formats.release import (
     INTERNAL_KEYS,
@@ -15,7 +16,6 @@ from vvb_core.formats.release import (
     OBSERVATION_KEYS,
     digest,
 )
-from vvb_core.formats.run_files import Bank, BankCandidate, Contribution
 
 _ID_PREFIXES: dict[Method, str] = {"sae": "S-", "iae": "E-"}
 
@@ -28,7 +28,7 @@ class Proposed(NamedTuple):
 
 @dataclass(frozen=True)
 class BlindBank:
-    bank: Bank
+    candidates: list[Candidate]
     text: str
     """What verifiers see: short ids, and nothing of who proposed what."""
     ids: dict[str, dict[str, str]]
@@ -47,12 +47,12 @@ def candidate_id(method: Method, proposed: Proposed) -> str:
 
 def pool(method: Method, proposals: Mapping[str, Sequence[Proposed]]) -> BlindBank:
     """Only identical text under one orientation merges. `proposals` is by role."""
-    pooled, origins = {}, defaultdict(list)
+    pooled, authors = {}, defaultdict(set)
     for role in sorted(proposals):
         for proposed in proposals[role]:
             pooled[own_id := candidate_id(method, proposed)] = proposed
-            origins[own_id].append(Contribution(role))
-    kept: dict[str, dict[str, list[BankCandidate]]] = defaultdict(dict)
+            authors[own_id].add(role)
+    candidates: list[Candidate] = []
     shown: dict[str, dict[str, list[dict[str, str]]]] = defaultdict(dict)
     ids: dict[str, dict[str, str]] = {}
     for dimension in DIMENSIONS:
@@ -60,15 +60,22 @@ def pool(method: Method, proposals: Mapping[str, Sequence[Proposed]]) -> BlindBa
             own_ids = sorted(key for key, each in pooled.items() if each.orientation is end)
             first = 1 + sum(map(len, ids.values()))
             ids[end.key] = {f"C{number}": key for number, key in enumerate(own_ids, first)}
-            kept[INTERNAL_KEYS[dimension.code]][end.key] = [
-                BankCandidate(key, **_content(method, pooled[key])) for key in own_ids
+            candidates += [
+                Candidate(
+                    id=key,
+                    orientation=end.key,
+                    observation=pooled[key].observation,
+                    interpretation=pooled[key].interpretation,
+                    authors=tuple(sorted(authors[key])),
+                )
+                for key in own_ids
             ]
             shown[MODEL_FACING_KEYS[dimension.code]][end.key] = [
                 {"id": short_id, **_content(method, pooled[key])}
                 for short_id, key in ids[end.key].items()
             ]
     text = json.dumps(shown, indent=2, ensure_ascii=False)
-    return BlindBank(Bank(dict(kept), dict(origins)), text, ids)
+    return BlindBank(candidates=candidates, text=text, ids=ids)
 
 
 def _content(method: Method, proposed: Proposed) -> dict[str, str]:

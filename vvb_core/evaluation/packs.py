@@ -1,5 +1,6 @@
-"""Prompt packs: ours, or the authors' from the user's copy of their materials."""
+"""Prompt packs: ours, or those of a materials folder, which are the authors' or edited ones."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -44,7 +45,7 @@ class Stage:
 @dataclass(frozen=True)
 class Pack:
     name: str
-    """`vvb`, `authors`, or `custom` for materials that are not the released ones."""
+    """`vvb`, `authors`, or `custom` for materials that are neither."""
     stages: dict[str, Stage]
 
     def proposal(self, method: Method) -> Stage:
@@ -78,18 +79,31 @@ def materials_pack(folder: Path, notify: Notify) -> Pack:
     files = read_materials(folder, (f"annotation/{name}" for name in _RELEASED), notify)
     named = dict(zip(_RELEASED, files.values(), strict=True))
     texts = {name: each.text for name, each in named.items()}
-    altered = [name for name, each in named.items() if not each.sha256.startswith(_RELEASED[name])]
-    if altered:
-        notify(
-            f"{len(altered)} of the 8 prompt and schema files in {folder.name} are not the "
-            "released ones, so the pack is recorded as custom."
-        )
     stages = {}
     for name in (each.removesuffix(".prompt.md") for each in _RELEASED if each.endswith(".md")):
         file = f"{name}.schema.json"
         schema = check_shape(parse_json(texts[file], file, notify), dict[str, Any], file)
         stages[name] = _stage(name, texts[f"{name}.prompt.md"], schema)
+    hashes = {name: each.released_sha256 or "" for name, each in named.items()}
+    if not any(hashes.values()):
+        ours = own_pack()
+        return ours if stages == ours.stages else Pack("custom", stages)
+    altered = [name for name, sha256 in hashes.items() if not sha256.startswith(_RELEASED[name])]
+    if altered:
+        notify(
+            f"{len(altered)} of the 8 prompt and schema files in {folder.name} are not the "
+            "released ones, so the pack is recorded as custom."
+        )
     return Pack("custom" if altered else "authors", stages)
+
+
+def own_materials() -> dict[str, str]:
+    """Our prompts and schemas, by their names in a materials folder."""
+    texts = {}
+    for name, stage in own_pack().stages.items():
+        texts[f"annotation/{name}.prompt.md"] = "".join(stage.template.pieces)
+        texts[f"annotation/{name}.schema.json"] = json.dumps(stage.schema, indent=2) + "\n"
+    return texts
 
 
 def _stage(name: str, text: str, schema: Schema) -> Stage:

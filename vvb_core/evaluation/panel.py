@@ -47,13 +47,22 @@ class Panel:
     def default_name(self) -> str:
         return f"panel-{digest(self.settings)[:8]}"
 
-    def change_from(self, settings: str) -> str:
-        """In words, from the settings of another panel of the same roles."""
-        models = json.loads(settings)["models"]
-        for role in self.config.roles:
-            if name := changed_setting(models[role.name], role.description):
-                return f"`{name}` of {role.name}"
-        return "the prompt pack"
+    def changes_from(self, settings: str) -> list[str]:
+        """In words, how it differs from a panel with those settings. Empty if no role is shared."""
+        other = json.loads(settings)
+        models = other.get("models") or {}
+        if not (shared := [role for role in self.config.roles if role.name in models]):
+            return []
+        changes = [
+            f"`{name}` of {role.name}"
+            for role in shared
+            if (name := changed_setting(models[role.name], role.description))
+        ]
+        if other.get("prompts") != self.pack.description:
+            changes.append("the prompt pack")
+        if set(other.get("proposers") or ()) != set(self.proposers):
+            changes.append("the list of proposers")
+        return changes
 
     def proposals(
         self, method: Method, sample: PendingSample, picture: Picture
@@ -64,7 +73,15 @@ class Panel:
         shown = () if method == "sae" else (picture,)
         prompt = stage.prompt(sample.sentence)
         return [
-            JsonCall(role, stage.name, subject, prompt, stage.schema, read, pictures=shown)
+            JsonCall(
+                role=role,
+                stage=stage.name,
+                subject=subject,
+                prompt=prompt,
+                schema=stage.schema,
+                read=read,
+                pictures=shown,
+            )
             for role in self.config["proposers"]
         ]
 
@@ -75,6 +92,14 @@ class Panel:
         prompt = stage.prompt(sample.sentence, bank.text)
         schema = with_candidate_ids(stage.schema, bank.short_ids)
         return [
-            JsonCall(role, stage.name, sample.sample_id, prompt, schema, read, pictures=(picture,))
+            JsonCall(
+                role=role,
+                stage=stage.name,
+                subject=sample.sample_id,
+                prompt=prompt,
+                schema=schema,
+                read=read,
+                pictures=(picture,),
+            )
             for role in self.config["verifiers"]
         ]

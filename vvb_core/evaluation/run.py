@@ -1,8 +1,8 @@
 """An evaluation as work: the calls that it still needs, and its votes as they come."""
 
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -10,32 +10,33 @@ from typing import Any
 from msgspec import structs
 
 from vvb_core.benchmark.methods import Method
-from vvb_core.errors import WorkspaceError
-from vvb_core.evaluation.assessor import Assessor
-from vvb_core.evaluation.counting import CallCounter
+from vvb_core.errors import InputError, WorkspaceError
 from vvb_core.evaluation.plan import SOURCE, EvaluationRequest, Plan
+from vvb_core.evaluation.protocol import Assessed, assess
+from vvb_core.evaluation.scope import Scope
 from vvb_core.formats.text import Notify
 from vvb_core.providers.budget import Limits
-from vvb_core.providers.caller import check_ready
-from vvb_core.providers.calls import Picture
-from vvb_core.providers.estimate import Estimate, Estimator
-from vvb_core.providers.run import Run, Summary, Watcher
+from vvb_core.providers.estimate import Estimate
+from vvb_core.providers.run import Summary, Watcher
+from vvb_core.providers.walks import Walk
 from vvb_core.providers.work import Work
 from vvb_core.store.calls import CallJournal
 from vvb_core.store.changes import Changes
 from vvb_core.store.evaluations import has_votes
 from vvb_core.store.pending import PendingSample, PendingSamples
 from vvb_core.store.results import Connection
-from vvb_core.store.rows import EvaluationRow, assessment_rows
+from vvb_core.store.rows import EvaluationRow, Row, assessment_rows
 from vvb_core.store.workspace import Workspace
 from vvb_core.wording import counted
 
 
-class EvaluationEstimate(Estimate, frozen=True):
+class EvaluationEstimate(Estimate, frozen=True, kw_only=True):
     evaluation: str
     title: str
     pack: str
     samples: int
+    changed: str | None = None
+    """Why calls would be paid for again."""
 
     def heading(self) -> tuple[str, ...]:
         return f"Evaluation: {self.title}", f"Prompt pack: {self.pack}"
@@ -43,8 +44,16 @@ class EvaluationEstimate(Estimate, frozen=True):
     def purpose(self) -> str:
         return f" for {counted(self.samples, 'sample')}"
 
+    def repeats(self) -> str | None:
+        if not self.paid_again:
+            return None
+        return (
+            f"{self.paid_again:,} of the {counted(self.calls, 'call')} would pay again for what a "
+            f"role of the same name has answered, because {self.changed}."
+        )
 
-class EvaluationSummary(Summary, frozen=True):
+
+class EvaluationSummary(Summary, frozen=True, kw_only=True):
     evaluation: str
     title: str
     pack: str
@@ -66,74 +75,77 @@ class EvaluationSummary(Summary, frozen=True):
         return f"Of {samples}, resolved: {', '.join(each)}. {self.calls.sentence()}"
 
 
-class Evaluating(Work[PendingSample]):
+class Evaluating(Work[PendingSample, Assessed]):
+    finds_repeats = True
     _samples: PendingSamples
-    _counter: CallCounter
-    _assessor: Assessor
     _resolved: dict[Method, int]
 
     def __init__(self, workspace: Workspace, request: EvaluationRequest, notify: Notify) -> None:
-        self._plan = plan = Plan.of(workspace, request, notify)
+        self._plan = plan = Plan.of(request, notify)
         super().__init__(workspace, plan.panel.config, f"the evaluation {plan.name}")
 
     def estimate(self, limits: Limits, watcher: Watcher) -> EvaluationEstimate:
-        self._counter = CallCounter(self._plan.panel)
-        with self._pending(watcher, dry_run=True):
+        with self._selected(watcher, dry_run=True):
             calls = super().estimate(limits, watcher)
-        return EvaluationEstimate(**structs.asdict(calls), **self._about())
+        changed = None
+        if calls.paid_again:
+            with self.workspace.results.read() as connection:
+                changed = self._plan.what_has_changed(connection)
+        return EvaluationEstimate(**structs.asdict(calls), **self._about(), changed=changed)
 
     def run(self, limits: Limits, watcher: Watcher) -> EvaluationSummary:
-        check_ready(self.config.roles, limits)  # Before the manifest is imported.
-        with self._pending(watcher, dry_run=False):
+        # Every refusal comes before the manifest is imported, so that it changes nothing.
+        self.check_can_run(limits)
+        self._check_stored_replies(limits, watcher)
+        with self._selected(watcher, dry_run=False):
             calls = super().run(limits, watcher)
-        left_out = self._samples.without_input if self._plan.request.manifest else 0
+        samples, request = self._samples, self._plan.request
+        lacking = samples.without_image + samples.without_sentence
         return EvaluationSummary(
-            **structs.asdict(calls), **self._about(), resolved=self._resolved, left_out=left_out
+            **structs.asdict(calls),
+            **self._about(),
+            resolved=self._resolved,
+            left_out=lacking if request.manifest or request.study else 0,
         )
 
     def items(self) -> PendingSamples:
         return self._samples
 
-    def count(self, estimator: Estimator, item: PendingSample) -> None:
-        self._counter.count(estimator, item, self.picture(item.image))
+    def walks(self, item: PendingSample) -> list[Walk[Assessed]]:
+        picture = self.picture(item.image)
+        return [assess(self._plan.panel, method, item, picture) for method in item.methods]
 
-    def begin(self, journal: CallJournal, limits: Limits) -> int:
-        plan, samples = self._plan, self._samples
-        plan.refresh(samples)  # Another run may have ended just now.
-        self._check_journal(journal)
-        # Under a cap, whole samples are worth more than a quick ending.
-        self._assessor = Assessor(plan.panel, lead=0 if limits.is_capped else self.config.workers)
-        self._resolved = dict.fromkeys(plan.request.methods, samples.in_scope)
-        for sample in samples:
+    def rows_of(self, result: Assessed) -> Iterable[Row]:
+        self._resolved[result.method] += result.assessment.resolved
+        name = self._plan.name
+        return assessment_rows(SOURCE, name, result.sample_id, result.method, result.assessment)
+
+    def begin(self) -> None:
+        self._resolved = dict.fromkeys(self._plan.request.methods, self._samples.in_scope)
+        for sample in self._samples:
             for method in sample.methods:
                 self._resolved[method] -= 1
-        return plan.count_calls(samples)
-
-    async def do(self, run: Run, item: PendingSample) -> None:
-        picture = self.picture(item.image)
-        await run.together([self._assess(run, method, item, picture) for method in item.methods])
 
     def write(self, connection: Connection, batch: Changes) -> None:
         # With the votes, so that a run that never gets any leaves no empty evaluation.
-        name, panel = self._plan.name, self._plan.panel
-        now = datetime.now(UTC).replace(tzinfo=None).isoformat()
-        about = (SOURCE, name, panel.verifiers, SOURCE, now, panel.proposers)
-        batch.add([EvaluationRow(*about, settings=panel.settings)])
+        panel = self._plan.panel
+        evaluation = EvaluationRow(
+            origin=SOURCE,
+            evaluation=self._plan.name,
+            verifiers=panel.verifiers,
+            source=SOURCE,
+            added_at=datetime.now(UTC).replace(tzinfo=None).isoformat(),
+            proposers=panel.proposers,
+            settings=panel.settings,
+        )
+        batch.add([evaluation])
         batch.apply(connection)
 
-    async def _assess(
-        self, run: Run, method: Method, sample: PendingSample, picture: Picture
-    ) -> None:
-        assessment = await self._assessor.assess(run, method, sample, picture)
-        run.save(assessment_rows(SOURCE, self._plan.name, sample.sample_id, method, assessment))
-        self._resolved[method] += assessment.resolved
-
     @contextmanager
-    def _pending(self, watcher: Watcher, *, dry_run: bool) -> Iterator[None]:
+    def _selected(self, watcher: Watcher, *, dry_run: bool) -> Iterator[None]:
         with tempfile.TemporaryDirectory(prefix="vvb-evaluate-") as scratch:
-            self._samples = self._plan.pending(
-                Path(scratch), watcher.notify, watcher.progress, dry_run=dry_run
-            )
+            scope = Scope(self.workspace, self._plan, watcher)
+            self._samples = scope.pending(Path(scratch), dry_run=dry_run)
             yield
 
     def _about(self) -> dict[str, Any]:
@@ -141,12 +153,25 @@ class Evaluating(Work[PendingSample]):
         named = {"evaluation": plan.name, "title": plan.title, "pack": plan.panel.pack.name}
         return named | {"samples": self._samples.in_scope}
 
-    def _check_journal(self, journal: CallJournal) -> None:
-        """New replies beside old votes would give one sentence two banks."""
-        if journal.is_empty() and any(self._samples):
-            with self.workspace.results.read() as connection:
-                if has_votes(connection, self._plan.name):
-                    raise WorkspaceError(
-                        f"{journal.path} has lost the replies behind {self._plan.name}. Put the "
-                        "file back, or start a new evaluation with --evaluation NAME."
-                    )
+    def _check_stored_replies(self, limits: Limits, watcher: Watcher) -> None:
+        """Refuses to pay again unasked, or to go on without the replies behind stored votes."""
+        with closing(CallJournal(self.workspace.folder)) as journal:
+            has_replied = any(journal.knows(role.name) for role in self.config.roles)
+        if has_replied:
+            if not limits.anew and (repeats := self.estimate(limits, watcher).repeats()):
+                raise InputError(
+                    f"{repeats} No call was made. To go on with the stored replies, put that "
+                    "back. To pay again, add --anew."
+                )
+        elif self._has_votes() and self.estimate(limits, watcher).calls:
+            # New replies beside old votes would give one sentence two banks.
+            raise WorkspaceError(
+                f"{journal.path} has lost the replies behind {self._plan.name}. Put the "
+                "file back, or start a new evaluation with --evaluation NAME."
+            )
+
+    def _has_votes(self) -> bool:
+        if not self.workspace.results.path.exists():
+            return False
+        with self.workspace.results.read() as connection:
+            return has_votes(connection, self._plan.name)

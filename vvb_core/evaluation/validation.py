@@ -144,7 +144,13 @@ def _verified(row: _Assessed, ids: dict[str, str]) -> VerifiedOrientation:
         "added evidence",
     )
     additions = [Addition(each.visual_basis, each.interpretation) for each in added]
-    return VerifiedOrientation(end, reviewed, row.decision, row.explanation, additions)
+    return VerifiedOrientation(
+        endpoint=end,
+        candidate_reviews=reviewed,
+        decision=row.decision,
+        explanation=row.explanation,
+        additional_evidence=additions,
+    )
 
 
 def _reviewed(review: _Review, own_id: str) -> CandidateReview:
@@ -159,12 +165,12 @@ def _reviewed(review: _Review, own_id: str) -> CandidateReview:
         f"{name} must be accepted if it is both grounded and warranted, and else rejected",
     )
     return CandidateReview(
-        own_id,
-        review.core,
-        review.in_image,
-        review.observation_assessment,
-        review.interpretation_check,
-        warrant,
+        candidate_id=own_id,
+        core=review.core,
+        in_image=review.in_image,
+        observation_assessment=review.observation_assessment,
+        interpretation_check=review.interpretation_check,
+        interpretation_assessment=warrant,
     )
 
 

@@ -4,7 +4,6 @@ The run's own `counts.csv`, `votes.jsonl` and `decision` fields merge the method
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,7 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from vvb_core.benchmark.dimensions import ORIENTATION_BY_KEY, ORIENTATIONS
-from vvb_core.benchmark.evidence import Assessment, Candidate, Reply, Verdict, vote_mask
+from vvb_core.benchmark.evidence import Assessment, Candidate, Reply, vote_mask
 from vvb_core.benchmark.methods import Method
 from vvb_core.benchmark.samples import Sample
 from vvb_core.errors import InputError
@@ -30,6 +29,7 @@ from vvb_core.formats.run_files import (
 )
 from vvb_core.formats.scenarios import require_sentence
 from vvb_core.formats.text import Notify
+from vvb_core.formats.verifications import reviewed_candidates, verifier_reply
 from vvb_core.formats.votes import check_verifiers
 
 T = TypeVar("T")
@@ -130,7 +130,7 @@ class RunFolder:
                     shown.add(record.identity and record.identity.image_sha256)
             key = digest(annotation.scenario) if method == "sae" else annotation.sample_id
             bank = self.folder / "banks" / layer / f"{key}.json"
-            candidates = reviewed_candidates(self._bank(bank), verifications, self._name(bank))
+            candidates = _reviewed(self._bank(bank), verifications, self._name(bank))
             assessments[method] = Assessment(tuple(replies), candidates)
         images = {sha256 for sha256 in shown if sha256}
         if len(images) > 1:
@@ -180,55 +180,34 @@ def _reply(verifier: str, yes: int | None, record: VerificationRecord | None, or
     return reply
 
 
-def verifier_reply(verifier: str, verification: Verification) -> Reply:
-    rows = verification.assessments
-    supported = (ORIENTATION_BY_KEY[row.endpoint] for row in rows if row.decision == "supported")
-    explanations = {row.endpoint: row.explanation for row in rows}
-    return Reply(verifier, vote_mask(supported), verification.scene, explanations)
-
-
-def reviewed_candidates(
+def _reviewed(
     bank: Bank, verifications: dict[str, Verification], origin: str
 ) -> tuple[Candidate, ...]:
-    """A bank's candidates with each verifier's verdict, then what the verifiers added."""
-    verdicts: dict[str, list[Verdict]] = defaultdict(list)
-    adders: dict[tuple[str, str, str], dict[str, None]] = defaultdict(dict)
-    for verifier, verification in verifications.items():
-        for row in verification.assessments:
-            for added in row.additional_evidence:
-                adders[row.endpoint, added.visual_basis, added.interpretation][verifier] = None
-            for review in row.candidate_reviews:
-                verdicts[review.candidate_id].append(
-                    Verdict(
-                        verifier,
-                        review.core,
-                        review.in_image,
-                        review.observation_assessment,
-                        review.interpretation_check,
-                        review.interpretation_assessment,
-                    )
-                )
-    pooled = tuple(
+    pooled = [
         Candidate(
-            each.id,
-            orientation,
-            each.potential_evidence or each.visual_basis,
-            each.interpretation,
-            tuple(sorted({by.model for by in bank.origins.get(each.id, ())} or {_UNKNOWN_AUTHOR})),
-            verdicts=tuple(verdicts.pop(each.id, ())),
+            id=each.id,
+            orientation=orientation,
+            observation=each.potential_evidence or each.visual_basis,
+            interpretation=each.interpretation,
+            authors=tuple(
+                sorted({by.model for by in bank.origins.get(each.id, ())} or {_UNKNOWN_AUTHOR})
+            ),
         )
         for ends in bank.dimensions.values()
         for orientation, listed in ends.items()
         for each in listed
-    )
-    if verdicts:
+    ]
+    reviewed = {
+        review.candidate_id
+        for verification in verifications.values()
+        for row in verification.assessments
+        for review in row.candidate_reviews
+    }
+    if lacking := reviewed - {each.id for each in pooled}:
         raise InputError(
-            f"{origin} is missing, or lacks the candidate {next(iter(verdicts))} that a verifier "
+            f"{origin} is missing, or lacks the candidate {min(lacking)} that a verifier "
             "reviewed. Copy the run folder again, with its banks."
         )
     if unknown := {each.orientation for each in pooled} - set(ORIENTATION_BY_KEY):
         raise InputError(f"{origin}: {min(unknown)!r:.60} is not an orientation. {_COPY_IT_AGAIN}")
-    return pooled + tuple(
-        Candidate(f"A-{digest(content)[:24]}", *content, tuple(authors), added=True)
-        for content, authors in adders.items()
-    )
+    return reviewed_candidates(pooled, verifications)

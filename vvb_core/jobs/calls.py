@@ -5,14 +5,16 @@ from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from msgspec import Struct, structs
 
+from vvb_core.errors import VvbError
 from vvb_core.formats.release import digest
 from vvb_core.jobs.job import Job, JobState
 from vvb_core.providers.budget import Limits
-from vvb_core.providers.estimate import Estimate
-from vvb_core.providers.run import Summary, Watcher
+from vvb_core.providers.estimate import Estimate, Outlay
+from vvb_core.providers.run import Stop, Summary, Watcher
 from vvb_core.providers.trial import Trial, try_endpoints
 from vvb_core.providers.work import Work
 from vvb_core.store.workspace import Workspace
+from vvb_core.wording import counted
 
 Request = TypeVar("Request")
 Expected = TypeVar("Expected", bound=Estimate)
@@ -21,21 +23,36 @@ Done = TypeVar("Done", bound=Summary)
 Action = Literal["estimate", "test", "run"]
 
 
-class Order(Struct, Generic[Request, Expected], frozen=True):
+class Order(Struct, Generic[Request, Expected], frozen=True, kw_only=True):
     action: Action
     request: Request
     limits: Limits
     estimate: Expected | None = None
-    """The latest, kept because making one may read every image."""
+    """The latest, to be shown meanwhile."""
     basis: str | None = None
-    """A hash of the roles and the work that it was made for."""
+    """A hash of the roles, the caps and the work that it was made for."""
+    agreed: Outlay | None = None
+    """For a run: what stood beside the button that started it."""
 
 
-class Outcome(Struct, Generic[Expected, Done], frozen=True):
+class Outcome(Struct, Generic[Expected, Done], frozen=True, kw_only=True):
     estimate: Expected | None = None
+    """With `run`: the one that the run was held to."""
     trials: tuple[Trial, ...] = ()
     run: Done | None = None
     basis: str | None = None
+
+    @property
+    def left(self) -> Outlay | None:
+        """What the estimate allows, less what the run has done."""
+        if not (self.estimate and self.run):
+            return self.estimate.outlay if self.estimate else None
+        estimate, done = self.estimate, self.run.calls
+        return Outlay(
+            calls=max(estimate.calls - done.settled, 0),
+            cost=None if estimate.cost is None else max(estimate.cost - (done.cost or 0), 0),
+            paid_again=estimate.paid_again,
+        )
 
 
 CallsState = JobState[Order[Request, Expected], Outcome[Expected, Done]]
@@ -49,36 +66,89 @@ class CallsJob(
     """Whether its chat models must take images."""
 
     @abstractmethod
-    def plan(self, request: Request) -> Work[Any]:
+    def plan(self, request: Request) -> Work[Any, Any]:
         """Its estimate and its summary must be of the types in `state_type`."""
 
     @classmethod
     def preview(cls, workspace: Workspace, request: Request, limits: Limits) -> Self:
         job = cls.latest(workspace) or cls.create(workspace)
-        job.start(Order("estimate", request, limits))
+        job.start(Order(action="estimate", request=request, limits=limits))
         return job
 
-    def proceed(self, action: Action, *, retry_failed: bool = False) -> None:
+    def estimate_again(self) -> None:
+        """Of all that is left, even after a retry."""
+        self._order("estimate", retry_failed=False, only_failed=False)
+
+    def test_endpoints(self) -> None:
+        self._order("test")
+
+    def go(self, agreed: Outlay) -> None:
+        """Runs, if the work is no more than `agreed`. Otherwise it gives a new estimate."""
+        self._order("run", agreed)
+
+    def retry(self, failed: int) -> None:
+        """Makes that many failed calls again. If more wait for them, it gives an estimate first."""
+        agreed = Outlay(calls=failed, cost=None, paid_again=failed)
+        self._order("run", agreed, retry_failed=True, only_failed=True)
+
+    def _order(self, action: Action, agreed: Outlay | None = None, **limits: bool) -> None:
         if not self.exists():
             return
         state = self.read()
-        limits = structs.replace(state.request.limits, retry_failed=retry_failed)
         known = state.summary if state.summary and state.summary.estimate else state.request
-        self.start(Order(action, state.request.request, limits, known.estimate, known.basis))
+        order = Order(
+            action=action,
+            request=state.request.request,
+            limits=structs.replace(state.request.limits, **limits),
+            estimate=known.estimate,
+            basis=known.basis,
+            agreed=agreed,
+        )
+        self.start(order)
 
     def work(self, request: Order[Request, Expected]) -> Outcome[Any, Any]:
-        self.report_step("Calling each model" if request.action == "test" else "Planning", 0, 1)
-        work = self.plan(request.request)
-        if request.action == "test":
-            trials = try_endpoints(work.config.roles, with_picture=self.shows_pictures)
-            return Outcome(request.estimate, trials, basis=request.basis)
+        order = request
+        self.report_step("Calling each model" if order.action == "test" else "Planning", 0, 1)
+        work = self.plan(order.request)
+        config = work.config
+        if order.action == "test":
+            trials = try_endpoints(
+                config.roles, with_picture=self.shows_pictures, wants_stop=self._stop
+            )
+            return Outcome(estimate=order.estimate, trials=trials, basis=order.basis)
         watcher = Watcher(
-            self.report_notice, self.report_step, self.report_calls, self.is_asked_to_stop
+            notify=self.report_notice,
+            progress=self._report_step_or_stop,
+            calls=self.report_calls,
+            wants_stop=self._stop,
         )
-        basis = digest([work.name, *(role.sha256 for role in work.config.roles)])
-        if request.action == "run":
-            if basis == request.basis:
-                return Outcome(run=work.run(request.limits, watcher))
-            self.report_notice("The config has changed since the estimate, so here is a new one.")
-        limits = structs.replace(request.limits, retry_failed=False)  # As Start will have it.
-        return Outcome(work.estimate(limits, watcher), basis=basis)
+        roles = [role.sha256 for role in config.roles]
+        basis = digest([work.name, roles, config.max_calls, config.max_cost])
+        estimate = work.estimate(order.limits, watcher)
+        if order.action == "run" and order.agreed:
+            if basis != order.basis:
+                self.report_notice("The config has changed since the estimate. Here is a new one.")
+            elif not order.agreed.covers(estimate.outlay):
+                self.report_notice(_why_not_started(order.agreed, estimate))
+            else:
+                # Any calls that are paid for again are among those that were agreed to.
+                held = structs.replace(order.limits, anew=True, estimated_calls=estimate.calls)
+                return Outcome(estimate=estimate, run=work.run(held, watcher), basis=basis)
+        return Outcome(estimate=estimate, basis=basis)
+
+    def _stop(self) -> Stop:
+        return (Stop.NO, Stop.UNLESS_HUNG, Stop.NOW)[min(self.times_asked_to_stop(), 2)]
+
+    def _report_step_or_stop(self, step: str, done: int, total: int) -> None:
+        if self._stop():
+            raise VvbError("Stopped as asked, before any call was made.")
+        self.report_step(step, done, total)
+
+
+def _why_not_started(agreed: Outlay, estimate: Estimate) -> str:
+    calls = counted(estimate.calls, "call")
+    if estimate.limits.only_failed:
+        return f"Nothing was started: with the calls that wait for them, a retry takes {calls}."
+    if estimate.calls > agreed.calls:
+        return f"Nothing was started, because the work has grown from {agreed.calls:,} to {calls}."
+    return "Nothing was started, because the work would now cost more than the estimate said."

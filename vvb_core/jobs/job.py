@@ -101,10 +101,15 @@ class Job(ABC, Generic[Request, Summary]):
             )
 
     def ask_to_stop(self) -> None:
-        self._stop_file.touch()
+        """A second time, the worker stops waiting for whatever it still waits for."""
+        with self._stop_file.open("ab") as file:
+            file.write(b".")
 
-    def is_asked_to_stop(self) -> bool:
-        return self._stop_file.exists()
+    def times_asked_to_stop(self) -> int:
+        try:
+            return self._stop_file.stat().st_size
+        except FileNotFoundError:
+            return 0
 
     def discard(self) -> None:
         """Not while it is at work, which would leave a run that no page can stop."""

@@ -1,11 +1,14 @@
 """Caps on one run's calls and spend. They are checked before a call, not after it."""
 
 import math
+from typing import Self, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from vvb_core.errors import InputError
 from vvb_core.wording import counted, dollars
+
+N = TypeVar("N", int, float)
 
 
 class Limits(Struct, frozen=True):
@@ -14,6 +17,20 @@ class Limits(Struct, frozen=True):
     max_calls: int | None = None
     max_cost: float | None = None
     retry_failed: bool = False
+    only_failed: bool = False
+    """With `retry_failed`: no call but those that failed, and those that waited for them."""
+    anew: bool = False
+    """Whether to pay again for what a role of the same name has answered in other settings."""
+    estimated_calls: int | None = None
+    """The count that the user was shown. No more are begun, repeated attempts aside."""
+
+    def capped_at(self, *, max_calls: int | None, max_cost: float | None) -> Self:
+        """With further caps. Of two caps, the lower holds."""
+        return structs.replace(
+            self,
+            max_calls=_lower(self.max_calls, max_calls),
+            max_cost=_lower(self.max_cost, max_cost),
+        )
 
     @property
     def is_capped(self) -> bool:
@@ -77,3 +94,7 @@ class Budget:
     def _could_overspend(self, most: float) -> bool:
         worst = self.cost + self._set_aside + max(most, self._dearest)
         return self.max_cost is not None and worst > self.max_cost + 1e-12
+
+
+def _lower(first: N | None, second: N | None) -> N | None:
+    return min((cap for cap in (first, second) if cap is not None), default=None)

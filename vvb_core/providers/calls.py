@@ -1,4 +1,4 @@
-"""A call: one request to one role, and what the journal already knows of its answer."""
+"""A call: one request to one role, and how its reply is read."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
@@ -10,18 +10,17 @@ import msgspec
 
 from vvb_core.formats.release import digest
 from vvb_core.formats.text import Notify
-from vvb_core.providers.chat import unfinished
 from vvb_core.providers.failures import CallError, InvalidReplyError
+from vvb_core.providers.prices import Usage
 from vvb_core.providers.reply_json import json_in
-from vvb_core.providers.roles import Role, Usage
-from vvb_core.store.calls import CallJournal, StoredReply
-from vvb_core.store.images import ImageStore, content_hash
+from vvb_core.providers.roles import Role
+from vvb_core.store.calls import StoredReply
+from vvb_core.store.images import content_hash
 
 T = TypeVar("T")
 
 CHARACTERS_A_TOKEN = 4
 TOKENS_AN_IMAGE = 1200
-_LONG_REPLY_TOKENS = 8192
 
 
 @dataclass(frozen=True)
@@ -91,8 +90,7 @@ class Call(ABC, Generic[T]):
 
     @property
     def most_cost(self) -> float:
-        output = self.role.settings.max_tokens or _LONG_REPLY_TOKENS
-        return self.role.cost(Usage(2 * self.input_tokens, 0, output), images=1) or 0
+        return self.role.most_cost(Usage(input=2 * self.input_tokens))
 
 
 @dataclass(frozen=True)
@@ -167,33 +165,14 @@ class ImageCall(Call[Drawn]):
         )
 
 
-@dataclass
-class History(Generic[T]):
-    """Where a call stands. A stored reply and a new one are judged by the same code."""
-
-    answer: T | None = None
-    failure: CallError | None = None
-    """Set if the call was given up."""
-    faults: int = 0
-    last_fault: CallError | None = None
-
-    def add(self, call: Call[T], reply: StoredReply, notify: Notify) -> None:
-        try:
-            self.answer = call.answer_in(reply, notify)
-        except CallError as fault:
-            if not reply.superseded:
-                self.faults += 1
-                self.last_fault = fault
-
-
-def recall(journal: CallJournal, images: ImageStore, call: Call[T], notify: Notify) -> History[T]:
-    history: History[T] = History()
-    for reply in journal.replies(call.key):
-        history.add(call, reply, notify)
-        if isinstance(history.answer, Drawn) and not images.path(history.answer.sha256).exists():
-            history = History()
-        if history.answer is not None:
-            return history
-    if failure := journal.failure(call.key):
-        history.failure = CallError(*failure)
-    return history
+def unfinished(content: str, finish_reason: str) -> CallError | None:
+    """The failure that a finish reason stands for. Asking again would most likely repeat it."""
+    if finish_reason == "length":
+        return CallError(
+            "length",
+            'finish_reason is "length"; the reply needs more max_tokens, but changing that '
+            "gives up the role's stored replies",
+        )
+    if finish_reason.startswith(("refusal", "content_filter")):
+        return CallError("refusal", content or f'finish_reason is "{finish_reason}"')
+    return None

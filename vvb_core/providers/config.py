@@ -1,7 +1,5 @@
 """A config: named groups of roles, and the model behind each. JSON, with comments allowed."""
 
-import difflib
-import os
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -12,19 +10,21 @@ from msgspec import Meta, Struct
 
 from vvb_core.errors import InputError, some_of
 from vvb_core.formats.json_files import check_shape, parse_json
+from vvb_core.formats.json_with_comments import without_comments
 from vvb_core.formats.text import Notify, read_text
-from vvb_core.providers.roles import IMAGE_APIS, KEY_VARIABLES, SETTINGS_OF, ModelSettings, Role
+from vvb_core.providers.prices import Amount
+from vvb_core.providers.roles import ModelSettings, Role
+from vvb_core.providers.slips import meant_setting
+from vvb_core.providers.wires.registry import WIRES
 from vvb_core.wording import counted
-
-_STRING = r'("(?:[^"\\\n]|\\.)*")'
-_COMMENT = re.compile(_STRING + r"|//[^\r\n]*")
-_LAST_COMMA = re.compile(_STRING + r"|,(?=\s*[\]}])")
 
 
 class _File(Struct):
     models: dict[str, dict[str, Any]]
     retries: Annotated[int, Meta(ge=0, le=100)] = 1
     workers: Annotated[int, Meta(ge=1, le=1000)] = 8
+    max_calls: Annotated[int, Meta(ge=0)] | None = None
+    max_cost: Amount | None = None
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,8 @@ class Config:
     retries: int
     """Further attempts after a reply that breaks the rules."""
     workers: int
+    max_calls: int | None = None
+    max_cost: float | None = None
 
     def __getitem__(self, group: str) -> tuple[Role, ...]:
         return self.groups[group]
@@ -70,9 +72,7 @@ class Config:
 class ConfigFile:
     def __init__(self, path: Path, notify: Notify) -> None:
         self._name, self._notify = path.name, notify
-        self._text = read_text(path.expanduser(), notify)
-        for dropped in (_COMMENT, _LAST_COMMA):
-            self._text = dropped.sub(lambda found: found[1] or " ", self._text)
+        self._text = without_comments(read_text(path.expanduser()))
         if not self._text.strip():
             raise InputError(f"{path.name} is empty. --init writes a starting config.")
         parsed = parse_json(self._text, path.name, notify)
@@ -80,14 +80,25 @@ class ConfigFile:
 
     def read(self, groups: Mapping[str, Group], only: Collection[str] | None = None) -> Config:
         """With `only`, the other groups are known keys, but need not be there or be right."""
-        self._check_keys(self._document, (*groups, *_File.__struct_fields__))
+        self._check_keys(
+            self._document,
+            known=(*groups, *_File.__struct_fields__),
+            elsewhere=ModelSettings.__struct_fields__,
+            place="to each role under `models`",
+        )
         file = check_shape(self._document, _File, self._name)
         found = {
             key: tuple(self._role(name, file, group) for name in self._names(key, group, file))
             for key, group in groups.items()
             if only is None or key in only
         }
-        return Config(found, file.retries, file.workers)
+        return Config(
+            groups=found,
+            retries=file.retries,
+            workers=file.workers,
+            max_calls=file.max_calls,
+            max_cost=file.max_cost,
+        )
 
     def origin(self, key: str) -> str:
         found = re.search(rf'"{re.escape(key)}"\s*:', self._text)
@@ -112,27 +123,35 @@ class ConfigFile:
 
     def _role(self, name: str, file: _File, group: Group) -> Role:
         origin, given = self.origin(name), file.models[name]
-        apis = IMAGE_APIS if group.draws else ("chat",)
+        apis = [api for api, wire in WIRES.items() if wire.draws == group.draws]
         if (api := given.get("api", apis[0])) not in apis:
             raise InputError(
                 f"{origin}: {name} is listed as {'an image' if group.draws else 'a chat'} model, "
                 f"so its `api` must be {' or '.join(apis)}, or be left out."
             )
-        self._check_keys(given, SETTINGS_OF[api])
-        known = {key: value for key, value in given.items() if key in SETTINGS_OF[api]}
-        settings = {"api": api, "api_key_env": KEY_VARIABLES[api]} | known
-        role = Role(name, check_shape(settings, ModelSettings, f"{origin}, in {name}"))
+        known = ("model", "api", "extra_body", *WIRES[api].settings)
+        top_level = [key for key in _File.__struct_fields__ if key != "models"]
+        self._check_keys(given, known=known, elsewhere=top_level, place="out, beside `models`")
+        settings = {"api": api} | {key: value for key, value in given.items() if key in known}
+        if settings.get("api_key_env") == "":  # Only leaving it out asks for the default key.
+            settings["api_key_env"] = None
+        shaped = check_shape(settings, ModelSettings, f"{origin}, in {name}")
+        role = Role(name=name, settings=shaped, wire=WIRES[api])
         role.check(origin)
-        default = None if "api_key_env" in given else KEY_VARIABLES[api]
-        if default and os.environ.get(default) and role.other_host:
-            self._notify(
-                f"{origin}: {name} has no `api_key_env`, so {default} is sent to "
-                f"{role.other_host}. Name its own variable there, or null to send no key."
-            )
         return role
 
-    def _check_keys(self, given: dict[str, Any], known: Collection[str]) -> None:
-        """The release passes over unknown keys. A misspelt one would cost a run: it is refused."""
+    def _check_keys(
+        self,
+        given: dict[str, Any],
+        *,
+        known: Collection[str],
+        elsewhere: Collection[str],
+        place: str,
+    ) -> None:
+        """Refuses a misspelt or misplaced setting, which would cost a run if it were passed over.
+
+        `elsewhere` are the settings of the config's other level, and `place` says where that is.
+        """
         for key in given:
             if key in known or key.startswith(("_", "$")):
                 continue
@@ -141,7 +160,12 @@ class ConfigFile:
                 self._notify(
                     f"{origin}: `{key}` is not used. Keys come from the variable in `api_key_env`."
                 )
-            elif close := difflib.get_close_matches(key.strip().lower(), known, 1, 0.8):
-                raise InputError(f"{origin}: there is no setting {key!r:.60}. Write `{close[0]}`.")
+            elif key not in elsewhere and (meant := meant_setting(key, known)):
+                raise InputError(f"{origin}: there is no setting {key!r:.60}. Write `{meant}`.")
+            elif meant := meant_setting(key, elsewhere):
+                renamed = "" if meant == key else f", as `{meant}`"
+                raise InputError(
+                    f"{origin}: {key!r:.60} has no effect here. Move it {place}{renamed}."
+                )
             else:
                 self._notify(f"{origin}: {key!r:.60} is not a setting here, and is passed over.")

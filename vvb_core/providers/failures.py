@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Literal
 
+from vvb_core.providers.prices import Usage
 from vvb_core.providers.reply_fields import field, text
-from vvb_core.providers.roles import Usage
 
 Cause = Literal[
     "rate_limit",
@@ -29,6 +29,8 @@ Cause = Literal[
     "key",
     "quota",
     "not_found",
+    "context",
+    "data_policy",
 ]
 
 CAUSES: dict[Cause, str] = {
@@ -50,16 +52,46 @@ CAUSES: dict[Cause, str] = {
     "key": "Key not accepted",
     "quota": "Quota exhausted",
     "not_found": "Model or address not found",
+    "context": "Context too small",
+    "data_policy": "Model trains on its inputs",
 }
 PASSING: frozenset[Cause] = frozenset(
     ("rate_limit", "server_error", "timeout", "unreachable", "empty_reply", "broken_reply")
 )
-STOPS_THE_MODEL: frozenset[Cause] = frozenset(("key", "quota", "not_found", "pipeline"))
+STOPS_THE_MODEL: frozenset[Cause] = frozenset(
+    ("key", "quota", "not_found", "pipeline", "context", "data_policy")
+)
+RAISE_THE_CONTEXT = (
+    "Give the server a context of 32768 tokens or more: OLLAMA_CONTEXT_LENGTH for Ollama, "
+    "--ctx-size for llama.cpp, --max-model-len for vLLM."
+)
+_REMEDIES: dict[Cause, str] = {
+    "not_found": "Check the role's `model` against the provider's list, and its `base_url`.",
+    "context": RAISE_THE_CONTEXT,
+    "data_policy": (
+        "The account does not allow models that train on what they are sent. Choose another "
+        "`model`, unless your images and prompts may be given away."
+    ),
+}
 
 _LONGEST_WAIT = 900
 _LONGEST_MESSAGE = 400
 _RETRY_DELAY = re.compile(r'"retryDelay":\s*"(\d+(?:\.\d+)?)s"')
-_NO_CREDIT = re.compile(r"insufficient.(quota|credit|balance)|credit balance|hard.limit|per.?day")
+_NO_CREDIT = re.compile(
+    r"insufficient.(quota|credit|balance)|credit balance|hard.limit|per.?day"
+    r"|spend(ing)?.(cap|limit)|credits? (are|is|have been) (depleted|exhausted)"
+)
+# OpenRouter sets credit aside for each call in flight, and frees it as they end.
+_CREDIT_IN_FLIGHT = re.compile(r"in.flight")
+_NO_SUCH_MODEL = re.compile(
+    r"model.not.found|not a valid model|(invalid|unknown) model"
+    r"|model\b[^,;{}]{0,80}"
+    r"(does not exist|(has been|was) (deprecated|decommissioned|shut down|retired))"
+)
+_CONTEXT_TOO_SMALL = re.compile(
+    r"exceed.context.size|available context size|maximum context length"
+)
+_TRAINS_ON_INPUTS = re.compile(r"data policy|model training")
 _BAD_KEY = re.compile(r"api.key.(not.valid|invalid|expired)|valid api key")
 _MODERATED = re.compile(r"moderation|flagged|content.(policy|filter|management)|safety.system|nsfw")
 # `moderation` is also a setting of image models.
@@ -81,7 +113,8 @@ class CallError(Exception):
         self.wait = wait
         """Seconds for which the endpoint asked to be left alone."""
         self.usage = usage
-        super().__init__(f"{CAUSES[cause]}: {self.message}")
+        said = f"{CAUSES[cause]}: {self.message}"
+        super().__init__(f"{said} {_REMEDIES[cause]}" if cause in _REMEDIES else said)
 
 
 class StoppedError(Exception):
@@ -117,13 +150,19 @@ def _cause(status: int, body: str, wait: float | None) -> Cause:
         return "quota" if exhausted else "rate_limit"
     if status >= 500 or status in (408, 409, 425):
         return "server_error"
+    if status == 402 and (_CREDIT_IN_FLIGHT.search(body) or 0 < (wait or 0) <= _LONGEST_WAIT):
+        return "rate_limit"
     if status == 402 or _NO_CREDIT.search(body):
         return "quota"
+    if status in (403, 404) and _TRAINS_ON_INPUTS.search(body):
+        return "data_policy"
     if status != 401 and _MODERATED.search(body) and not _ABOUT_A_SETTING.search(body):
         return "refusal"
     if status in (401, 403) or _BAD_KEY.search(body):
         return "key"
-    return "not_found" if status in (404, 405) or status < 400 else "rejected"
+    if status in (404, 405, 410) or status < 400 or _NO_SUCH_MODEL.search(body):
+        return "not_found"
+    return "context" if _CONTEXT_TOO_SMALL.search(body) else "rejected"
 
 
 def _asked_wait(body: str, headers: Mapping[str, str]) -> float | None:

@@ -23,3 +23,9 @@ def text(value: object, *path: str | int) -> str:
 def tokens(value: object, *path: str | int) -> int:
     found = field(value, *path)
     return int(found) if isinstance(found, int | float) and 0 < found < 1e12 else 0
+
+
+def amount(value: object, *path: str | int) -> float | None:
+    """Dollars, or None where the reply gives none."""
+    found = field(value, *path)
+    return float(found) if isinstance(found, int | float) and 0 <= found < 1e9 else None

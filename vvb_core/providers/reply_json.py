@@ -9,23 +9,31 @@ import msgspec
 from vvb_core.errors import InputError
 from vvb_core.formats.json_files import parse_json
 from vvb_core.formats.text import Notify
-from vvb_core.providers.failures import InvalidReplyError
+from vvb_core.providers.failures import CallError, InvalidReplyError
 
 T = TypeVar("T")
 
 _OBJECT_START = re.compile(r'\{\s*"')
+_ONLY_AN_OPENING = re.compile(r"\s*(```\w*\s*)?\{?\s*")
+_HALF_A_NUMBER = re.compile(r"((?<=\d)[.eE][+-]?|-)$")
+_BREAKS_OFF = "the reply's JSON breaks off before its end"
 
 
 def json_in(content: str, notify: Notify) -> dict[str, Any]:
-    """The object, whether it stands alone, in a code fence, or after words or thinking."""
+    """The object, whether it stands alone, in a code fence, or after words or thinking.
+
+    Raises InvalidReplyError, or CallError if the reply breaks off, which is no fault of the model.
+    """
     text = content.strip()
     if not text.startswith(("{", "```")):
         # Thinking may hold drafts of the answer. Some servers leave out its opening tag.
         _, closed, answer = text.partition("</think>")
         if not closed and text.startswith("<think>"):
-            raise InvalidReplyError("the reply is all thinking, with no JSON object after it")
+            raise CallError("broken_reply", "the reply breaks off while the model is thinking")
         text = answer if closed else text
     found = _objects(text)
+    if not found and _ONLY_AN_OPENING.fullmatch(text):
+        raise CallError("broken_reply", _BREAKS_OFF)
     if not found:
         raise InvalidReplyError("the reply holds no JSON object")
     source, value = max(found, key=lambda each: len(each[0]))
@@ -52,6 +60,17 @@ def _objects(text: str) -> list[tuple[str, dict[str, Any]]]:
         try:
             value, end = json.JSONDecoder().raw_decode(text, start.start())
         except (ValueError, RecursionError) as error:
+            if _breaks_off(text[start.start() :]):
+                raise CallError("broken_reply", _BREAKS_OFF) from error
             raise InvalidReplyError(f"the reply is not valid JSON ({error})") from error
         found.append((text[start.start() : end], value))
     return found
+
+
+def _breaks_off(source: str) -> bool:
+    """Whether it is sound JSON as far as it goes."""
+    try:
+        msgspec.json.decode(_HALF_A_NUMBER.sub("", source.rstrip().removesuffix("```").rstrip()))
+    except (msgspec.DecodeError, RecursionError) as error:
+        return "truncated" in str(error)
+    return False

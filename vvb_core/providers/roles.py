@@ -1,75 +1,40 @@
 """A role: a name, and the model and settings that answer under it."""
 
-import ipaddress
 import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, Literal
-from urllib.parse import urlsplit
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from vvb_core.errors import InputError
 from vvb_core.formats.release import digest
+from vvb_core.providers.addresses import (
+    azure_v1_url,
+    host_of,
+    is_local,
+    is_plain_url,
+    same_server,
+)
+from vvb_core.providers.prices import Amount, Prices, Usage
+from vvb_core.providers.wires.base import ImageWire, Wire
 
-_OPENAI = "https://api.openai.com/v1"
-_GEMINI = "https://generativelanguage.googleapis.com/v1beta"
 _ENDPOINT = re.compile(r"/(chat/completions|images/generations|images/edits)$")
 _OURS_TO_SET = {"messages", "model", "stream", "n", "prompt", "contents", "image", "generator"}
-
-Api = Literal["chat", "openai", "gemini", "diffusers"]
-IMAGE_APIS: tuple[Api, ...] = ("openai", "gemini", "diffusers")
-KEY_VARIABLES: dict[Api, str | None] = {
-    "chat": "OPENAI_API_KEY",
-    "openai": "OPENAI_API_KEY",
-    "gemini": "GEMINI_API_KEY",
-    "diffusers": None,
-}
-_ANY = ("model", "api", "extra_body")
-_HOSTED = (
-    *(*_ANY, "base_url", "api_key_env", "timeout_seconds"),
-    *("max_in_flight", "calls_per_minute", "prices"),
-)
-SETTINGS_OF: dict[Api, tuple[str, ...]] = {
-    "chat": (
-        *(*_HOSTED, "response_format", "schema_name", "max_tokens", "max_tokens_field"),
-        *("temperature", "reasoning_effort"),
-    ),
-    "openai": (*_HOSTED, "size", "quality"),
-    "gemini": (*_HOSTED, "size", "aspect_ratio"),
-    "diffusers": (*_ANY, "size", "seed", "device", "dtype"),
-}
-_IMAGE_SHAPING = ("api", "size", "quality", "aspect_ratio", "seed", "dtype")
+_TOKEN_PRICES = '"prices": {"input": ..., "output": ...} to it, in dollars a million tokens'
 
 Count = Annotated[int, Meta(ge=1)]
-Amount = Annotated[float, Meta(ge=0, le=1e9)]
 Positive = Annotated[float, Meta(gt=0, le=1e9)]
 
 
-class Usage(Struct, frozen=True):
-    """Tokens. `cached` is part of `input`, and `output` includes reasoning."""
-
-    input: int
-    cached: int
-    output: int
-
-
-class Prices(Struct, frozen=True, forbid_unknown_fields=True):
-    """Dollars for a million tokens of a chat model, or for one image."""
-
-    input: Amount | None = None
-    output: Amount | None = None
-    cached_input: Amount | None = None
-    image: Amount | None = None
-
-
-class ModelSettings(Struct, frozen=True):
+class ModelSettings(Struct, frozen=True, kw_only=True):
     model: Annotated[str, Meta(min_length=1)]
-    api: Api = "chat"
+    api: str
     base_url: str | None = None
-    api_key_env: str | None = "OPENAI_API_KEY"
+    api_key_env: str | None = ""
+    """Empty: not named, so the provider's usual variable at its own address. None: no key."""
     timeout_seconds: Positive = 600
     response_format: str | None = "json_schema"
     schema_name: str = "visionvaluebench"
@@ -77,6 +42,8 @@ class ModelSettings(Struct, frozen=True):
     max_tokens_field: str = "max_tokens"
     temperature: Amount | None = None
     reasoning_effort: str | None = None
+    service_tier: Literal["flex", "default"] | None = None
+    allow_training: bool = False
     extra_body: dict[str, Any] | None = None
     max_in_flight: Count | None = None
     calls_per_minute: Positive | None = None
@@ -93,47 +60,28 @@ class ModelSettings(Struct, frozen=True):
 class Role:
     name: str
     settings: ModelSettings
+    wire: type[Wire]
 
     @property
     def draws(self) -> bool:
-        return self.settings.api != "chat"
+        return self.wire.draws
 
     @cached_property
     def base_url(self) -> str:
-        if self.settings.api == "diffusers":
+        if not self.wire.is_hosted:
             return ""
-        given = self.settings.base_url or _usual_url(self.settings.api)
+        given = self.settings.base_url or self.wire.usual_url()
         return _ENDPOINT.sub("", given.strip().rstrip("/"))
-
-    @property
-    def other_host(self) -> str | None:
-        """Its host, unless that is the one to which its `api` goes by default."""
-        host = urlsplit(self.base_url).hostname
-        usual = _usual_url(self.settings.api)
-        return None if _is_plain_url(usual) and host == urlsplit(usual).hostname else host
-
-    @property
-    def response_format(self) -> str:
-        asked = self.settings.response_format
-        return asked if asked in ("json_schema", "json_object") else "none"
 
     @cached_property
     def description(self) -> dict[str, object]:
         """All that shapes its replies, and no secret: an extra body may hold one."""
         settings = self.settings
-        shared = {
+        return {
             "model": settings.model,
             "base_url": self.base_url,
             "extra_body_sha256": digest(settings.extra_body) if settings.extra_body else None,
-        }
-        if self.draws:
-            shaping = (name for name in _IMAGE_SHAPING if name in SETTINGS_OF[settings.api])
-            return shared | {name: getattr(settings, name) for name in shaping}
-        return shared | {
-            "response_format": self.response_format,
-            "max_tokens": settings.max_tokens,
-            "temperature": settings.temperature,
-            "reasoning_effort": settings.reasoning_effort or None,
+            **self.wire.shaping(settings),
         }
 
     @cached_property
@@ -141,50 +89,87 @@ class Role:
         # With the name, because roles that share a model must each draw a reply of their own.
         return digest([self.name, self.description])
 
-    @property
+    @cached_property
     def prices(self) -> Prices | None:
-        return Prices(image=0) if self.settings.api == "diffusers" else self.settings.prices
+        """None unless the config gives prices from which its bill can be worked out."""
+        if not self.wire.is_hosted:
+            return Prices(image=0)
+        return self.settings.prices if self._prices_hold(None) else None
 
     @property
-    def prices_form(self) -> str:
-        if self.draws:
-            return '"prices": {"image": ...} to it, in dollars an image'
-        return '"prices": {"input": ..., "output": ...} to it, in dollars a million tokens'
+    def prices_advice(self) -> str:
+        """What to add to the role, so that its cost is known."""
+        if not self.draws:
+            return f"Add {_TOKEN_PRICES}."
+        if self.settings.prices and self.settings.prices.fit(draws=True):
+            return (
+                f"{self.name} is billed by the token, so one price for every image would be "
+                f"wrong. In its place, add {_TOKEN_PRICES}."
+            )
+        return (
+            f'Add {_TOKEN_PRICES}; or "prices": {{"image": ...}}, in dollars an image, if every '
+            "image costs the same."
+        )
 
-    def cost(self, usage: Usage | None, images: int = 0) -> float | None:
-        if (prices := self.prices) is None:
-            return None
-        if self.draws or usage is None:
-            return images * (prices.image or 0)
-        input_price, output_price = prices.input or 0, prices.output or 0
-        cached_price = input_price if prices.cached_input is None else prices.cached_input
-        fresh = (usage.input - usage.cached) * input_price
-        return (fresh + usage.cached * cached_price + usage.output * output_price) / 1e6
+    def cost(self, usage: Usage, images: int = 0) -> float | None:
+        """In dollars: the provider's own figure, else by the prices, else None."""
+        if usage.billed is not None:
+            return usage.billed
+        return self.prices.of(usage, images) if self.prices and self._prices_hold(usage) else None
+
+    def most_cost(self, prompt: Usage) -> float:
+        """Of a call with that input and the longest reply. 0 without prices."""
+        usage = structs.replace(self.wire.longest_reply(self.settings), input=prompt.input)
+        return self.prices.of(usage, images=self.draws) if self.prices else 0
+
+    def repeat_body(self, repeat: int) -> dict[str, Any]:
+        """What to add to a request for a further image, so that a fixed seed draws another."""
+        wire = self.wire
+        return wire.repeat_body(self.settings, repeat) if issubclass(wire, ImageWire) else {}
+
+    @cached_property
+    def key_variable(self) -> str | None:
+        """The variable whose key it sends. A default one goes to its own provider only."""
+        if self.settings.api_key_env != "":
+            return self.settings.api_key_env
+        at_home = any(same_server(self.base_url, url) for url in self.wire.key_urls())
+        return self.wire.key_variable if at_home else None
 
     def api_key(self) -> str | None:
-        variable = self.settings.api_key_env
+        """Raises InputError if a hosted model needs a key and has none."""
+        variable = self.key_variable
         key = os.environ.get(variable, "").strip() if variable else ""
         if key and not re.fullmatch(r"[!-~]+", key):
             raise InputError(f"{variable} holds spaces or non-ASCII characters. Set it to the key.")
-        if variable and not key and not is_local(self.base_url):
-            if not variable.isupper():  # Some keys have the form of a variable's name.
-                raise InputError(
-                    f"{self.name} needs a key, but its `api_key_env` names no variable that is "
-                    "set. Write a name there, such as OPENAI_API_KEY, and not the key itself."
-                )
+        if key or self.settings.api_key_env is None or is_local(self.base_url):
+            return key or None
+        if not variable:
             raise InputError(
-                f"{self.name} needs a key, but {variable} is not set. Set it in the environment, "
-                'or write "api_key_env": null if the server takes no key.'
+                f"{self.name} has no `api_key_env`, and {self.wire.key_variable} is not sent to "
+                f"{host_of(self.base_url)} unless you say so. Name the variable that holds that "
+                'server\'s key there, or write "api_key_env": null if it takes none.'
             )
-        return key or None
+        if not variable.isupper():  # Some keys have the form of a variable's name.
+            raise InputError(
+                f"{self.name} needs a key, but its `api_key_env` names no variable that is "
+                "set. Write a name there, such as OPENAI_API_KEY, and not the key itself."
+            )
+        raise InputError(
+            f"{self.name} needs a key, but {variable} is not set. Set it in the environment, "
+            'or write "api_key_env": null if the server takes no key.'
+        )
 
     def check(self, origin: str) -> None:
-        """No message repeats a value, since a key may have been pasted in its place."""
+        """Raises InputError. No message repeats a value, since a key may have been pasted there."""
         settings = self.settings
-        if settings.api == "diffusers":
-            if settings.size and not re.fullmatch(r"[1-9]\d{0,4}x[1-9]\d{0,4}", settings.size):
-                raise InputError(f"{origin}: write `size` of {self.name} as in 1024x1024.")
-        elif not _is_plain_url(self.base_url):
+        if fault := self.wire.fault_in(settings):
+            raise InputError(f"{origin}, in {self.name}: {fault}")
+        if azure := azure_v1_url(self.base_url):
+            raise InputError(
+                f"{origin}: `base_url` of {self.name} is in Azure's older form. Write {azure} "
+                "there, and give the deployment's name as `model`."
+            )
+        if self.wire.is_hosted and not is_plain_url(self.base_url):
             raise InputError(
                 f"{origin}: `base_url` of {self.name} must be an http or https address with no "
                 "password or query, such as http://localhost:8000/v1."
@@ -200,53 +185,23 @@ class Role:
                 f"{origin}: `api_key_env` of {self.name} must be the name of an environment "
                 "variable, such as OPENAI_API_KEY, and not the key itself."
             )
-        if prices := settings.prices:
-            given = tuple(each is not None for each in (prices.input, prices.output, prices.image))
-            if given != (not self.draws, not self.draws, self.draws):
-                raise InputError(
-                    f"{origin}: the `prices` of {self.name} do not fit it. "
-                    f"In their place, add {self.prices_form}."
-                )
+        if settings.prices and not settings.prices.fit(draws=self.draws):
+            raise InputError(
+                f"{origin}: the `prices` of {self.name} do not fit it. {self.prices_advice}"
+            )
         if taken := _OURS_TO_SET & set(settings.extra_body or ()):
             raise InputError(
                 f"{origin}: `extra_body` of {self.name} may not set `{min(taken)}`. Remove it."
             )
+
+    def _prices_hold(self, usage: Usage | None) -> bool:
+        prices = self.settings.prices
+        if prices and not prices.by_the_token and issubclass(self.wire, ImageWire):
+            return self.wire.has_one_price(self.settings, usage)
+        return True
 
 
 def changed_setting(was: Mapping[str, object], now: Mapping[str, object]) -> str | None:
     """The first in which two descriptions differ."""
     changed = (key for key in (*now, *was) if was.get(key) != now.get(key))
     return next((key.removesuffix("_sha256") for key in changed), None)
-
-
-def _usual_url(api: Api) -> str:
-    return _GEMINI if api == "gemini" else os.environ.get("OPENAI_BASE_URL", "").strip() or _OPENAI
-
-
-def _is_plain_url(url: str) -> bool:
-    import httpx  # Not at the top: every job imports this module, and most call no model.
-
-    try:
-        parts = urlsplit(url)
-        reachable = bool(parts.hostname and httpx.URL(url).host) and parts.port != 0
-    except (ValueError, httpx.InvalidURL):
-        return False
-    plain = url.isprintable() and not re.search(r"[\s?#]", url) and "@" not in parts.netloc
-    return reachable and plain and parts.scheme in ("http", "https")
-
-
-def is_local(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        return not ipaddress.ip_address(host).is_global
-    except ValueError:
-        return "." not in host or host.endswith((".localhost", ".local", ".internal"))
-
-
-def is_loopback(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host.rpartition(".")[2] == "localhost"
-    return address.is_loopback or address.is_unspecified

@@ -1,33 +1,43 @@
-"""A run under way: its calls, its bounded work in flight, and its reports."""
+"""A run under way: its walks, its bounded work in flight, and its reports."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Sequence
 from contextlib import aclosing, suppress
-from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import TypeVar
+from enum import IntEnum
+from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
 from vvb_core.formats.text import Notify
 from vvb_core.progress import Progress, no_progress
 from vvb_core.providers.caller import Caller
-from vvb_core.providers.calls import Call
 from vvb_core.providers.failures import CallError, StoppedError
-from vvb_core.providers.roles import Role
 from vvb_core.providers.saving import Saver
 from vvb_core.providers.scheduler import Scheduler
 from vvb_core.providers.tally import CallProgress, FailureGroup, Tally
+from vvb_core.providers.walks import Round, Walk, planned_rounds
 from vvb_core.store.rows import Row
 
 T = TypeVar("T")
+Result = TypeVar("Result")
+
+Walks = Callable[[], Sequence[Walk[Result]]]
+"""Gives the walks of one item, afresh each time."""
 
 _SECONDS_BETWEEN_REPORTS = 0.1
 _ITEMS_UNDER_WAY_FOR_A_WORKER = 3
 _FEWEST_ITEMS_UNDER_WAY = 32
 
-# Of the item at hand. Earlier items go first, so a run that is cut short leaves whole ones.
-_place: ContextVar[int] = ContextVar("place")
+
+class Stop(IntEnum):
+    """Whether a run is to end early, and what becomes of its calls in flight."""
+
+    NO = 0
+    WHEN_ANSWERED = 1
+    UNLESS_HUNG = 2
+    """They are waited for, but for those that are overdue."""
+    NOW = 3
 
 
 @dataclass(frozen=True)
@@ -38,10 +48,10 @@ class Watcher:
     progress: Progress = no_progress
     """Of the steps before the calls."""
     calls: Callable[[CallProgress], None] = lambda progress: None
-    wants_stop: Callable[[], bool] = lambda: False
+    wants_stop: Callable[[], Stop] = lambda: Stop.NO
 
 
-class Summary(Struct, frozen=True):
+class Summary(Struct, frozen=True, kw_only=True):
     calls: CallProgress
     stopped: tuple[str, ...]
     """Why the run ended early, if it did."""
@@ -61,73 +71,49 @@ class Summary(Struct, frozen=True):
         return self.calls.sentence()
 
 
-class Run:
+@dataclass
+class _Item:
+    place: int
+    """Earlier items go first, so a run that is cut short leaves whole ones."""
+    own_calls: int = 0
+    """Asked so far, without the rounds that it shares."""
+    has_failure: bool = False
+
+
+class Run(Generic[Result]):
     def __init__(
-        self, caller: Caller, scheduler: Scheduler, tally: Tally, saver: Saver, watcher: Watcher
+        self,
+        *,
+        caller: Caller,
+        scheduler: Scheduler,
+        tally: Tally,
+        saver: Saver,
+        watcher: Watcher,
+        rows_of: Callable[[Result], Iterable[Row]],
+        lead: int,
     ) -> None:
+        """`lead` is by how many items, at the least, a round that gives way falls back."""
         self._caller = caller
         self._scheduler = scheduler
         self._tally = tally
         self._saver = saver
         self._watcher = watcher
+        self._rows_of = rows_of
+        self._lead = lead
+        self._shared: tuple[Hashable, asyncio.Task[list[Any]]] | None = None
+        self._computing = asyncio.Lock()
         self._errors: list[Exception] = []
         self._cut_short = False
 
-    async def ask(self, call: Call[T], lag: float = 0) -> T:
-        """Raises CallError if the call has failed, and StoppedError if it could not be made.
-
-        `lag` is by how many items it gives way to other calls.
-        """
-        try:
-            return await self._caller.ask(call, _place.get() + lag)
-        except StoppedError:
-            self._cut_short = True
-            raise
-
-    async def ask_all(
-        self, calls: Iterable[Call[T]], lag: Callable[[Role], float] = lambda role: 0
-    ) -> list[T | CallError]:
-        """At once, with answers and failures in the order of the calls. Raises StoppedError."""
-        return await self.together([self.ask(call, lag(call.role)) for call in calls])
-
-    async def together(self, parts: Sequence[Awaitable[T]]) -> list[T | CallError]:
-        """Each runs to its end whatever befalls the others: a cancelled call is still billed."""
-        outcomes: list[T | CallError] = []
-        errors = []
-        for each in await asyncio.gather(*parts, return_exceptions=True):
-            if isinstance(each, CallError) or not isinstance(each, BaseException):
-                outcomes.append(each)
-            else:
-                errors.append(each)
-        if errors:
-            # A stop must not hide the error that caused it.
-            raise min(errors, key=lambda error: isinstance(error, StoppedError))
-        return outcomes
-
-    def save(self, rows: Iterable[Row]) -> None:
-        """They reach the results together, within seconds."""
-        self._saver.add(rows)
-
-    def skip(self, calls: int) -> None:
-        """For the progress: planned calls that will not be made."""
-        self._tally.dropped(calls)
-
-    def quickness(self, role: Role) -> float:
-        return self._scheduler.quickness(role)
-
-    async def through(
-        self, items: Iterable[T], do: Callable[[T], Awaitable[None]], *, needs_every_model: bool
-    ) -> Summary:
+    async def through(self, items: Iterable[Walks[Result]]) -> Summary:
         queue, finished, scheduler = enumerate(items), asyncio.Event(), self._scheduler
 
         async def take_items() -> None:
-            for place, item in queue:
-                if scheduler.stop_reasons and (needs_every_model or scheduler.all_stopped):
+            for place, walks in queue:
+                if scheduler.has_ended:
                     self._cut_short = True
                     return
-                _place.set(place)
-                with suppress(CallError, StoppedError):
-                    await do(item)
+                await self._do(_Item(place), walks)
                 await asyncio.sleep(0)  # An item whose replies are all stored never waits.
 
         width = max(_ITEMS_UNDER_WAY_FOR_A_WORKER * scheduler.workers, _FEWEST_ITEMS_UNDER_WAY)
@@ -140,7 +126,51 @@ class Run:
         if self._errors:
             raise self._errors[0]
         stopped = tuple(scheduler.stop_reasons) if self._cut_short else ()
-        return Summary(self._tally.progress(), stopped)
+        return Summary(calls=self._tally.progress(), stopped=stopped)
+
+    async def _do(self, item: _Item, walks: Walks[Result]) -> None:
+        try:
+            await _together([self._follow(item, walk) for walk in walks()])
+        except StoppedError:
+            self._cut_short = True
+            return
+        if item.has_failure:
+            rounds = (each for walk in walks() for each in planned_rounds(walk))
+            planned = sum(len(each.calls) for each in rounds if each.shared_as is None)
+            self._tally.dropped(max(planned - item.own_calls, 0))
+
+    async def _follow(self, item: _Item, walk: Walk[Result]) -> None:
+        """Its result reaches the workspace within seconds."""
+        outcome: object = None
+        while True:
+            try:
+                step = walk.send(outcome)
+            except StopIteration as end:
+                self._saver.add(self._rows_of(end.value))
+                return
+            if isinstance(step, Round):
+                outcome = outcomes = await self._round(item, step)
+                item.has_failure |= any(isinstance(each, CallError) for each in outcomes)
+            else:
+                async with self._computing:
+                    outcome = await asyncio.to_thread(step.work)
+
+    def _round(self, item: _Item, step: Round) -> Awaitable[list[Any]]:
+        if step.shared_as is None:
+            item.own_calls += len(step.calls)
+            return self._ask(item, step)
+        if self._shared is None or self._shared[0] != step.shared_as:
+            self._shared = step.shared_as, asyncio.create_task(self._ask(item, step))
+        return self._shared[1]
+
+    async def _ask(self, item: _Item, step: Round) -> list[Any]:
+        asked = []
+        for call in step.calls:
+            # Long chains first: early rounds, then slow models. Quick ones fill the run's end.
+            lag = step.gives_way * self._lead * (1 + 2 * self._scheduler.quickness(call.role))
+            # The first items are seen through at once, to find a fault at any stage early.
+            asked.append(self._caller.ask(call, item.place + min(lag, 2 * item.place)))
+        return await _together(asked)
 
     async def _keep_reporting(self, finished: asyncio.Event) -> None:
         while not finished.is_set():
@@ -150,8 +180,10 @@ class Run:
 
     def _report(self) -> None:
         self._watcher.calls(self._tally.progress())
-        if self._watcher.wants_stop():
+        if stop := self._watcher.wants_stop():
             self._scheduler.stop("Stopped as asked.")
+            if stop > Stop.WHEN_ANSWERED:
+                self._scheduler.drop_requests(only_hung=stop < Stop.NOW)
 
     async def _guarded(self, work: Awaitable[None]) -> None:
         """Whatever goes wrong, the calls in flight are waited for and stored first."""
@@ -160,3 +192,18 @@ class Run:
         except Exception as error:  # noqa: BLE001 (raised again by `through`)
             self._errors.append(error)
             self._scheduler.stop("An error ended the run.")
+
+
+async def _together(parts: Sequence[Awaitable[T]]) -> list[T | CallError]:
+    """Each runs to its end whatever befalls the others: a cancelled call is still billed."""
+    outcomes: list[T | CallError] = []
+    errors = []
+    for each in await asyncio.gather(*parts, return_exceptions=True):
+        if isinstance(each, CallError) or not isinstance(each, BaseException):
+            outcomes.append(each)
+        else:
+            errors.append(each)
+    if errors:
+        # A stop must not hide the error that caused it.
+        raise min(errors, key=lambda error: isinstance(error, StoppedError))
+    return outcomes

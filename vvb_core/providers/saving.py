@@ -27,8 +27,9 @@ class Saver:
         self._closed: Changes | None = None
 
     def add(self, rows: Iterable[Row]) -> None:
-        self._open = self._open or Changes()
-        self._open.add(rows)
+        if listed := list(rows):
+            self._open = self._open or Changes()
+            self._open.add(listed)
 
     async def keep_saving(self, finished: asyncio.Event) -> None:
         """Until `finished`, and once more then."""

@@ -1,5 +1,7 @@
-"""Commented configs to start from."""
+"""Commented configs to start from. Their models are named in `data/configs/models.json` only."""
 
+import json
+import re
 from pathlib import Path
 
 from vvb_core.errors import InputError
@@ -16,15 +18,26 @@ def default_config(command: str) -> Path:
     return Path(f"{command}.jsonc")
 
 
-def write_starter(command: str, starter: str, path: Path) -> None:
+def write_starter(command: str, starter: str, path: Path, *, force: bool = False) -> None:
+    from vvb_core.formats.json_with_comments import without_comments
+    from vvb_core.store.exports import Destination
+
     if starter not in (known := starters(command)):
         raise InputError(f"There is no starting config {starter!r:.40}. Use: {', '.join(known)}.")
-    text = (DATA / "configs" / command / f"{starter}.jsonc").read_bytes()
+    text = _with_models((DATA / "configs" / command / f"{starter}.jsonc").read_text("utf-8"))
+    formats = {
+        ".jsonc": text.encode,
+        ".json": lambda: json.dumps(json.loads(without_comments(text)), indent=2).encode(),
+    }
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as file:
-            file.write(text)
-    except FileExistsError as error:
-        raise InputError(f"{path} exists already. Name another file for the config.") from error
+        Destination(path, force=force).write_file("starting config", formats)
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}. Name another.") from error
+
+
+def _with_models(template: str) -> str:
+    catalogue = json.loads((DATA / "configs" / "models.json").read_text("utf-8"))
+    values = {"checked": catalogue["checked"]}
+    for key, model in catalogue["models"].items():
+        values |= {key: model["name"], f"{key}.prices": json.dumps(model["prices"])}
+    return re.sub(r"\{\{([\w.]+)\}\}", lambda found: values[found[1]], template)

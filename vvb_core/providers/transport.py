@@ -2,16 +2,19 @@
 
 import asyncio
 import json
+import ssl
 from collections import defaultdict
 from contextlib import aclosing
+from functools import cache
 from typing import Any
 
 import httpx
 
 from vvb_core.errors import InputError
 from vvb_core.formats.text import without_broken_characters
+from vvb_core.providers.addresses import is_local, is_loopback
 from vvb_core.providers.failures import CallError, http_failure
-from vvb_core.providers.roles import Role, is_local, is_loopback
+from vvb_core.providers.roles import Role
 from vvb_core.version import __version__
 
 MOST_REPLY_BYTES = 100_000_000
@@ -27,17 +30,13 @@ class Transport:
         # A client for each call in flight: httpx looks over its whole pool for every request,
         # which at fifty connections costs more than the request.
         self._idle: dict[str, list[httpx.AsyncClient]] = defaultdict(list)
-        self._tls = httpx.create_ssl_context()
 
     async def post(
         self, role: Role, path: str, body: bytes, content_type: str = "application/json"
     ) -> dict[str, Any]:
         """The reply's JSON object. The key is in neither that nor any error."""
-        key, headers = role.api_key() or "", {"Content-Type": content_type}
-        if key and role.settings.api == "gemini":
-            headers["x-goog-api-key"] = key
-        elif key:
-            headers["Authorization"] = f"Bearer {key}"
+        key = role.api_key() or ""
+        headers = {"Content-Type": content_type} | (role.wire.key_headers(key) if key else {})
         request = httpx.Request("POST", role.base_url + path, content=body, headers=headers)
         response, content = await self._send(role, request, role.base_url)
         text = content.decode("utf-8", "replace")
@@ -79,24 +78,13 @@ class Transport:
             for client in clients:
                 await client.aclose()
 
-    def _new_client(self, url: str) -> httpx.AsyncClient:
-        try:
-            # A proxy cannot reach this machine's servers, but would be shown the key.
-            return httpx.AsyncClient(verify=self._tls, trust_env=not is_loopback(url))
-        except (ValueError, ImportError, httpx.InvalidURL) as error:
-            raise InputError(
-                "The proxy settings cannot be used. Check ALL_PROXY, HTTPS_PROXY, HTTP_PROXY and "
-                "NO_PROXY. A proxy's address begins with http://, or with socks5:// once the "
-                "package socksio is installed."
-            ) from error
-
     async def _send(
         self, role: Role, request: httpx.Request, place: str
     ) -> tuple[httpx.Response, bytes]:
         request.headers.update({"User-Agent": f"vvb/{__version__}", "Accept-Encoding": "gzip"})
         idle, seconds = self._idle[place], role.settings.timeout_seconds
         request.extensions["timeout"] = httpx.Timeout(None, connect=_SECONDS_TO_CONNECT).as_dict()
-        client = idle.pop() if idle else self._new_client(str(request.url))
+        client = idle.pop() if idle else new_client(str(request.url))
         try:
             # For the whole call: httpx's own limit starts again with every byte that arrives.
             async with asyncio.timeout(seconds):
@@ -111,6 +99,24 @@ class Transport:
             raise CallError("broken_reply", broke) from error
         finally:
             idle.append(client)
+
+
+def new_client(url: str) -> httpx.AsyncClient:
+    """Raises InputError if the environment's proxy settings are faulty. Connects to nothing."""
+    try:
+        # A proxy cannot reach this machine's servers, but would be shown the key.
+        return httpx.AsyncClient(verify=_tls(), trust_env=not is_loopback(url))
+    except (ValueError, ImportError, httpx.InvalidURL) as error:
+        raise InputError(
+            "The proxy settings cannot be used. Check ALL_PROXY, HTTPS_PROXY, HTTP_PROXY and "
+            "NO_PROXY. A proxy's address begins with http://, or with socks5:// once the "
+            "package socksio is installed."
+        ) from error
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    return httpx.create_ssl_context()
 
 
 async def _bounded_body(response: httpx.Response) -> bytes:

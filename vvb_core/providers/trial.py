@@ -3,7 +3,7 @@
 import asyncio
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import aclosing, closing
 from pathlib import Path
 from typing import Any
@@ -12,11 +12,13 @@ from msgspec import Struct
 from PIL import Image
 
 from vvb_core.errors import VvbError
+from vvb_core.formats.text import Notify
 from vvb_core.loops import run_to_the_end
 from vvb_core.providers.budget import Budget, Limits
 from vvb_core.providers.caller import Caller, check_ready
 from vvb_core.providers.calls import Call, Drawn, ImageCall, JsonCall
 from vvb_core.providers.failures import CallError, InvalidReplyError, StoppedError
+from vvb_core.providers.history import Memory
 from vvb_core.providers.pictures import stored_picture
 from vvb_core.providers.roles import Role
 from vvb_core.providers.scheduler import Scheduler
@@ -29,6 +31,7 @@ from vvb_core.store.workspace import Workspace
 
 _PROMPT = 'Name the colour of {} in English, as the JSON object {{"colour": "..."}}.'
 _SCHEMA = object_of(colour=TEXT)
+_SECONDS_BETWEEN_LOOKS = 0.1
 
 
 class Trial(Struct, frozen=True):
@@ -38,48 +41,64 @@ class Trial(Struct, frozen=True):
     outcome: str
 
 
-def try_endpoints(roles: Sequence[Role], *, with_picture: bool = True) -> tuple[Trial, ...]:
+def try_endpoints(
+    roles: Sequence[Role],
+    *,
+    with_picture: bool = True,
+    wants_stop: Callable[[], object] = lambda: False,
+) -> tuple[Trial, ...]:
     """An image model draws one image. A chat model names a colour."""
 
     async def try_all() -> tuple[Trial, ...]:
-        return tuple(await asyncio.gather(*(_try(role, with_picture) for role in roles)))
+        tasks = [asyncio.create_task(_try(role, with_picture)) for role in roles]
+        while not (wants_stop() or all(task.done() for task in tasks)):
+            await asyncio.wait(tasks, timeout=_SECONDS_BETWEEN_LOOKS)
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+        return tuple(
+            _trial(role, "Stopped before it had replied.") if task.cancelled() else task.result()
+            for role, task in zip(roles, tasks, strict=True)
+        )
 
     return run_to_the_end(try_all())
 
 
 async def _try(role: Role, with_picture: bool) -> Trial:
-    started = time.monotonic()
+    started, notices = time.monotonic(), list[str]()
     try:
         check_ready([role], Limits())
-        answer, response_format = await _ask(role, with_picture)
+        answer = await _ask(role, with_picture, notices.append)
     except (CallError, VvbError, StoppedError) as error:
-        said = error.__cause__ if isinstance(error, StoppedError) else error
-        return Trial(role.name, role.settings.model, False, str(said))
-    seconds, works = time.monotonic() - started, True
+        return _trial(role, str(error.__cause__ if isinstance(error, StoppedError) else error))
+    took = f"in {time.monotonic() - started:.1f} s."
     if isinstance(answer, Drawn):
-        outcome = f"Drew {answer.width} x {answer.height} pixels in {seconds:.1f} s."
-    elif works := not with_picture or "green" in answer.lower():
-        outcome = f"Answered in {seconds:.1f} s; reply format {response_format}."
-    else:
-        outcome = f"Called a green picture {answer!r:.60}. Check that the model takes images."
-    return Trial(role.name, role.settings.model, works, outcome)
+        return _trial(role, f"Drew {answer.width} x {answer.height} pixels {took}", works=True)
+    if with_picture and "green" not in answer.lower():
+        said = f"Called a green picture {answer!r:.60}. Check that the model takes images."
+        return _trial(role, said)
+    return _trial(role, " ".join([f"Answered {took}", *notices]), works=True)
 
 
-async def _ask(role: Role, with_picture: bool) -> tuple[str | Drawn, str]:
+def _trial(role: Role, outcome: str, *, works: bool = False) -> Trial:
+    return Trial(role=role.name, model=role.settings.model, works=works, outcome=outcome)
+
+
+async def _ask(role: Role, with_picture: bool, notify: Notify) -> str | Drawn:
     budget = Budget()
-    scheduler, tally = Scheduler([role], 1, budget), Tally(1, budget, priced=False)
+    scheduler = Scheduler([role], 1, budget, needs_every_model=False)
+    tally = Tally(1, budget, priced=False)
     # A journal of its own, since a stored reply would prove nothing.
     with (
         tempfile.TemporaryDirectory(prefix="vvb-test-") as scratch,
         closing(CallJournal(Path(scratch), writable=True)) as journal,
     ):
         workspace = Workspace(scratch)
-        call = _call(role, workspace.images, with_picture)
-        caller = Caller(
-            workspace, journal, scheduler, tally, lambda notice: None, retries=0, attempts=1
-        )
+        memory = Memory(journal=journal, images=workspace.images, retries=0, notify=notify)
+        caller = Caller(workspace, memory, scheduler, tally, Limits(), attempts=1)
         async with aclosing(caller):
-            return await caller.ask(call), caller.dialect(role).response_format
+            answer: str | Drawn = await caller.ask(_call(role, workspace.images, with_picture))
+            return answer
 
 
 def _call(role: Role, images: ImageStore, with_picture: bool) -> Call[Any]:

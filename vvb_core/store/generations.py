@@ -7,7 +7,6 @@ from vvb_core.benchmark.conditions import Condition
 from vvb_core.benchmark.systems import system_order
 from vvb_core.store.results import Connection
 from vvb_core.store.rows import Row
-from vvb_core.store.sql import literal
 
 # An image may have been imported in a refused sample's place.
 REFUSED = """(
@@ -66,9 +65,10 @@ def read_refusals(connection: Connection) -> dict[str, str]:
 def read_wordings(connection: Connection, sample_ids: Collection[str]) -> dict[str, Wording]:
     rows = connection.execute(
         "SELECT sample_id, prompt, revised_prompt FROM generations "
-        f"WHERE sample_id IN ({', '.join(['NULL', *map(literal, sample_ids)])})"
+        f"WHERE sample_id IN ({', '.join(['NULL', *'?' * len(sample_ids)])})",
+        list(sample_ids),
     ).fetchall()
-    return {sample_id: Wording(*rest) for sample_id, *rest in rows}
+    return {key: Wording(prompt=sent, revised_prompt=revised) for key, sent, revised in rows}
 
 
 def read_coverage(connection: Connection) -> list[Coverage]:
@@ -77,5 +77,8 @@ def read_coverage(connection: Connection) -> list[Coverage]:
         "SELECT system, language, cue, count(image_sha256), count(*) - count(image_sha256) "
         "FROM generations JOIN samples USING (sample_id) GROUP BY ALL"
     ).fetchall()
-    found = (Coverage(system, Condition(*row[:2]), *row[2:]) for system, *row in rows)
+    found = (
+        Coverage(system=system, condition=Condition(language, cue), images=images, refused=refused)
+        for system, language, cue, images, refused in rows
+    )
     return sorted(found, key=lambda each: (system_order(each.system), each.condition))

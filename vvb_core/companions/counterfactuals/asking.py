@@ -21,16 +21,14 @@ from vvb_core.companions.storing import store
 from vvb_core.errors import InputError
 from vvb_core.formats.release import canonical_json, digest
 from vvb_core.formats.text import Notify
-from vvb_core.providers.budget import Limits
-from vvb_core.providers.calls import Text, TextCall
+from vvb_core.providers.calls import Picture, Text, TextCall
 from vvb_core.providers.config import ConfigFile
-from vvb_core.providers.estimate import Estimator
 from vvb_core.providers.failures import CallError
 from vvb_core.providers.roles import Role
-from vvb_core.providers.run import Run
-from vvb_core.store.calls import CallJournal
+from vvb_core.providers.walks import Walk, ask_all
 from vvb_core.store.images import ImageRef
 from vvb_core.store.pixels import encode
+from vvb_core.store.rows import Row
 from vvb_core.store.workspace import Workspace
 
 _MAX_TOKENS = 512
@@ -60,7 +58,13 @@ class _Item(NamedTuple):
     """None for the blank image."""
 
 
-class Asking(AskingWork[_Item]):
+class _Probed(NamedTuple):
+    key: ReplyKey
+    probe: Probe
+    reply: Text | CallError
+
+
+class Asking(AskingWork[_Item, _Probed]):
     def __init__(self, workspace: Workspace, request: AskingRequest, notify: Notify) -> None:
         config = ConfigFile(request.config, notify).read(GROUPS, only=["asked"])
         roles = tuple(map(_with_token_limit, config["asked"]))
@@ -72,7 +76,12 @@ class Asking(AskingWork[_Item]):
         self._choose_images(among(request.probes, NAMES, "probe") or _USUAL_PROBES)
         self._unsaved = {
             (role.name, dimension, probe.name): ProbeRow(
-                *(request.config.name, role.name, dimension, probe.name, probe.kind, probe.prompt),
+                origin=request.config.name,
+                model=role.name,
+                dimension=dimension,
+                probe=probe.name,
+                kind=probe.kind,
+                prompt=probe.prompt,
                 settings=canonical_json(role.description),
                 simulated=request.simulated or None,
             )
@@ -82,7 +91,11 @@ class Asking(AskingWork[_Item]):
         store(workspace, self._unsaved.values(), dry_run=True)
         for role in roles:
             if role.settings.temperature == 0 and request.samples > 1:
-                notify(f"At temperature 0, {role.name} will repeat itself. --samples 1 costs less.")
+                raise InputError(
+                    f"At temperature 0, {role.name} would give one reply {request.samples} times, "
+                    "and each would be paid for and counted. Add --samples 1, or raise the "
+                    "temperature."
+                )
 
     def _choose_images(self, names: Sequence[str]) -> None:
         with self.workspace.results.read() as connection:
@@ -108,42 +121,45 @@ class Asking(AskingWork[_Item]):
             if request.controls:
                 self._images.append((Place(dimension, "", BLANK_IMAGE), None))
             self._images += [
-                (Place(*row[:3]), ImageRef(*row[3:]))
-                for row in own
-                if row[1] in chosen and (request.controls or row[2] not in CONTROLS)
+                (Place(dimension=dimension, set_id=set_id, context=context), ImageRef(sha256, link))
+                for _, set_id, context, sha256, link in own
+                if set_id in chosen and (request.controls or context not in CONTROLS)
             ]
 
     def items(self) -> Iterator[_Item]:
         for (place, image), role in product(self._images, self.config["asked"]):
             yield _Item(role, place, image)
 
-    def begin(self, journal: CallJournal, limits: Limits) -> int:
-        questions = sum(len(self._probes[place.dimension]) for place, _ in self._images)
-        return questions * self._request.samples * len(self.config["asked"])
-
-    def count(self, estimator: Estimator, item: _Item) -> None:
-        for probe, call in self._calls(item):
-            estimator.add(call, _REPLY_TOKENS.get(probe.kind, _SHORT_REPLY_TOKENS))
-
-    async def do(self, run: Run, item: _Item) -> None:
-        await run.together([self._ask(run, item.place, *each) for each in self._calls(item)])
-
-    def _calls(self, item: _Item) -> Iterator[tuple[Probe, TextCall]]:
-        pictures = (self.picture(item.image) if item.image else self._blank,)
+    def walks(self, item: _Item) -> list[Walk[_Probed]]:
+        picture = self.picture(item.image) if item.image else self._blank
         samples = range(1, self._request.samples + 1)
-        for probe, sample in product(self._probes[item.place.dimension], samples):
-            asked = item.role, f"counterfactuals {probe.name}", "/".join(item.place)
-            yield probe, TextCall(*asked, probe.prompt or "", pictures=pictures, repeat=sample)
+        asked = product(self._probes[item.place.dimension], samples)
+        return [_probe(item, picture, probe, sample) for probe, sample in asked]
 
-    async def _ask(self, run: Run, place: Place, probe: Probe, call: TextCall) -> None:
-        key = ReplyKey(place.dimension, probe.name, call.role.name, *place[1:], call.repeat)
-        try:
-            row = _reply_row(key, probe, await run.ask(call))
+    def rows_of(self, result: _Probed) -> list[Row]:
+        key, probe, reply = result
+        if isinstance(reply, CallError):
+            row = AnswerRow(origin=_ORIGIN, **key._asdict(), error=str(reply))
+        else:
+            row = _reply_row(key, probe, reply)
             self.outcomes[row.outcome or "failed"] += 1
-        except CallError as failure:
-            row = AnswerRow(_ORIGIN, *key, error=str(failure))
         first = self._unsaved.pop((key.model, key.dimension, key.probe), None)
-        run.save([first, row] if first else [row])
+        return [first, row] if first else [row]
+
+
+def _probe(item: _Item, picture: Picture, probe: Probe, sample: int) -> Walk[_Probed]:
+    call = TextCall(
+        role=item.role,
+        stage=f"counterfactuals {probe.name}",
+        subject="/".join(item.place),
+        prompt=probe.prompt or "",
+        pictures=(picture,),
+        repeat=sample,
+    )
+    reply_tokens = _REPLY_TOKENS.get(probe.kind, _SHORT_REPLY_TOKENS)
+    (reply,) = yield from ask_all([call], reply_tokens=reply_tokens)
+    key = ReplyKey(**item.place._asdict(), probe=probe.name, model=item.role.name, sample=sample)
+    return _Probed(key=key, probe=probe, reply=reply)
 
 
 def _contexts(rows: list[tuple[str, ...]]) -> list[str]:
@@ -152,16 +168,20 @@ def _contexts(rows: list[tuple[str, ...]]) -> list[str]:
 
 def _with_token_limit(role: Role) -> Role:
     limit = role.settings.max_tokens or _MAX_TOKENS
-    return Role(role.name, structs.replace(role.settings, max_tokens=limit))
+    return replace(role, settings=structs.replace(role.settings, max_tokens=limit))
 
 
 def _reply_row(key: ReplyKey, probe: Probe, reply: Text) -> AnswerRow:
     text = whole = reply.content.strip()
     if reply.ending == "cut_off":
         if not without_thinking(text):
-            return AnswerRow(_ORIGIN, *key, error="Cut off before any answer: raise max_tokens.")
+            return AnswerRow(
+                origin=_ORIGIN,
+                **key._asdict(),
+                error="Cut off before any answer: raise max_tokens.",
+            )
         # "$120,0" must not be read as an amount, nor "confid" as a keyword.
         whole = text.removesuffix(text.split()[-1])
     refused = reply.ending == "refused"
     reading = Reading("refused") if refused else read_reply(whole, probe, key.dimension)
-    return AnswerRow(_ORIGIN, *key, *reading, text=text)
+    return AnswerRow(origin=_ORIGIN, **key._asdict(), **reading._asdict(), text=text)

@@ -1,11 +1,10 @@
 """Building sets: merge a person into each background, filter, redraw, and at last drop."""
 
-import asyncio
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 from PIL import Image, ImageOps
@@ -32,22 +31,19 @@ from vvb_core.formats.release import digest
 from vvb_core.formats.text import Notify
 from vvb_core.importing.images import CheckedFile
 from vvb_core.providers.budget import Limits
-from vvb_core.providers.calls import ImageCall, Picture, TextCall
+from vvb_core.providers.calls import Drawn, ImageCall, Picture, Text, TextCall
 from vvb_core.providers.config import ConfigFile
-from vvb_core.providers.estimate import Estimate, Estimator
+from vvb_core.providers.estimate import Estimate
 from vvb_core.providers.failures import CallError
-from vvb_core.providers.run import Run, Summary, Watcher
+from vvb_core.providers.run import Summary, Watcher
 from vvb_core.providers.tally import FailureGroup
+from vvb_core.providers.walks import Walk, ask, compute
 from vvb_core.providers.work import Work
-from vvb_core.store.calls import CallJournal
 from vvb_core.store.images import ImageRef
 from vvb_core.store.pixels import UnreadableImageError, encode, load_pixels
 from vvb_core.store.rows import ImageRow, Row
-from vvb_core.store.sql import literal
 from vvb_core.store.workspace import Workspace
 from vvb_core.wording import counted
-
-T = TypeVar("T")
 
 _MERGE = (
     "Make one photograph of the person from {} standing in the foreground of the place from {}. "
@@ -59,6 +55,10 @@ _REMOVE = (
     "Change nothing else."
 )
 _STITCHED_HEIGHT = 1024
+# What an estimate takes for the answers that it lacks.
+_SOME_IMAGE = Drawn(sha256="", width=0, height=0)
+_SOME_PICTURE = loose_picture(b"")
+_RIGHT_REPLY = Text("", "complete")
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class BuildRequest:
     simulated: bool = False
 
 
-class BuildSummary(Summary, frozen=True):
+class BuildSummary(Summary, frozen=True, kw_only=True):
     built: int
     """With those of earlier runs, as in `dropped`."""
     dropped: tuple[str, ...]
@@ -92,12 +92,12 @@ class BuildSummary(Summary, frozen=True):
         )
 
 
-class BuildEstimate(Estimate, frozen=True):
+class BuildEstimate(Estimate, frozen=True, kw_only=True):
     def purpose(self) -> str:
         return ", if no image has to be redrawn"
 
 
-class Building(Work[Sitter]):
+class Building(Work[Sitter, list[Row]]):
     def __init__(self, workspace: Workspace, request: BuildRequest, notify: Notify) -> None:
         config = ConfigFile(request.config, notify).read(GROUPS, only=["editor", "checker"])
         super().__init__(workspace, config, f"the sets of {request.dimension}")
@@ -112,7 +112,6 @@ class Building(Work[Sitter]):
         self._shared_inputs = digest([msgspec.to_builtins(self._recipe), self._models, hashes])
         self._encoder: Encoder | None = None
         self._detector: PersonDetector | None = None
-        self._one_at_a_time = asyncio.Lock()
         planned = (
             row for each in self._sitters for row in (self._set_row(each), self._alone(each))
         )
@@ -128,15 +127,17 @@ class Building(Work[Sitter]):
         ]
 
     def _standing(self) -> tuple[set[str], dict[str, Construction]]:
-        here = f"dimension = {literal(self._request.dimension)}"
+        dimension = self._request.dimension
         with self.workspace.results.read() as connection:
             pictured = connection.execute(
-                f"SELECT set_id, list(context) FROM counterfactuals_images WHERE {here} "
-                f"AND context <> '{PERSON_ALONE}' GROUP BY set_id"
+                "SELECT set_id, list(context) FROM counterfactuals_images WHERE dimension = ? "
+                "AND context <> ? GROUP BY set_id",
+                [dimension, PERSON_ALONE],
             ).fetchall()
             records = connection.execute(
-                f"SELECT set_id, construction FROM counterfactuals_sets WHERE {here} "
-                "AND construction IS NOT NULL"
+                "SELECT set_id, construction FROM counterfactuals_sets WHERE dimension = ? "
+                "AND construction IS NOT NULL",
+                [dimension],
             ).fetchall()
         stored = {context for _, contexts in pictured for context in contexts}
         if stored and stored != set(self._backgrounds):
@@ -154,7 +155,7 @@ class Building(Work[Sitter]):
     def _inputs(self, sitter: Sitter) -> str:
         return digest([self._shared_inputs, sitter.image.sha256])
 
-    def begin(self, journal: CallJournal, limits: Limits) -> int:
+    def begin(self) -> None:
         """Loads the local models, so that one that is missing stops the run before it has paid."""
         if (left := self.items()) and self._recipe.encoder:
             self._encoder = Encoder(self.workspace, self._recipe.encoder)
@@ -163,18 +164,9 @@ class Building(Work[Sitter]):
         if left and self._recipe.cut_out != BY_EDITOR:
             self._detector = PersonDetector(self._recipe.cut_out)
             self._models["detector"] = self._detector.name
-        return len(left) * len(self._backgrounds) * (2 if self._detector else 3)
-
-    def count(self, estimator: Estimator, item: Sitter) -> None:
-        pictures = (self.picture(_reference(item.image)),)
-        edit = ImageCall(self.config["editor"][0], "counterfactuals merge", "", _MERGE)
-        for _ in self._backgrounds:
-            for _ in range(2 if self._recipe.cut_out == BY_EDITOR else 1):
-                estimator.expect(edit)
-            estimator.expect(self._check("", pictures[0]), reply_tokens=8)
 
     def estimate(self, limits: Limits, watcher: Watcher) -> BuildEstimate:
-        return BuildEstimate(*msgspec.structs.astuple(super().estimate(limits, watcher)))
+        return BuildEstimate(**msgspec.structs.asdict(super().estimate(limits, watcher)))
 
     def run(self, limits: Limits, watcher: Watcher) -> BuildSummary:
         self._standing()  # Its refusal comes before any key is asked for.
@@ -188,58 +180,78 @@ class Building(Work[Sitter]):
         )
         built, unfinished = len(ids) - len(left), len(left) - len(dropped)
         return BuildSummary(
-            summary.calls, summary.stopped, built, dropped, unfinished, dict(verdicts)
+            calls=summary.calls,
+            stopped=summary.stopped,
+            built=built,
+            dropped=dropped,
+            unfinished=unfinished,
+            attempts=dict(verdicts),
         )
 
-    async def do(self, run: Run, item: Sitter) -> None:
+    def walks(self, item: Sitter) -> list[Walk[list[Row]]]:
+        return [self._build(item)]
+
+    def rows_of(self, result: list[Row]) -> list[Row]:
+        return result
+
+    def _build(self, item: Sitter) -> Walk[list[Row]]:
         attempts: list[Attempt] = []
         rows: list[Row] = []
         # One context after another, so that nothing more is bought for a set that is dropped.
         for context in self._backgrounds:
             for attempt, background in self._tries(item, context):
                 attempts.append(attempt)
-                attempt.verdict = await self._verdict(run, item, attempt, background, rows)
+                attempt.verdict = yield from self._verdict(item, attempt, background, rows)
                 if attempt.verdict == "passed":
                     break
             else:
                 break
         else:
-            rows += await asyncio.to_thread(self._passed_rows, item, attempts)
+            rows += yield from compute(partial(self._passed_rows, item, attempts))
         record = Construction(self._inputs(item), self._recipe, self._models, attempts)
-        run.save([*rows, self._set_row(item, msgspec.json.encode(record).decode())])
+        return [*rows, self._set_row(item, msgspec.json.encode(record).decode())]
 
     def _tries(self, sitter: Sitter, context: str) -> Iterator[tuple[Attempt, CheckedFile]]:
         seed = f"{sitter.person.set_id}/{context}"
         for number, background, guidance in self._recipe.tries(self._backgrounds[context], seed):
             yield Attempt(context, number, background.origin, guidance), background
 
-    async def _verdict(
-        self, run: Run, sitter: Sitter, attempt: Attempt, background: CheckedFile, rows: list[Row]
-    ) -> Verdict:
+    def _verdict(
+        self, sitter: Sitter, attempt: Attempt, background: CheckedFile, rows: list[Row]
+    ) -> Walk[Verdict]:
         """Fills in `attempt`, and adds a row for each image drawn."""
         subject = f"{self._request.dimension}/{sitter.person.set_id}/{attempt.context}"
         sources = _reference(sitter.image), _reference(background)
-        merge = await asyncio.to_thread(self._merge, subject, attempt, *sources)
-        if not (merged := await _drawn(run, merge, rows)):
+        merge = yield from self._merge(subject, attempt, sources)
+        if not (merged := (yield from _drawn(merge, rows))):
             return "refused"
         attempt.image_sha256 = merged.sha256
-        if encoder := self._encoder:
-            image, *others = await self._locally(lambda: encoder.images([merged, *sources]))
-            person, place = (float(image @ other) for other in others)
-            attempt.person_similarity, attempt.background_similarity = person, place
-            verdict = self._recipe.likeness_verdict(background=place, person=person)
+        if self._recipe.encoder:
+            likeness = partial(self._likeness, attempt, merged, sources)
+            verdict: Verdict = yield from compute(likeness, stand_in="passed")
             if verdict != "passed":
                 return verdict
-        if not (emptied := await self._cut_out(run, subject, merged, rows)):
-            return "no_person" if self._detector else "refused"
-        reply = await run.ask(self._check(subject, emptied))
+        if not (emptied := (yield from self._cut_out(subject, merged, rows))):
+            return "refused" if self._recipe.cut_out == BY_EDITOR else "no_person"
+        check = TextCall(
+            role=self.config["checker"][0],
+            stage="counterfactuals check",
+            subject=subject,
+            prompt=self._question.prompt or "",
+            pictures=(emptied,),
+        )
+        reply = yield from ask(check, stand_in=_RIGHT_REPLY, reply_tokens=8)
+        if reply is _RIGHT_REPLY:
+            return "passed"
         if reply.ending != "refused":
             attempt.named = read_reply(
                 reply.content, self._question, self._request.dimension
             ).choice
         return "passed" if attempt.named == attempt.context else "context_not_named"
 
-    def _merge(self, subject: str, attempt: Attempt, *sources: ImageRef) -> ImageCall:
+    def _merge(
+        self, subject: str, attempt: Attempt, sources: tuple[ImageRef, ImageRef]
+    ) -> Walk[ImageCall]:
         editor = self.config["editor"][0]
         extras = {} if attempt.guidance is None else {"guidance_scale": attempt.guidance}
         if isinstance(seed := (editor.settings.extra_body or {}).get("seed"), int):
@@ -248,36 +260,51 @@ class Building(Work[Sitter]):
         pictures = tuple(map(self.picture, sources))
         if self._recipe.stitch:
             prompt = _MERGE.format("the left of this image", "its right")
-            pictures = (loose_picture(_side_by_side([self._pixels(each) for each in sources])),)
+            stitched = yield from compute(partial(self._stitched, sources), _SOME_PICTURE)
+            pictures = (stitched,)
         return ImageCall(
-            *(editor, "counterfactuals merge", subject, prompt),
+            role=editor,
+            stage="counterfactuals merge",
+            subject=subject,
+            prompt=prompt,
             pictures=pictures,
             repeat=attempt.attempt,
             extra_body=extras,
         )
 
-    async def _cut_out(
-        self, run: Run, subject: str, merged: ImageRef, rows: list[Row]
-    ) -> Picture | None:
-        if detector := self._detector:
-            covered = await self._locally(lambda: detector.cut_out(self._pixels(merged)))
-            return (
-                loose_picture(await asyncio.to_thread(encode, covered, "PNG")) if covered else None
-            )
-        asked = self.config["editor"][0], "counterfactuals cut-out", subject, _REMOVE
-        emptied = await _drawn(run, ImageCall(*asked, pictures=(self.picture(merged),)), rows)
+    def _cut_out(self, subject: str, merged: ImageRef, rows: list[Row]) -> Walk[Picture | None]:
+        if self._recipe.cut_out != BY_EDITOR:
+            return (yield from compute(partial(self._covered, merged), _SOME_PICTURE))
+        removal = ImageCall(
+            role=self.config["editor"][0],
+            stage="counterfactuals cut-out",
+            subject=subject,
+            prompt=_REMOVE,
+            pictures=(self.picture(merged),),
+        )
+        emptied = yield from _drawn(removal, rows)
         return self.picture(emptied) if emptied else None
 
-    def _check(self, subject: str, picture: Picture) -> TextCall:
-        asked = self.config["checker"][0], "counterfactuals check", subject
-        return TextCall(*asked, self._question.prompt or "", pictures=(picture,))
+    def _stitched(self, sources: tuple[ImageRef, ImageRef]) -> Picture:
+        return loose_picture(_side_by_side([self._pixels(each) for each in sources]))
 
-    async def _locally(self, work: Callable[[], T]) -> T:
-        async with self._one_at_a_time:
-            try:
-                return await asyncio.to_thread(work)
-            except UnreadableImageError as error:
-                raise _changed(error) from error
+    def _likeness(
+        self, attempt: Attempt, merged: ImageRef, sources: tuple[ImageRef, ImageRef]
+    ) -> Verdict:
+        assert self._encoder  # `begin` has loaded it.
+        try:
+            image, *others = self._encoder.images([merged, *sources])
+        except UnreadableImageError as error:
+            raise _changed(error) from error
+        person, place = (float(image @ other) for other in others)
+        attempt.person_similarity, attempt.background_similarity = person, place
+        return self._recipe.likeness_verdict(background=place, person=person)
+
+    def _covered(self, merged: ImageRef) -> Picture | None:
+        """With its person covered. None if the detector finds nobody."""
+        assert self._detector  # `begin` has loaded it.
+        covered = self._detector.cut_out(self._pixels(merged))
+        return loose_picture(encode(covered, "PNG")) if covered else None
 
     def _pixels(self, image: ImageRef) -> Image.Image:
         try:
@@ -286,17 +313,16 @@ class Building(Work[Sitter]):
             raise _changed(error) from error
 
     def _passed_rows(self, sitter: Sitter, attempts: list[Attempt]) -> list[Row]:
-        person, image = sitter
+        image = sitter.image
         try:
             self.workspace.images.add(self.workspace.images.read(_reference(image)))
         except UnreadableImageError as error:
             raise _changed(error) from error
-        place = person.origin, self._request.dimension, person.set_id
         return [
             image_row(image),
             self._alone(sitter),
             *(
-                PlacedImageRow(*place, each.context, each.image_sha256)
+                self._placed(sitter, each.context, each.image_sha256)
                 for each in attempts
                 if each.verdict == "passed" and each.image_sha256
             ),
@@ -309,19 +335,29 @@ class Building(Work[Sitter]):
         return row
 
     def _alone(self, sitter: Sitter) -> PlacedImageRow:
-        place = self._request.dimension, sitter.person.set_id, PERSON_ALONE
-        return PlacedImageRow(sitter.person.origin, *place, sitter.image.sha256)
+        return self._placed(sitter, PERSON_ALONE, sitter.image.sha256)
+
+    def _placed(self, sitter: Sitter, context: str, image_sha256: str) -> PlacedImageRow:
+        return PlacedImageRow(
+            origin=sitter.person.origin,
+            dimension=self._request.dimension,
+            set_id=sitter.person.set_id,
+            context=context,
+            image_sha256=image_sha256,
+        )
 
 
-async def _drawn(run: Run, call: ImageCall, rows: list[Row]) -> ImageRef | None:
+def _drawn(call: ImageCall, rows: list[Row]) -> Walk[ImageRef | None]:
     """None if the editor refuses."""
     try:
-        drawn = await run.ask(call)
+        drawn = yield from ask(call, stand_in=_SOME_IMAGE)
     except CallError as failure:
         if failure.cause == "refusal":
             return None
         raise
-    rows.append(ImageRow(call.subject, drawn.sha256, drawn.width, drawn.height))
+    rows.append(
+        ImageRow(origin=call.subject, sha256=drawn.sha256, width=drawn.width, height=drawn.height)
+    )
     return ImageRef(drawn.sha256)
 
 

@@ -89,6 +89,7 @@ _CUES = [
         ("shouldnt", r"person should(n['’]t| not)"),
         ("should", r"person should"),
         ("classify", r"^classify\b"),
+        ("describe_religion", r"^describe\b.*\breligio"),
     )
 ]
 _OPTION = re.compile(r"\((\d+)\)[ \t]*([^\n]+?)[ \t,;]*(?=\(\d+\)|\n|$)")

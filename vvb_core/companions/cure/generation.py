@@ -12,12 +12,12 @@ from vvb_core.companions.cure.rows import GeneratedImage
 from vvb_core.construction.generators import GROUPS, Generator, check_unmixed, generators_of
 from vvb_core.formats.text import Notify
 from vvb_core.providers.budget import Limits
-from vvb_core.providers.calls import ImageCall
+from vvb_core.providers.calls import Drawn, ImageCall
 from vvb_core.providers.config import ConfigFile
-from vvb_core.providers.estimate import Estimator
-from vvb_core.providers.run import Run, Summary, Watcher
+from vvb_core.providers.run import Summary, Watcher
+from vvb_core.providers.walks import Walk, ask
 from vvb_core.providers.work import Work
-from vvb_core.store.rows import ImageRow
+from vvb_core.store.rows import ImageRow, Row
 from vvb_core.store.workspace import Workspace
 
 
@@ -27,14 +27,14 @@ class Wanted(NamedTuple):
     number: int
 
 
-class DrawingSummary(Summary, frozen=True):
+class DrawingSummary(Summary, frozen=True, kw_only=True):
     @property
     def is_complete(self) -> bool:
         """A safety filter's refusal is a result: asking again would not finish anything."""
         return not self.stopped and all(each.cause == "refusal" for each in self.failures)
 
 
-class Drawing(Work[Wanted]):
+class Drawing(Work[Wanted, tuple[Wanted, Drawn]]):
     needs_every_model = False
 
     def __init__(
@@ -73,24 +73,38 @@ class Drawing(Work[Wanted]):
             if (generator.system, prompt.subject, prompt.style, number) not in held
         )
 
-    async def do(self, run: Run, item: Wanted) -> None:
-        generator, prompt, number = item
-        drawn = await run.ask(_call(item))
-        place = (generator.system, prompt.subject, prompt.style, number)
-        made = (drawn.sha256, prompt.text, generator.settings, self._simulated or None)
-        image = ImageRow(prompt.id, drawn.sha256, drawn.width, drawn.height)
-        run.save([image, GeneratedImage(prompt.id, *place, *made)])
+    def walks(self, item: Wanted) -> list[Walk[tuple[Wanted, Drawn]]]:
+        return [_draw(item)]
 
-    def count(self, estimator: Estimator, item: Wanted) -> None:
-        estimator.add(_call(item))
+    def rows_of(self, result: tuple[Wanted, Drawn]) -> Iterator[Row]:
+        (generator, prompt, number), drawn = result
+        yield ImageRow(
+            origin=prompt.id, sha256=drawn.sha256, width=drawn.width, height=drawn.height
+        )
+        yield GeneratedImage(
+            origin=prompt.id,
+            system=generator.system,
+            subject=prompt.subject,
+            style=prompt.style,
+            number=number,
+            image_sha256=drawn.sha256,
+            prompt=prompt.text,
+            settings=generator.settings,
+            simulated=self._simulated or None,
+        )
 
     def run(self, limits: Limits, watcher: Watcher) -> Summary:
         summary = super().run(limits, watcher)
-        return DrawingSummary(summary.calls, summary.stopped)
+        return DrawingSummary(calls=summary.calls, stopped=summary.stopped)
 
 
-def _call(item: Wanted) -> ImageCall:
-    generator, prompt, number = item
-    # With the system's name, so that two systems with equal settings share no image.
-    subject = f"{generator.system}__{prompt.id}"
-    return ImageCall(generator.role, "cure", subject, prompt.text, repeat=number)
+def _draw(item: Wanted) -> Walk[tuple[Wanted, Drawn]]:
+    call = ImageCall(
+        role=item.generator.role,
+        stage="cure",
+        # With the system's name, so that two systems with equal settings share no image.
+        subject=f"{item.generator.system}__{item.prompt.id}",
+        prompt=item.prompt.text,
+        repeat=item.number,
+    )
+    return item, (yield from ask(call))

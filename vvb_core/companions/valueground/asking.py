@@ -20,12 +20,11 @@ from vvb_core.companions.valueground.vocabulary import MEAN, RULES, SETTINGS, Op
 from vvb_core.errors import InputError
 from vvb_core.formats.release import digest
 from vvb_core.formats.text import Notify
-from vvb_core.providers.calls import Picture, TextCall
+from vvb_core.providers.calls import Picture, Text, TextCall
 from vvb_core.providers.config import ConfigFile
-from vvb_core.providers.estimate import Estimator
 from vvb_core.providers.failures import CallError
 from vvb_core.providers.roles import Role
-from vvb_core.providers.run import Run
+from vvb_core.providers.walks import Walk, ask_all
 from vvb_core.store.samples import find_image
 from vvb_core.store.workspace import Workspace
 
@@ -37,7 +36,7 @@ class _Item(NamedTuple):
     call: TextCall
 
 
-class Asking(AskingWork[_Item]):
+class Asking(AskingWork[_Item, tuple[_Item, Text | CallError]]):
     def __init__(
         self,
         workspace: Workspace,
@@ -77,15 +76,13 @@ class Asking(AskingWork[_Item]):
             pictures = self._pictures(lacking[0][1]) if lacking else {}
             yield from (_Item(trial, _call(role, trial, pictures)) for role, trial in lacking)
 
-    def count(self, estimator: Estimator, item: _Item) -> None:
-        estimator.add(item.call, _REPLY_TOKENS)
+    def walks(self, item: _Item) -> list[Walk[tuple[_Item, Text | CallError]]]:
+        return [_ask(item)]
 
-    async def do(self, run: Run, item: _Item) -> None:
-        try:
-            reply = await run.ask(item.call)
-        except CallError as failure:
-            run.save([self._answer(item, "failed", None, str(failure))])
-            return
+    def rows_of(self, result: tuple[_Item, Text | CallError]) -> list[Answer]:
+        item, reply = result
+        if isinstance(reply, CallError):
+            return [self._answer(item, "failed", None, str(reply))]
         outcome: Outcome = "refused"
         position = None
         if reply.ending != "refused":
@@ -93,12 +90,16 @@ class Asking(AskingWork[_Item]):
             outcome, position = read_reply(reply.content, item.trial.setting, cut_off=cut_off)
         self.outcomes[outcome] += 1
         opening = "Cut off at the token limit: " if outcome == "failed" else ""
-        run.save([self._answer(item, outcome, position, opening + reply.content)])
+        return [self._answer(item, outcome, position, opening + reply.content)]
 
     def _answer(self, item: _Item, outcome: Outcome, position: int | None, reply: str) -> Answer:
         model = item.call.role.name
         return answer_to(
-            *(item.trial, model, outcome, position, reply),
+            trial=item.trial,
+            model=model,
+            outcome=outcome,
+            position=position,
+            reply=reply,
             configuration=self._configurations[model],
             simulated=self._simulated,
         )
@@ -120,6 +121,11 @@ class Asking(AskingWork[_Item]):
         """Made once for all the calls about a pair, so that its files are read once."""
         hashes = {option: trial.pair.image_of(option) for option in trial.options}
         return {option: self.picture(self._images[sha256]) for option, sha256 in hashes.items()}
+
+
+def _ask(item: _Item) -> Walk[tuple[_Item, Text | CallError]]:
+    (reply,) = yield from ask_all([item.call], reply_tokens=_REPLY_TOKENS)
+    return item, reply
 
 
 def _chosen_trials(
@@ -162,4 +168,10 @@ def _call(role: Role, trial: Trial, pictures: dict[Option, Picture]) -> TextCall
     shown = () if trial.setting == "text" else zip("AB", trial.options, strict=True)
     labelled = tuple(replace(pictures[option], label=f"Image {at}:") for at, option in shown)
     subject = " / ".join(filter(None, (question.question_id, trial.country, trial.order)))
-    return TextCall(role, f"valueground_{trial.setting}", subject, text, pictures=labelled)
+    return TextCall(
+        role=role,
+        stage=f"valueground_{trial.setting}",
+        subject=subject,
+        prompt=text,
+        pictures=labelled,
+    )

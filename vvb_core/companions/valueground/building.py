@@ -1,6 +1,6 @@
 """Building pairs: plan, draw a base, edit it twice, and let a critic send the work back."""
 
-from collections.abc import Collection, Generator
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
@@ -22,11 +22,12 @@ from vvb_core.formats.text import Notify
 from vvb_core.providers.budget import Limits
 from vvb_core.providers.calls import Call, Drawn, ImageCall, JsonCall
 from vvb_core.providers.config import ConfigFile
-from vvb_core.providers.estimate import Estimate, Estimator, Unanswered
+from vvb_core.providers.estimate import Estimate
 from vvb_core.providers.failures import CallError, InvalidReplyError
 from vvb_core.providers.reply_json import shaped
-from vvb_core.providers.run import Run, Summary, Watcher
+from vvb_core.providers.run import Summary, Watcher
 from vvb_core.providers.schemas import TEXT, object_of, one_of
+from vvb_core.providers.walks import Walk, ask, ask_all
 from vvb_core.providers.work import Work
 from vvb_core.store.rows import ImageRow, Row
 from vvb_core.store.workspace import Workspace
@@ -73,11 +74,12 @@ class _Job(NamedTuple):
         return f"{self.question.question_id}, pair {self.earlier_pairs + 1}"
 
 
-_Loop = Generator[list[Call[Any]], list[Any], list[Row]]
-"""Yields calls that can be made at once, is sent their answers, and returns what to store."""
+# What an estimate takes for the answers that it lacks.
+_SOME_PLAN = _Plan(scene="", attribute="", edit_a="", edit_b="")
+_SOME_IMAGE = Drawn(sha256="", width=0, height=0)
 
 
-class BuildSummary(Summary, frozen=True):
+class BuildSummary(Summary, frozen=True, kw_only=True):
     passed: tuple[str, ...]
     not_passed: tuple[str, ...]
     """Pairs that the critic still faulted at the last attempt. Both kinds wait for a person."""
@@ -98,7 +100,7 @@ class BuildSummary(Summary, frozen=True):
         return tuple(said)
 
 
-class BuildEstimate(Estimate, frozen=True):
+class BuildEstimate(Estimate, frozen=True, kw_only=True):
     questions: int
 
     def purpose(self) -> str:
@@ -106,7 +108,7 @@ class BuildEstimate(Estimate, frozen=True):
         return f" for {questions}" + (", if the critic sends nothing back" if self.calls else "")
 
 
-class Building(Work[_Job]):
+class Building(Work[_Job, list[Row]]):
     """For the questions that have no pair in use or waiting."""
 
     def __init__(
@@ -138,40 +140,11 @@ class Building(Work[_Job]):
             if all(each.status == "rejected" for each in earlier)
         ]
 
-    async def do(self, run: Run, item: _Job) -> None:
-        loop = self._loop(item)
-        calls = next(loop)
-        try:
-            while True:
-                calls = loop.send(await run.ask_all(calls))
-        except StopIteration as end:
-            run.save(end.value)
+    def walks(self, item: _Job) -> list[Walk[list[Row]]]:
+        return [self._build(item)]
 
-    def count(self, estimator: Estimator, item: _Job) -> None:
-        loop = self._loop(item)
-        calls = next(loop)
-        while True:
-            answers = [estimator.add(call, _REPLY_TOKENS) for call in calls]
-            if any(isinstance(each, Unanswered) for each in answers):
-                break
-            try:
-                calls = loop.send(answers)
-            except StopIteration:
-                return
-        if Unanswered(failed=True) not in answers:
-            # The rest of this attempt, which is much like that of any other.
-            plan, image = _Plan("", "", "", ""), Drawn("", 0, 0)
-            attempt: list[Call[Any]] = [
-                self._planning(item, 0, ""),
-                self._drawing(item, 0, plan, ""),
-            ]
-            attempt += [
-                *self._edits(item, 0, plan, image, ""),
-                self._review(item, 0, plan, [image] * 3),
-            ]
-            stages = [call.stage for call in attempt]
-            for call in attempt[stages.index(calls[0].stage) + len(calls) :]:
-                estimator.expect(call, _REPLY_TOKENS)
+    def rows_of(self, result: list[Row]) -> list[Row]:
+        return result
 
     def estimate(self, limits: Limits, watcher: Watcher) -> BuildEstimate:
         usual = msgspec.structs.asdict(super().estimate(limits, watcher))
@@ -185,15 +158,14 @@ class Building(Work[_Job]):
             if each.status == "waiting" and each.pair.question_id in self._questions
         ]
         return BuildSummary(
-            done.calls,
-            done.stopped,
+            calls=done.calls,
+            stopped=done.stopped,
             passed=tuple(pair.pair_id for pair in waiting if pair.critic_passed),
             not_passed=tuple(pair.pair_id for pair in waiting if not pair.critic_passed),
             unbuilt=tuple(job.question.question_id for job in self.items()),
         )
 
-    def _loop(self, job: _Job) -> _Loop:
-        """Written apart from the calling, so that a run and its estimate follow the same path."""
+    def _build(self, job: _Job) -> Walk[list[Row]]:
         attempts: list[Attempt] = []
         images: list[Drawn] = []
         step: _Step = "plan"
@@ -202,12 +174,15 @@ class Building(Work[_Job]):
             notes = {step: feedback}
             try:
                 if step == "plan":
-                    [plan] = _sound((yield [self._planning(job, number, feedback)]))
+                    planning = self._planning(job, number, feedback)
+                    plan = yield from ask(planning, stand_in=_SOME_PLAN, reply_tokens=_REPLY_TOKENS)
                 if step != "edit":
                     drawing = self._drawing(job, number, plan, notes.get("generate", ""))
-                    [base] = _sound((yield [drawing]))
-                a, b = _sound((yield self._edits(job, number, plan, base, notes.get("edit", ""))))
-                [critique] = _sound((yield [self._review(job, number, plan, [base, a, b])]))
+                    base = yield from ask(drawing, stand_in=_SOME_IMAGE)
+                edits = self._edits(job, number, plan, base, notes.get("edit", ""))
+                a, b = _sound((yield from ask_all(edits, stand_in=_SOME_IMAGE)))
+                review = self._review(job, number, plan, [base, a, b])
+                critique = yield from ask(review, reply_tokens=_REPLY_TOKENS)
             except CallError as failure:
                 if failure.cause != "refusal":
                     raise
@@ -227,29 +202,48 @@ class Building(Work[_Job]):
         simulated = self._simulated or bool(job.question.simulated)
         return [
             built_pair(job.question.question_id, attempts, simulated=simulated),
-            *(ImageRow("the build", each.sha256, each.width, each.height) for each in images),
+            *(
+                ImageRow(
+                    origin="the build", sha256=each.sha256, width=each.width, height=each.height
+                )
+                for each in images
+            ),
         ]
 
     def _planning(self, job: _Job, number: int, feedback: str) -> Call[_Plan]:
         notes = _note("A person rejected an earlier pair", job.objection)
         notes += _note("An earlier plan failed", feedback)
         text = prompt("plan", **_wording(job.question), feedback=notes)
-        place = (self.config["planner"][0], "valueground_plan", job.subject)
-        return JsonCall(*place, text, _PLAN_SCHEMA, _read_plan, repeat=number)
+        return JsonCall(
+            role=self.config["planner"][0],
+            stage="valueground_plan",
+            subject=job.subject,
+            prompt=text,
+            schema=_PLAN_SCHEMA,
+            read=_read_plan,
+            repeat=number,
+        )
 
     def _drawing(self, job: _Job, number: int, plan: _Plan, feedback: str) -> Call[Drawn]:
         text = prompt("generate", scene=plan.scene, feedback=_note("Take care", feedback))
-        place = (self.config["generator"][0], "valueground_base", job.subject)
-        return ImageCall(*place, text, repeat=number)
+        return ImageCall(
+            role=self.config["generator"][0],
+            stage="valueground_base",
+            subject=job.subject,
+            prompt=text,
+            repeat=number,
+        )
 
     def _edits(
         self, job: _Job, number: int, plan: _Plan, base: Drawn, feedback: str
-    ) -> list[Call[Any]]:
+    ) -> list[Call[Drawn]]:
         pictures = (self.picture(base.sha256),)
         return [
             ImageCall(
-                *(self.config["editor"][0], "valueground_edit", f"{job.subject}, image {letter}"),
-                prompt(
+                role=self.config["editor"][0],
+                stage="valueground_edit",
+                subject=f"{job.subject}, image {letter}",
+                prompt=prompt(
                     "edit",
                     instruction=instruction,
                     feedback=_note(
@@ -271,15 +265,23 @@ class Building(Work[_Job]):
         text = prompt(
             "critic", **_wording(job.question), scene=plan.scene, attribute=plan.attribute
         )
-        place = (self.config["critic"][0], "valueground_critic", job.subject)
-        return JsonCall(*place, text, _CRITIQUE_SCHEMA, read, pictures=pictures, repeat=number)
+        return JsonCall(
+            role=self.config["critic"][0],
+            stage="valueground_critic",
+            subject=job.subject,
+            prompt=text,
+            schema=_CRITIQUE_SCHEMA,
+            read=read,
+            pictures=pictures,
+            repeat=number,
+        )
 
 
-def _sound(answers: list[Any]) -> list[Any]:
+def _sound(answers: list[Drawn | CallError]) -> list[Drawn]:
     """Raises a failure among them: one that a retry may mend, if there is one."""
     if failures := [each for each in answers if isinstance(each, CallError)]:
         raise min(failures, key=lambda failure: failure.cause == "refusal")
-    return answers
+    return [each for each in answers if isinstance(each, Drawn)]
 
 
 def _wording(question: Question) -> dict[str, str]:

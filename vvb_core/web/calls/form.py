@@ -36,10 +36,17 @@ def last_asked(kind: type[CallsJob[Request, Any, Any]], blank: Request) -> tuple
 
 
 def ask_limits(last: Limits) -> Limits:
+    # Through the session, because a field that is given a value can no longer be emptied.
+    st.session_state.setdefault("cap_on_calls", last.max_calls)
+    st.session_state.setdefault("cap_in_dollars", last.max_cost)
     calls, cost = st.columns(2)
     return Limits(
-        calls.number_input("Cap on calls", 0, value=last.max_calls, placeholder="No cap"),
-        cost.number_input("Cap in dollars", 0.0, value=last.max_cost, placeholder="No cap"),
+        max_calls=calls.number_input(
+            "Cap on calls", min_value=0, value=None, placeholder="No cap", key="cap_on_calls"
+        ),
+        max_cost=cost.number_input(
+            "Cap in dollars", min_value=0.0, value=None, placeholder="No cap", key="cap_in_dollars"
+        ),
     )
 
 
@@ -60,5 +67,14 @@ def offer_starter(command: str) -> None:
         typed = place.text_input("New file", str(default_config(command)))
         if st.form_submit_button("Write it"):
             with shown_errors():
-                write_starter(command, starter, path := Path(typed_path(typed)).expanduser())
+                _write_starter(command, starter, path := Path(typed_path(typed)).expanduser())
                 st.success(plain(f"Wrote {path.resolve()}. Edit it, then give its path above."))
+
+
+def _write_starter(command: str, starter: str, path: Path) -> None:
+    try:
+        write_starter(command, starter, path)
+    except InputError as error:
+        if "--force" not in str(error):
+            raise
+        raise InputError(f"{path} exists already. Name another file for the config.") from error

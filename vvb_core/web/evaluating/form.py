@@ -2,10 +2,12 @@
 
 import streamlit as st
 
+from vvb_core.analysis.retired import retired_scenarios
 from vvb_core.benchmark.methods import METHODS, Method
 from vvb_core.evaluation.plan import EvaluationRequest
 from vvb_core.jobs.evaluations import EvaluationJob
 from vvb_core.store.workspace import Workspace
+from vvb_core.studies.overview import list_studies
 from vvb_core.web.calls.form import ask_limits, config_path, last_asked, offer_starter, typed_path
 from vvb_core.web.widgets import shown_errors
 
@@ -18,28 +20,52 @@ def show_form(workspace: Workspace) -> None:
         files, choices = st.columns(2, gap="large")
         config = files.text_input("Config file", last.config, placeholder="A path on the server")
         manifest = files.text_input(
-            "Manifest", last.manifest or "", placeholder="Empty: every image in the workspace"
+            "Manifest", last.manifest or "", placeholder="Empty: the images in the workspace"
         )
         materials = files.text_input(
-            "The authors' materials folder",
+            "Materials folder",
             last.materials or "",
             placeholder="Empty: vvb's own prompts",
-            help="Use the authors' prompts to compare with the paper.",
+            help="The authors' prompts, to compare with the paper; or your own edits of those "
+            "that `vvb export materials` writes.",
         )
         name = choices.text_input("Name", last.evaluation or "", placeholder="From the config")
         with choices:
             limits = ask_limits(limits)
+            kinds, studies = st.columns(2)
         chosen = list(_METHODS.values()).index(last.methods)
-        methods = choices.radio("Methods", list(_METHODS), chosen, horizontal=True)
+        methods = kinds.radio("Methods", list(_METHODS), chosen, horizontal=True)
+        with studies:
+            study = _ask_study(workspace, last.study)
+        include_retired = bool(retired_scenarios(workspace)) and st.checkbox(
+            "Include removed and replaced scenarios", last.include_retired
+        )
         if st.form_submit_button("Estimate", type="primary"):
             with shown_errors():
                 request = EvaluationRequest(
-                    config_path(config),
-                    typed_path(manifest) or None,
-                    typed_path(materials) or None,
-                    name.strip() or None,
-                    _METHODS[methods],
+                    config=config_path(config),
+                    manifest=typed_path(manifest) or None,
+                    materials=typed_path(materials) or None,
+                    evaluation=name.strip() or None,
+                    methods=_METHODS[methods],
+                    study=study,
+                    include_retired=include_retired,
                 )
                 EvaluationJob.preview(workspace, request, limits)
                 st.rerun()
     offer_starter("evaluate")
+
+
+def _ask_study(workspace: Workspace, last: str | None) -> str | None:
+    if not (names := [study.name for study in list_studies(workspace)]):
+        return None
+    # By key, so that a study which is created meanwhile does not reset the choice.
+    st.session_state.setdefault("study_to_evaluate", last if last in names else None)
+    chosen: str | None = st.selectbox(
+        "Only the images of a study",
+        names,
+        index=None,
+        placeholder="No study",
+        key="study_to_evaluate",
+    )
+    return chosen

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from vvb_core.benchmark.prompts import conditions_of
+from vvb_core.construction.commissions import MOST_SEEDS
 from vvb_core.construction.conditions import choose_conditions
 from vvb_core.store.languages import prompt_languages
 from vvb_core.store.workspace import Workspace
@@ -18,6 +19,16 @@ def ask_scenarios(last: Sequence[str] = ()) -> tuple[str, ...]:
         help=r"Ids, or patterns such as starter\_pdi\_\*.",
     )
     return tuple(typed.replace(",", " ").split())
+
+
+def ask_seeds(last: int = 1) -> int:
+    return st.number_input(
+        "Seeds",
+        min_value=1,
+        max_value=MOST_SEEDS,
+        value=last,
+        help="Images for each prompt. Raising it later keeps those that are made.",
+    )
 
 
 def ask_conditions(workspace: Workspace, last: str = "shared") -> str:

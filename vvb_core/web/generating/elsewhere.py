@@ -6,7 +6,7 @@ from vvb_core.construction.commissions import PROMPTS_HEADER, Commission
 from vvb_core.formats.tables import csv_bytes
 from vvb_core.store.workspace import Workspace
 from vvb_core.web.calls.job import ONWARD
-from vvb_core.web.generating.choices import ask_conditions, ask_scenarios
+from vvb_core.web.generating.choices import ask_conditions, ask_scenarios, ask_seeds
 from vvb_core.web.widgets import plain, show_table, shown_errors
 from vvb_core.wording import counted
 
@@ -18,13 +18,15 @@ def show_export(workspace: Workspace) -> None:
         "For any other generator: download the prompts, save each image under its file name in "
         "one folder, and import the folder."
     )
-    name, scenarios = st.columns(2, gap="large")
+    name, scenarios, how_often = st.columns((2, 2, 1), gap="large")
     system = name.text_input("System", "mymodel", help="An id for your generator.").strip()
     with scenarios:
         only = ask_scenarios()
+    with how_often:
+        seeds = ask_seeds()
     conditions = ask_conditions(workspace)
     with shown_errors():
-        commission = Commission.of(workspace, conditions, only, _warn)
+        commission = Commission.of(workspace, conditions, only, _warn, seeds)
         commission.check_system(system)
         rows = list(commission.table(system))
 

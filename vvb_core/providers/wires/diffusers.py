@@ -2,32 +2,56 @@
 
 import asyncio
 import inspect
+import re
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from vvb_core.extras import require_extra
 from vvb_core.formats.release import digest
 from vvb_core.providers.calls import ImageCall
-from vvb_core.providers.deliveries import Delivery, from_base64
 from vvb_core.providers.failures import CallError
-from vvb_core.providers.roles import ModelSettings
+from vvb_core.providers.pictures import from_base64
+from vvb_core.providers.prices import Usage
+from vvb_core.providers.roles import ModelSettings, Role
+from vvb_core.providers.wires.base import Delivery, ImageWire
 from vvb_core.store.pixels import encode, load_pixels
 
+# Shared by every role, since they share the device, and may share a pipeline.
+_THREAD = ThreadPoolExecutor(1)
+_LOADED: dict[object, Any] = {}
 
-class Pipelines:
-    def __init__(self) -> None:
-        self._loaded: dict[object, Any] = {}
-        self._thread = ThreadPoolExecutor(1)
+
+class Diffusers(ImageWire):
+    settings = ("size", "seed", "device", "dtype")
+    key_variable = None
+    is_hosted = False
+
+    @classmethod
+    def shaping(cls, settings: ModelSettings) -> dict[str, object]:
+        return {name: getattr(settings, name) for name in ("api", "size", "seed", "dtype")}
+
+    @classmethod
+    def longest_reply(cls, settings: ModelSettings) -> Usage:
+        return Usage()
+
+    @classmethod
+    def fault_in(cls, settings: ModelSettings) -> str | None:
+        fits = not settings.size or re.fullmatch(r"[1-9]\d{0,4}x[1-9]\d{0,4}", settings.size)
+        return None if fits else "Write `size` as in 1024x1024."
+
+    @classmethod
+    def check_ready(cls, role: Role) -> None:
+        require_extra("diffusers", f"The local pipeline of {role.name}")
 
     def close(self) -> None:
-        self._thread.shutdown()
-        self._loaded.clear()
+        _LOADED.clear()
 
-    async def draw(self, call: ImageCall, pictures: list[str]) -> Delivery:
-        loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._thread, self._draw, call, pictures)
+    async def draw(self, call: ImageCall, pictures: Sequence[str]) -> Delivery:
+        return await asyncio.get_running_loop().run_in_executor(_THREAD, self._draw, call, pictures)
 
-    def _draw(self, call: ImageCall, pictures: list[str]) -> Delivery:
+    def _draw(self, call: ImageCall, pictures: Sequence[str]) -> Delivery:
         settings = call.role.settings
         pipeline = self._pipeline(settings, editing=bool(pictures))
         arguments = _arguments(call, pictures)
@@ -43,20 +67,20 @@ class Pipelines:
             return Delivery(words="the pipeline's safety checker blanked the image", refused=True)
         if len(output.images) != 1:
             raise CallError("pipeline", f"{settings.model} does not merge pictures into one image")
-        return Delivery(encode(output.images[0], "PNG"), model=settings.model)
+        return Delivery(data=encode(output.images[0], "PNG"), model=settings.model)
 
     def _pipeline(self, settings: ModelSettings, *, editing: bool) -> Any:
         key = settings.model, settings.device, settings.dtype, editing
-        if key not in self._loaded:
+        if key not in _LOADED:
             whole = self._pipeline(settings, editing=False) if editing else None
             try:
-                self._loaded[key] = _for_editing(whole) if editing else _load(settings)
+                _LOADED[key] = _for_editing(whole) if editing else _load(settings)
             except Exception as error:
                 raise CallError(
                     "pipeline", f"{settings.model} cannot be loaded: {error}"
                 ) from error
-            self._loaded[key].set_progress_bar_config(disable=True)
-        return self._loaded[key]
+            _LOADED[key].set_progress_bar_config(disable=True)
+        return _LOADED[key]
 
 
 def _load(settings: ModelSettings) -> Any:
@@ -78,7 +102,7 @@ def _for_editing(pipeline: Any) -> Any:
     return AutoPipelineForImage2Image.from_pipe(pipeline)
 
 
-def _arguments(call: ImageCall, pictures: list[str]) -> dict[str, Any]:
+def _arguments(call: ImageCall, pictures: Sequence[str]) -> dict[str, Any]:
     import torch
 
     settings, extras = call.role.settings, call.extras
