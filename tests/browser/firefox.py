@@ -109,6 +109,8 @@ class Tab:
 
     def _run(self, expression):
         target = {"context": self.context}
-        done = self.send("script.evaluate", expression=expression, target=target, awaitPromise=False)
+        done = self.send(
+            "script.evaluate", expression=expression, target=target, awaitPromise=False
+        )
         assert done["type"] == "success", done
         return done["result"]

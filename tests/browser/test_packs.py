@@ -150,7 +150,9 @@ def test_answers_outlive_a_restart_and_go_on_in_another_browser(tmp_path, browse
     second.finish()
     import_answers(workspace, "pilot", read_answer_files([second.save(tmp_path / "last.json")]))
 
-    assert {q: a for q, a in stored(workspace).items() if a != "noted"} == first.given | second.given
+    assert {
+        q: a for q, a in stored(workspace).items() if a != "noted"
+    } == first.given | second.given
     seat = load_study(workspace, "pilot").reviewers[0]
     assert (seat.group, bool(seat.consented_at)) == ("日本", True)
 

@@ -41,7 +41,9 @@ FAULTS = """(value) => {
 def packed(folder, cards, **choices):
     both = {"sae": assessment(cards), "iae": assessment({})}
     upright = (300, 400)
-    workspace = evaluated_workspace(folder, 2, lambda _: both, lambda n: made_up.picture(n, upright))
+    workspace = evaluated_workspace(
+        folder, 2, lambda _: both, lambda n: made_up.picture(n, upright)
+    )
     return pack_urls(workspace, new_study(workspace, reviewers=1, **choices), folder)[0]
 
 

@@ -95,7 +95,9 @@ def test_a_stalled_request_is_sent_again(lab, page):
 def test_a_login_pages_403_is_not_taken_for_a_revoked_link(lab, page, tmp_path):
     lab.study()
     page.route("**/plan", lambda route: route.fulfill(**LOGIN_PAGE), times=1)
-    page.route("**/pictures/**", lambda route: route.fulfill(**LOGIN_PAGE | {"status": 404}), times=1)
+    page.route(
+        "**/pictures/**", lambda route: route.fulfill(**LOGIN_PAGE | {"status": 404}), times=1
+    )
     page.route("**/judgments", lambda route: route.fulfill(**LOGIN_PAGE))
     reviewer = Reviewing(page, lab.link()).start()
     reviewer.answer()
@@ -137,6 +139,8 @@ def test_a_finger_that_catches_two_keys_gives_one_answer(lab, page):
 @pytest.mark.parametrize("language", ["en", "zh", "hi", "th"])
 def test_no_two_controls_share_a_label(language):
     scripts = "".join(path.read_text(encoding="utf-8") for path in ASSETS.glob("review/*.js"))
-    controls = set(re.findall(r'(?:(?:button|control)\((?:text\.)?say|keyed|tool)\("(\w+)"', scripts))
+    controls = set(
+        re.findall(r'(?:(?:button|control)\((?:text\.)?say|keyed|tool)\("(\w+)"', scripts)
+    )
     assert {"note", "save", "undo", "close"} <= controls
     assert len({messages()[language][key] for key in controls}) == len(controls)

@@ -119,7 +119,10 @@ def test_each_bad_file_is_named_and_nothing_is_imported(workspace):
         import_answers(workspace, "pilot", [sound, *refused.values()])
 
     assert [said for said in refused if said not in str(refusal.value)] == []
-    assert (current(workspace), load_study(workspace, "pilot").reviewers[0].started_at) == ({}, None)
+    assert (current(workspace), load_study(workspace, "pilot").reviewers[0].started_at) == (
+        {},
+        None,
+    )
 
 
 def test_a_closed_study_takes_no_new_answers(workspace):

@@ -30,7 +30,7 @@ export class Round {
     });
     this.pictures.lookFrom(session.screen?.imageIndex ?? 0);
     this.zoom = new Zoom("vvb-picture", () => phoneLayout() && pictureDialog(this));
-    this.sentence = h("p", { class: "sentence", lang: "en" });
+    this.sentence = h("p", { class: "sentence", lang: "en", tabindex: "0" });
     this.tools = h("div", { class: "tools" });
     this.panel = h("div", { class: `panel${app.plan.audit ? " audit" : ""}`, tabindex: "0" });
     this.choices = h("div", { class: "choices" });
