@@ -119,3 +119,23 @@ def test_a_wrong_type_gets_a_plain_error(call, message):
 def test_a_missing_workspace_is_not_an_empty_frame(tmp_path):
     with pytest.raises(vvb_core.WorkspaceError, match="no workspace"):
         vvb_core.samples(tmp_path / "misspelt")
+
+
+def test_frames_go_in_as_a_judge_and_as_ratings(tmp_path):
+    for number, variant in enumerate(("plain", "varied")):
+        write(tmp_path / "images" / variant / "tea.png", picture(number))
+    folder, reading = tmp_path / "w", {"pattern": "{cue}/{scenario}.png", "fields": {"system": "g"}}
+    vvb_core.import_files(folder, tmp_path / "images", baseline="varied", **reading)
+    ids = vvb_core.samples(folder)["sample_id"].repeat(2)
+    said = pd.DataFrame({"sample_id": ids, "orientation": [HIGH, LOW] * 2})
+    vvb_core.import_judge(folder, said.assign(supported=[True, False, True, True]), "mine")
+    # From both ends under "varied", which scores 0, to high alone under "plain".
+    assert vvb_core.shifts(folder)["change"].dropna().tolist() == [1]
+
+    ratings = pd.DataFrame(
+        {"photo": [1, 1, 2, 2, 3, 3], "who": [*"ababab"], "said": [1, 1, 1, 0, 1, -99]}
+    )
+    columns = {"item_column": "photo", "rater_column": "who", "label_column": "said"}
+    assert (
+        vvb_core.agreement(ratings, missing=-99, **columns)["humans"]["pairwise_agreement"] == 0.5
+    )

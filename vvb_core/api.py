@@ -1,6 +1,6 @@
 """The functions for notebooks. They take and return plain data, never the core's own classes."""
 
-import warnings
+import os
 from dataclasses import asdict
 from typing import Any
 
@@ -12,9 +12,24 @@ from vvb_core.analysis.agreement.study_report import study_report as _study_repo
 from vvb_core.analysis.base import Analysis
 from vvb_core.analysis.evaluated import analyze
 from vvb_core.analysis.published import published_analysis
-from vvb_core.arguments import Flag, Frame, Location, Name, Names, Number, checked, listed
+from vvb_core.arguments import (
+    Flag,
+    Frame,
+    Location,
+    Name,
+    NameMap,
+    Names,
+    Number,
+    Tables,
+    Values,
+    checked,
+    listed,
+)
 from vvb_core.errors import InputError
+from vvb_core.formats.text import decoding_as
 from vvb_core.importing import importer
+from vvb_core.importing.decisions import import_decisions
+from vvb_core.importing.layout import Layout
 from vvb_core.judges import choose_judges, list_judges
 from vvb_core.reports import frames, stored_frames
 from vvb_core.stats.agreement.alt_test import EPSILON
@@ -25,24 +40,71 @@ from vvb_core.store.workspace import Workspace
 def import_files(
     workspace: Location,
     *paths: Location,
+    pattern: Name | None = None,
+    table: Location | None = None,
+    columns: NameMap | None = None,
+    fields: NameMap | None = None,
+    baseline: Name | None = None,
+    judge: Name | None = None,
     evaluation: Name | None = None,
+    encoding: Name | None = None,
     link: Flag = False,
     simulated: Flag = False,
+    replace: Flag = False,
     dry_run: Flag = False,
 ) -> dict[str, Any]:
-    """Does what `vvb import` does, and returns what it prints with `--json`."""
+    """Does what `vvb import` does, and returns what it prints with `--json`.
+
+    `columns` holds what `--column` gives, and `fields` what `--set` gives.
+    """
     if not paths:
         raise InputError("Name the files or folders to import, after the workspace.")
-    return asdict(
-        importer.import_files(
+    layout = Layout(
+        pattern=pattern,
+        table=None if table is None else os.fspath(table),
+        columns=dict(columns or {}),
+        templates=dict(fields or {}),
+    )
+    with decoding_as(encoding):
+        summary = importer.import_files(
             Workspace(workspace),
             paths,
+            layout=layout,
+            baseline=baseline,
+            judge=judge,
             evaluation=evaluation,
             link=link,
             simulated=simulated,
+            replace=replace,
             dry_run=dry_run,
         )
+    return asdict(summary)
+
+
+@checked
+def import_judge(
+    workspace: Location,
+    frame: Frame,
+    judge: Name,
+    *,
+    columns: NameMap | None = None,
+    fields: NameMap | None = None,
+    simulated: Flag = False,
+    replace: Flag = False,
+    dry_run: Flag = False,
+) -> dict[str, Any]:
+    """Stores a frame of `sample_id`, `orientation` and `supported` as a judge of that name."""
+    summary = import_decisions(
+        Workspace.existing(workspace),
+        frame,
+        judge=judge,
+        columns=columns,
+        constants=fields,
+        simulated=simulated,
+        replace=replace,
+        dry_run=dry_run,
     )
+    return asdict(summary)
 
 
 @checked
@@ -126,19 +188,40 @@ def study_report(
 
 @checked
 def agreement(
-    file: Location,
+    file: Tables,
     *,
-    models: Names = (),
+    models: Values | None = None,
+    item_column: Values | None = None,
+    rater_column: Values | None = None,
+    label_column: Values | None = None,
+    count_column: Values | None = None,
+    group_column: Name | None = None,
+    cluster_column: Name | None = None,
     cluster_separator: Name | None = None,
+    labels: Values | None = None,
+    missing: Values | None = None,
+    leave_out: Names | None = None,
+    sheet: Names | None = None,
+    encoding: Name | None = None,
     epsilon: Number = EPSILON,
 ) -> dict[str, Any]:
-    """What `vvb agreement --json` prints."""
+    """What `vvb agreement --json` prints, for a frame, a file or several files."""
     return ratings_report(
         file,
-        models=listed(models),
+        models=models,
+        item_column=item_column,
+        rater_column=rater_column,
+        label_column=label_column,
+        count_column=count_column,
+        group_column=group_column,
+        cluster_column=cluster_column,
         cluster_separator=cluster_separator,
+        labels=labels,
+        missing=missing,
+        leave_out=leave_out,
+        sheet=sheet,
+        encoding=encoding,
         epsilon=epsilon,
-        notify=warnings.warn,
     ).as_json()
 
 

@@ -39,6 +39,10 @@ def _is_text(value: object) -> bool:
     return isinstance(value, str)
 
 
+def _is_value(value: object) -> bool:
+    return isinstance(value, str | Real)
+
+
 Location = Annotated[str | os.PathLike[str], _Expected("a path", _is_path)]
 Name = Annotated[str, _Expected("text", _is_text)]
 Names = Annotated[
@@ -50,6 +54,13 @@ NameMap = Annotated[
     _Expected(
         "a dict from text to text",
         lambda value: isinstance(value, Mapping) and _all(_is_text, [*value, *value.values()]),
+    ),
+]
+Values = Annotated[
+    str | float | Collection[str | float],
+    _Expected(
+        "text, a number or a list of them",
+        lambda value: _is_value(value) or _all(_is_value, value),
     ),
 ]
 Flag = Annotated[bool, _Expected("True or False", lambda value: isinstance(value, bool))]

@@ -54,21 +54,32 @@ def scores(decided, by):
     return found
 
 
-def review(pages, record, answers):
-    said = answers.set_index([*ITEM, "reviewer"])["yes"].to_dict()
-    items = {
-        question.id: (image.sample.sample_id, question.orientation)
-        for image in record.images
-        for question in image.questions
+# Inside the page, because 1,440 round trips from here would take minutes.
+PRESS_EACH_KEY = """async (keys) => {
+  const showing = () => document.querySelector("[data-testid=vvb-question]")?.dataset.question;
+  while (Object.keys(keys).length) {
+    const question = showing();
+    if (question in keys) {
+      const key = { key: keys[question], bubbles: true };
+      for (const type of ["keydown", "keyup"]) document.body.dispatchEvent(new KeyboardEvent(type, key));
     }
-    # For each of 48 images, two screens of two questions and a confirmation.
-    for _, (number, reviewer) in product(range(48 * 2 * 3), enumerate(pages)):
-        question, kind = reviewer.showing()
-        key = "Enter" if kind == "confirm" else "1" if said[*items[question], number] else "2"
-        reviewer.page.keyboard.press(key)
-        reviewer.wait_to_leave(question)
-    for reviewer in pages:
-        expect(reviewer.page.get_by_test_id("vvb-code")).to_be_visible()
+    if (showing() === question) await new Promise(requestAnimationFrame);
+    if (showing() !== question) delete keys[question];
+  }
+}"""
+
+
+def review(page, link, record, said):
+    """Presses 1 for yes, 2 for no, and Enter to confirm each screen."""
+    keys = {}
+    for image, question in ((i, q) for i in record.images for q in i.questions):
+        if question.kind == "orientation":
+            keys[question.id] = "1" if said[image.sample.sample_id, question.orientation] else "2"
+        elif question.kind == "confirm":
+            keys[question.id] = "Enter"
+    Reviewing(page, link).start()
+    page.evaluate(PRESS_EACH_KEY, keys)
+    expect(page.get_by_test_id("vvb-code")).to_be_visible()
 
 
 def drawn_traces(page, address):
@@ -95,13 +106,13 @@ def test_five_scripted_reviewers_judge_real_images_with_no_evaluation(
     )
     server = serve("serve", "-w", folder)
     links = json.loads(vvb("study", "links", "campus", "--json").stdout)
-    pages = [Reviewing(new_page(), each["url"]).start() for each in links]
-    answers = scripted_answers(samples)
-    review(pages, load_study(Workspace(folder), "campus"), answers)
+    answers, record = scripted_answers(samples), load_study(Workspace(folder), "campus")
+    for link, (_, own) in zip(links, answers.groupby("reviewer"), strict=True):
+        review(new_page(), link["url"], record, own.set_index(ITEM)["yes"])
     vvb("study", "close", "campus")
 
     printed = vvb("study", "report", "campus", "--out", "report").stdout
-    written = (tmp_path / "report" / "methods.md").read_text("utf-8")
+    written = (tmp_path / "report" / "methods.txt").read_text("utf-8")
     for text in (printed, written):
         assert "simulated" in text.lower()
         assert not [each for each in ("SAE", "IAE", "verifier") if each in text]
@@ -132,7 +143,9 @@ def test_five_scripted_reviewers_judge_real_images_with_no_evaluation(
     assert shifts.set_index(["system", "dimension"])["change"].to_dict() == pytest.approx(changes)
     curves = drawn_traces(page, f"{server.url}/shifts")
     sizes = pytest.approx(sorted(map(abs, changes.values())))
-    assert any(list(each.get("x") or ()) == sizes for each in curves)
+    (curve,) = (each for each in curves if each.get("mode") == "lines+markers")
+    assert curve["x"][1:-1] == sizes
+    assert curve["y"][1:-1] == pytest.approx([n / 6 for n in range(1, 7)])
 
     # A judge that came later, and covers power distance alone: always high, and never low.
     mine = samples[["sample_id"]].merge(

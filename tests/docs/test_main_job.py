@@ -34,11 +34,6 @@ def test_readme(follow, files):
     assert list(Path("report").glob("*.xlsx"))
 
 
-def test_importing(follow, files):
-    follow("importing.md")
-    assert len(contents(Path("vvb-workspace"))["results.images"]) == len(SAMPLES)
-
-
 def test_evaluating(follow, models, tmp_path):
     write_manifest(tmp_path, 12)
     follow("evaluate.md", incomplete=["--max-calls"])
