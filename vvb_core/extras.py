@@ -5,13 +5,12 @@ from typing import Literal
 
 from vvb_core.errors import VvbError
 
-Extra = Literal["diffusers", "encoders", "figures", "lpips"]
+Extra = Literal["diffusers", "encoders", "lpips"]
 
 # As in pyproject.toml. Each package is imported under its own name.
 PACKAGES: dict[Extra, tuple[str, ...]] = {
     "diffusers": ("accelerate", "diffusers", "torch", "transformers"),
     "encoders": ("sentencepiece", "torch", "transformers"),
-    "figures": ("kaleido",),
     "lpips": ("lpips", "torch", "torchvision"),
 }
 

@@ -10,6 +10,7 @@ from vvb_core.cli.console import note, print_table
 from vvb_core.cli.figures import figures
 from vvb_core.cli.generate import prompts
 from vvb_core.cli.options import DEFAULT_WORKSPACE, EvaluationOption, WorkspaceOption
+from vvb_core.cli.paper import paper
 from vvb_core.cli.sheet import sheet
 from vvb_core.cli.site import site
 from vvb_core.cli.writing import ForceOption
@@ -17,6 +18,7 @@ from vvb_core.wording import counted
 
 app = typer.Typer(no_args_is_help=True, help="Write figures and other files for use elsewhere.")
 app.command()(figures)
+app.command()(paper)
 app.command()(prompts)
 app.command()(sheet)
 app.command()(site)

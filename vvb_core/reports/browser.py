@@ -18,7 +18,7 @@ from vvb_core.store.pixels import encode
 
 _BROWSER = "Install Chrome, Chromium or Edge, or set BROWSER_PATH to one"
 _SECONDS = 180
-_PIXELS_AN_INCH = 96
+PIXELS_AN_INCH = 96
 _PIXEL_DENSITY = 2
 # Chrome cannot capture a tall page at once.
 _STRIP_HEIGHT = 3000
@@ -100,9 +100,9 @@ async def _pdf(tab: Any, width: int, height: int) -> bytes:
     """One page of its own size, to include in a paper. A long one goes on pages shaped like A4."""
     page_height = height + 2 if height <= max(2 * width, 1600) else max(1.414 * width, 1100)
     paper = {"paperWidth": width, "paperHeight": page_height}
-    sizes = {name: (size + 2 * _PAGE_MARGIN) / _PIXELS_AN_INCH for name, size in paper.items()}
+    sizes = {name: (size + 2 * _PAGE_MARGIN) / PIXELS_AN_INCH for name, size in paper.items()}
     sides = ("marginTop", "marginBottom", "marginLeft", "marginRight")
-    margins = dict.fromkeys(sides, _PAGE_MARGIN / _PIXELS_AN_INCH)
+    margins = dict.fromkeys(sides, _PAGE_MARGIN / PIXELS_AN_INCH)
     printed = await _ask(tab, "Page.printToPDF", printBackground=True, **sizes, **margins)
     return base64.b64decode(printed["data"])
 

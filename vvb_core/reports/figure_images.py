@@ -4,52 +4,52 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from vvb_core.charts.chart import EXPORT_WIDTH, PNG_SCALE, Chart
-from vvb_core.errors import VvbError
-from vvb_core.extras import MissingExtraError, require_extra
+from vvb_core.charts.theme import Spec
 from vvb_core.loops import run_to_the_end
 from vvb_core.progress import Progress, tracked
-from vvb_core.store.files import write_whole
+from vvb_core.reports.browser import PIXELS_AN_INCH, explained_browser_errors
+from vvb_core.reports.browser import ImagesUnavailableError as ImagesUnavailableError
 
 FORMATS = ("svg", "png", "pdf")
 
-_BROWSER = "Install Chrome, Chromium or Edge, or set BROWSER_PATH to one"
-
-
-class ImagesUnavailableError(VvbError):
-    """This machine cannot draw image files. The message says what to install."""
-
 
 def write_images(charts: Sequence[Chart], folder: Path, progress: Progress) -> None:
-    try:
-        require_extra("figures", "Writing SVG, PNG and PDF files")
-    except MissingExtraError as error:
-        raise ImagesUnavailableError(
-            f"{error} It draws with Chrome, Chromium or Edge; `kaleido_get_chrome` fetches one."
-        ) from error
-    from kaleido import errors
-
-    try:
-        run_to_the_end(_draw(charts, folder, progress))
-    except errors.ChromeNotFoundError as error:
-        raise ImagesUnavailableError(
-            f"SVG, PNG and PDF files are drawn in a browser, and none was found. {_BROWSER}, or "
-            "run `kaleido_get_chrome`."
-        ) from error
-    except (errors.BrowserFailedError, errors.BrowserClosedError, TimeoutError) as error:
-        raise ImagesUnavailableError(
-            f"The browser that draws SVG, PNG and PDF files stopped working. {_BROWSER} that "
-            "starts on this machine."
-        ) from error
+    """Each chart in each format, into the folder of an export that is being staged."""
+    jobs = {
+        f"{chart.name}.{suffix}": (
+            chart.spec,
+            {"format": suffix, "width": EXPORT_WIDTH, "height": chart.layout["height"]}
+            | {"scale": PNG_SCALE if suffix == "png" else 1},
+        )
+        for chart in charts
+        for suffix in FORMATS
+    }
+    for name, image in zip(jobs, _drawn(list(jobs.values()), progress), strict=True):
+        (folder / name).write_bytes(image)
 
 
-async def _draw(charts: Sequence[Chart], folder: Path, progress: Progress) -> None:
-    from kaleido import Kaleido
+def column_pdfs(specs: Sequence[Spec], inches: float, progress: Progress) -> list[bytes]:
+    """Vector PDFs of that width, from figures whose layouts have their size in pixels."""
+    sizes = ({side: spec["layout"][side] for side in ("width", "height")} for spec in specs)
+    options = (
+        {"format": "pdf", "scale": inches * PIXELS_AN_INCH / size["width"], **size}
+        for size in sizes
+    )
+    return _drawn(list(zip(specs, options, strict=True)), progress)
 
-    # Unless told otherwise, Kaleido fetches MathJax from a CDN and reads $ as mathematics.
-    async with Kaleido(mathjax=False) as browser:
-        for chart in tracked(charts, len(charts), "Drawing figures", progress):
-            size = {"width": EXPORT_WIDTH, "height": chart.layout["height"]}
-            for suffix in FORMATS:
-                options = {**size, "format": suffix, "scale": PNG_SCALE if suffix == "png" else 1}
-                image = await browser.calc_fig(chart.spec, opts=options)
-                write_whole(folder / f"{chart.name}.{suffix}", image)
+
+def _drawn(jobs: Sequence[tuple[Spec, Spec]], progress: Progress) -> list[bytes]:
+    """An image for each figure and its options."""
+
+    async def draw() -> list[bytes]:
+        from kaleido import Kaleido
+
+        # Unless told otherwise, Kaleido fetches MathJax from a CDN and reads $ as mathematics.
+        async with Kaleido(mathjax=False) as browser:
+            return [
+                await browser.calc_fig(spec, opts=options)
+                for spec, options in tracked(jobs, len(jobs), "Drawing figures", progress)
+            ]
+
+    with explained_browser_errors():
+        return run_to_the_end(draw())

@@ -83,9 +83,11 @@ class Destination:
         self._refuse_to_lose(kind, self.path.parent, [self.path.name])
         return named or suffixes[0]
 
-    def write_folder(self, kind: str, files: Mapping[str, bytes]) -> list[Path]:
+    def write_folder(
+        self, kind: str, files: Mapping[str, bytes], *, drop_earlier: bool = False
+    ) -> list[Path]:
         """Writes all the files, by their names within the folder, or none."""
-        with self.staged_folder(kind) as staged:
+        with self.staged_folder(kind, drop_earlier=drop_earlier) as staged:
             for name, content in files.items():
                 (staged / name).parent.mkdir(parents=True, exist_ok=True)
                 (staged / name).write_bytes(content)
