@@ -21,7 +21,7 @@ from vvb_core.store.images import ImageRef, content_hash
 from vvb_core.store.integrity import check_workspace
 from vvb_core.store.removal import preview_removal, remove
 from vvb_core.store.removal_log import logged_removals
-from vvb_core.store.removal_plan import JUDGMENT_TABLES, Target
+from vvb_core.store.removal_plan import ABOUT_SAMPLES, Target
 from vvb_core.store.sqlite_file import SqliteFile
 from vvb_core.store.systems import amend_system, list_systems
 from vvb_core.store.workspace import Workspace
@@ -121,9 +121,8 @@ def test_the_right_image_can_take_a_removed_ones_id_and_inherits_no_votes(worksp
     remove(workspace, Target("sample", SAMPLES[4]))
     import_files(workspace, [write(tmp_path / f"{SAMPLES[4]}.png", picture(40))])
     tables = results_of(workspace.folder)
-    assert [name for name, rows in tables.items() if SAMPLES[4] in repr(rows)] == [
-        "results.samples"
-    ]
+    naming = {name for name, rows in tables.items() if SAMPLES[4] in repr(rows)}
+    assert naming - {"results.image_names"} == {"results.samples"}
 
 
 def test_shared_linked_and_paid_for_images_stay(workspace, tmp_path):
@@ -150,7 +149,7 @@ def test_every_table_about_samples_is_known_to_removal(workspace):
             "SELECT table_name FROM duckdb_columns() JOIN duckdb_tables() USING (table_name) "
             "WHERE column_name = 'sample_id'"
         ).fetchall()
-    assert {name for (name,) in tables} == {*JUDGMENT_TABLES, "samples", "generations"}
+    assert {name for (name,) in tables} == {*ABOUT_SAMPLES, "samples"}
 
 
 @pytest.mark.parametrize(

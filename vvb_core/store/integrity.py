@@ -22,6 +22,7 @@ _REFERENCES = (
     ("samples", "scenario_id", "scenarios", "scenario_id"),
     ("samples", "image_sha256", "images", "sha256"),
     ("generations", "sample_id", "samples", "sample_id"),
+    ("image_names", "sample_id", "samples", "sample_id"),
     ("judge_decisions", "sample_id", "samples", "sample_id"),
     ("judge_decisions", "judge", "judges", "judge"),
     ("judge_decisions", "orientation", "orientations", "orientation"),

@@ -5,7 +5,7 @@ end. A kill between any two leaves a sound workspace, and the next removal finis
 """
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import cast, get_args
@@ -21,7 +21,6 @@ from vvb_core.store.removal_log import (
     unfinished_removals,
 )
 from vvb_core.store.removal_plan import (
-    JUDGMENT_TABLES,
     Kind,
     NotFoundError,
     Plan,
@@ -72,15 +71,6 @@ def remove(workspace: Workspace, target: Target) -> Removed:
     return removed
 
 
-def forget_judgments_of(connection: Connection, sample_ids: Collection[str]) -> None:
-    """Deletes all that evaluations and imported judges said about these samples."""
-    for table in JUDGMENT_TABLES:
-        connection.execute(
-            f"DELETE FROM {table} WHERE sample_id IN (SELECT unnest(?::VARCHAR[]))",
-            [list(sample_ids)],
-        )
-
-
 @contextmanager
 def _no_run_of_calls(workspace: Workspace) -> Iterator[None]:
     """A run saves in batches, and would bring back a part of what was removed."""
@@ -119,6 +109,8 @@ def _delete_rows(connection: Connection, plan: Plan) -> None:
         connection.execute("DELETE FROM evaluations WHERE evaluation = ?", [evaluation])
     for judge in plan.judges:
         connection.execute("DELETE FROM judges WHERE judge = ?", [judge])
+    for source in (*plan.evaluations, *plan.judges):
+        connection.execute("DELETE FROM outdated_votes WHERE source_name = ?", [source])
     if plan.target.kind == "system":
         connection.execute("UPDATE systems SET refines = NULL WHERE refines = $name", named)
     if read_meta(connection, "default_source") in (*plan.evaluations, *plan.judges):

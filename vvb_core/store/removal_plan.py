@@ -20,6 +20,7 @@ Kind = Literal["sample", "system", "judge", "evaluation"]
 _OF_EVALUATIONS = ("vote_masks", "candidates", "verdicts", "replies")
 JUDGMENT_TABLES = (*_OF_EVALUATIONS, "judge_decisions")
 """All that judges have said about samples."""
+ABOUT_SAMPLES = (*JUDGMENT_TABLES, "generations", "image_names", "outdated_votes")
 
 # What the user is told of each table's rows: an SQL count, and its noun.
 _COUNTED = {
@@ -160,7 +161,7 @@ def _rows_of(target: Target) -> list[Rows]:
     named = "system = $name" if target.kind == "system" else "sample_id = $name"
     theirs = f"sample_id IN (SELECT sample_id FROM samples WHERE {named})"
     return [
-        *(Rows(table, theirs) for table in (*JUDGMENT_TABLES, "generations")),
+        *(Rows(table, theirs) for table in ABOUT_SAMPLES),
         # A scenario without a sentence came only from its samples' names.
         Rows(
             "scenarios",
