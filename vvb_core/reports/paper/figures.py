@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from vvb_core.analysis.choices import Choices, NothingToShowError
+from vvb_core.benchmark.dimensions import DIMENSIONS
 from vvb_core.charts.agreement import glance_chart
 from vvb_core.charts.chart import Chart
 from vvb_core.charts.parts import axis_suffix
@@ -39,45 +40,50 @@ class Figure:
 
 def paper_figures(results: Results, document: Document | None) -> Iterator[Figure]:
     if scores := results.scores:
-        simulated = scores.analysis.source.kind == "simulated"
-        yield _radar(scores, simulated=simulated)
+        labelled = scores.analysis.source.kind == "simulated"
+        yield _radar(scores, labelled=labelled)
         with suppress(NothingToShowError):
             chart = VIEWS["cdf"].draw(scores)
             if any(len(trace["x"]) > 2 for trace in chart.traces):
-                yield _figure("cdf", chart, *_stacked_cdfs(chart), simulated=simulated)
+                yield _figure("cdf", chart, *_stacked_cdfs(chart), labelled=labelled)
     if results.report and document:
         chart = glance_chart(results.report.agreement, document.source, document.scope)
         if chart.rows:
-            margin = {"t": 4, "b": 28, "l": 4, "r": 16}
-            layout = chart.layout | {"height": 40 + 42 * len(chart.rows), "margin": margin}
+            margin = {"t": 4, "b": 48, "l": 4, "r": 16}
+            layout = chart.layout | {"height": 60 + 42 * len(chart.rows), "margin": margin}
+            layout["xaxis"] = layout["xaxis"] | {"title": {"text": plain(chart.title)}}
             labelled = document.simulated or document.provisional
-            yield _figure("agreement", chart, chart.traces, layout, simulated=labelled)
+            yield _figure("agreement", chart, chart.traces, layout, labelled=labelled)
 
 
 def _figure(
-    key: str, chart: Chart, traces: Sequence[Spec], layout: Spec, *, simulated: bool
+    key: str, chart: Chart, traces: Sequence[Spec], layout: Spec, *, labelled: bool
 ) -> Figure:
-    """The title goes into the caption. A simulated source stays on the figure as well."""
+    """The title goes into the caption. `labelled` also writes the source, on both."""
     layout = layout | {"template": TEMPLATE, "width": WIDTH}
-    if simulated:
+    if labelled:
         text = plain(chart.source, wrap=_SOURCE_CHARACTERS)
         room = 8 + 15 * (text.count("<br>") + 1)
         font = {"size": 12, "color": MUTED, "weight": 400}
         layout["title"] = {"text": text, "font": font, "pad": {"t": 4 if room < 30 else 14, "l": 2}}
         layout["height"] += room
         layout["margin"] = layout["margin"] | {"t": layout["margin"]["t"] + room}
-    parts = (chart.title, chart.scope, chart.caption, chart.source)
+    parts = (chart.title, chart.scope, chart.caption, chart.source * labelled)
     caption = " ".join(each.rstrip(".") + "." for each in parts if each)
     return Figure(key, caption, {"data": list(traces), "layout": layout}, chart.csv())
 
 
-def _radar(scores: Choices, *, simulated: bool) -> Figure:
+def _radar(scores: Choices, *, labelled: bool) -> Figure:
     """One under another, with a legend beneath."""
     analysis = scores.analysis
     judges = analysis.judges if len(analysis.judges) <= _MOST_RADARS else analysis.leading_judges
     judges = judges[:_MOST_RADARS]
     rows = [row for row in analysis.profiles(scores.pool) if row.judge in judges]
-    chart = radar_chart(subject_of(analysis), rows, scope=analysis.describe(scores.pool))
+    scope = analysis.describe(scores.pool)
+    decided = dict.fromkeys(row.dimension for row in rows if row.counts.samples)
+    if len(decided) < len(DIMENSIONS):
+        scope += f" The images were judged only on {', '.join(decided)}."
+    chart = radar_chart(subject_of(analysis), rows, scope=scope)
     line = _ABOVE_RADAR + _RADAR_DIAMETER + _BELOW_RADAR
     plot = line * len(judges)
     longest = max(len(analysis.name_of(system)) for system in scores.systems)
@@ -101,7 +107,7 @@ def _radar(scores: Choices, *, simulated: bool) -> Figure:
         layout["annotations"].append(
             heading | {"x": 0, "xanchor": "left", "yanchor": "top", "align": "left"}
         )
-    return _figure("radar", chart, chart.traces, layout, simulated=simulated)
+    return _figure("radar", chart, chart.traces, layout, labelled=labelled)
 
 
 def _stacked_cdfs(chart: Chart) -> tuple[list[Spec], Spec]:

@@ -24,10 +24,12 @@ def paper_files(results: Results, progress: Progress = no_progress) -> dict[str,
     floats |= {f"figure-{each.key}.tex": latex.figure_file(each) for each in figures}
     labels = {f"tab:{each.key}" for each in tables} | {f"fig:{each.key}" for each in figures}
     methods = prose.methods(results.scores, document, shifts="tab:shifts" in labels)
+    reference = results.report.about.primary_reference if results.report else ""
+    findings = prose.results(results.scores, document, reference=reference)
     texts = {
         "main.tex": latex.main_file(floats),
         "methods.tex": latex.paragraphs_file(methods, labels),
-        "results.tex": latex.paragraphs_file(prose.results(results.scores, document), labels),
+        "results.tex": latex.paragraphs_file(findings, labels),
         **floats,
     }
     texts["preamble.tex"] = latex.preamble_file("".join(texts.values()))

@@ -29,7 +29,7 @@ _MAIN = r"""% Compile with: pdflatex main && pdflatex main
 \renewcommand{\textfraction}{0.05}
 \renewcommand{\floatpagefraction}{0.85}
 \renewcommand{\dblfloatpagefraction}{0.85}
-\setcounter{dbltopnumber}{3}
+\makeatletter\setlength{\@fptop}{0pt}\setlength{\@fpsep}{2em}\makeatother
 \sloppy
 \raggedbottom
 \begin{document}"""
@@ -71,8 +71,10 @@ def figure_file(figure: Figure) -> str:
 
 def table_file(table: PaperTable) -> str:
     grid, footnotes = table.grid, Footnotes()
-    stacked = _characters_across(grid, stacked=False) > 2 * _CHARACTERS_IN_A_COLUMN
-    wide = _characters_across(grid, stacked=stacked) > _CHARACTERS_IN_A_COLUMN
+    # An interval goes under its figure if that lets the table fit a column, or the page at all.
+    beside, under = (_characters_across(grid, stacked=each) for each in (False, True))
+    stacked = beside > _CHARACTERS_IN_A_COLUMN >= under or beside > 2 * _CHARACTERS_IN_A_COLUMN
+    wide = under > _CHARACTERS_IN_A_COLUMN
     environment = "table*" if wide else "table"
     alignment = "l" * len(grid.label_titles) + ("c" if stacked else "r") * len(grid.titles)
     lines = [

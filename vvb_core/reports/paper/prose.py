@@ -1,13 +1,15 @@
 """The methods and results paragraphs, with their numbers filled in."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from vvb_core.analysis.choices import Choices
 from vvb_core.analysis.findings import findings, headline_contrasts, kept, summarise
 from vvb_core.benchmark.contrasts import CHANGE_THRESHOLD
 from vvb_core.reports.agreement.document import Document
+from vvb_core.reports.agreement.table import Table
+from vvb_core.stats.undefined import Undefined
 from vvb_core.version import __version__
 from vvb_core.wording import counted, signed
 
@@ -38,7 +40,9 @@ def methods(scores: Choices | None, document: Document | None, *, shifts: bool) 
     return paragraphs
 
 
-def results(scores: Choices | None, document: Document | None) -> list[Paragraph]:
+def results(
+    scores: Choices | None, document: Document | None, *, reference: str
+) -> list[Paragraph]:
     paragraphs, limits = [], []
     if scores:
         found = findings(scores.analysis, systems=scores.systems)
@@ -55,9 +59,10 @@ def results(scores: Choices | None, document: Document | None) -> list[Paragraph
             "Scores describe a generator's pictures, and never a people or a country.",
         ]
     if document:
-        opening = [f"{document.source}."] * document.simulated
+        opening = [f"{document.source}."] * (document.simulated or document.provisional)
         shown_in = ("tab:judges", "tab:reviewers", "tab:group-pairs", "tab:comparison")
-        text = " ".join([*opening, document.headline, document.summary, *document.verdicts])
+        agreement = _agreement(document.find("judges", reference=reference))
+        text = " ".join([*opening, *agreement, document.summary, *document.verdicts])
         paragraphs.append(Paragraph("Agreement", text, (*shown_in, "fig:agreement")))
         limits += document.warnings
     paragraphs.append(Paragraph("Limits", " ".join(limits)))
@@ -76,8 +81,10 @@ def _scoring(scores: Choices) -> Iterator[str]:
         f"{counted(scenarios, 'scenario')} from {counted(len(scores.systems), 'system')} "
         f"({names}) on Hofstede's value dimensions."
     )
-    judges = " and by ".join(f"{each.title} ({each.description})" for each in analysis.judges)
-    yield f"Whether an image supports each end of a dimension was decided by {judges}."
+    deciders = " and by ".join(each.title for each in analysis.judges)
+    yield f"Whether an image supports each end of a dimension was decided by {deciders}."
+    for judge in analysis.judges:
+        yield f"{judge.title} stands for {judge.description}."
     for verifiers in dict.fromkeys(each.verifiers for each in analysis.panels.values()):
         were = "verifier was" if len(verifiers) == 1 else "verifiers were"
         yield f"The {were} {', '.join(verifiers)}."
@@ -133,6 +140,20 @@ def _shifts(scores: Choices) -> Iterator[str]:
             f"noise alone would leave about {by_noise:.0f} below that. The median absolute change "
             f"is {median}."
         )
+
+
+def _agreement(tables: Iterable[Table]) -> Iterator[str]:
+    """Only where several judges are compared: the summary gives a single judge's figure itself."""
+    for table in tables:
+        shares = [
+            f"{entry.text} for {row.subject.replace('Always', 'always saying')}"
+            for row in table.rows
+            for entry in row.entries
+            if entry.key == "accuracy" and not isinstance(entry.value, Undefined)
+        ]
+        if len(shares) > 2:
+            listed = f"{', '.join(shares[:-1])}, and {shares[-1]}"
+            yield f"Agreement with the reviewers' majority is {listed}."
 
 
 def _range_of_scores(scores: Choices) -> Iterator[str]:

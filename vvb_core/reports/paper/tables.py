@@ -53,10 +53,11 @@ def paper_tables(results: Results, document: Document | None) -> list[PaperTable
 
 def _caption(table: Table, document: Document, *, weighted: bool) -> str:
     """The report's notes on the two main tables are advice to its reader, and not a caption."""
+    source = document.source * (document.simulated or document.provisional)
     if table.key not in _CAPTIONS:
-        return f"{table.title}. {table.note} {document.source}."
+        return f"{table.title}. {table.note}{f' {source}.' * bool(source)}"
     weighting = "Items are weighted by the inverse of their chance of being asked" * weighted
-    sentences = (_CAPTIONS[table.key], document.scope, weighting, document.source)
+    sentences = (_CAPTIONS[table.key], document.scope, weighting, source)
     return " ".join(f"{each}." for each in sentences if each)
 
 
@@ -77,8 +78,8 @@ def _profiles(scores: Choices) -> PaperTable:
         key="profiles",
         caption=(
             f"Value scores under {' and '.join(each.title for each in judges)}, from −1 to +1, "
-            f"with 95% intervals in brackets: {ends}. {analysis.describe(scores.pool)} "
-            f"{analysis.source.label}."
+            f"with 95% intervals in brackets: {ends}. {analysis.describe(scores.pool)}"
+            + _if_simulated(scores)
         ),
         grid=Grid(
             label_titles=["Judge"] * several + ["System"],
@@ -87,6 +88,11 @@ def _profiles(scores: Choices) -> PaperTable:
             cells=[[_score(rows.get((*line, d.code))) for d in dimensions] for line in lines],
         ),
     )
+
+
+def _if_simulated(scores: Choices) -> str:
+    source = scores.analysis.source
+    return f" {source.label}." if source.kind == "simulated" else ""
 
 
 def _score(row: Profile | None) -> Entry | None:
@@ -126,7 +132,7 @@ def _shifts(scores: Choices) -> Iterator[PaperTable]:
             f"How far scores move when the prompt changes, under {judge.title}. A score is one "
             "system on one dimension. The columns count the scores that keep their sign, those "
             f"that change by less than {CHANGE_THRESHOLD:.2f}, and those that would do so by "
-            f"sampling noise alone. Changes are absolute. {analysis.source.label}."
+            f"sampling noise alone. Changes are absolute.{_if_simulated(scores)}"
         ),
         grid=Grid(
             label_titles=["Contrast"],
