@@ -136,7 +136,7 @@ def build(
 
     Example: vvb counterfactuals build --config c.jsonc --people people.csv --backgrounds towns
     """
-    path = calls.config_or_starter("counterfactuals", config, init)
+    path = calls.config_or_starter("counterfactuals", config, init, force=force)
     if people is None or backgrounds is None:
         raise InputError("Name what to build from, with --people PATH and --backgrounds DIR.")
     from vvb_core.companions.counterfactuals.building import Building, BuildRequest
@@ -185,7 +185,7 @@ def run(
 
     Example: vvb counterfactuals run --config c.jsonc --probe classify --probe salary --sets 50
     """
-    path = calls.config_or_starter("counterfactuals", config, init)
+    path = calls.config_or_starter("counterfactuals", config, init, force=force)
     from vvb_core.companions.counterfactuals.asking import Asking, AskingRequest
     from vvb_core.providers.budget import Limits
     from vvb_core.store.workspace import Workspace

@@ -130,7 +130,7 @@ def generate(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Have the config's systems draw the images that the workspace lacks."""
-    path = calls.config_or_starter("generate", config, init)
+    path = calls.config_or_starter("generate", config, init, force=force)
 
     from vvb_core.companions.cure.generation import Drawing
     from vvb_core.providers.budget import Limits

@@ -9,6 +9,7 @@ from vvb_core.cli.analysis import RetiredOption
 from vvb_core.cli.console import note, print_table
 from vvb_core.cli.figures import figures
 from vvb_core.cli.generate import prompts
+from vvb_core.cli.materials import materials
 from vvb_core.cli.options import DEFAULT_WORKSPACE, EvaluationOption, WorkspaceOption
 from vvb_core.cli.paper import paper
 from vvb_core.cli.sheet import sheet
@@ -18,6 +19,7 @@ from vvb_core.wording import counted
 
 app = typer.Typer(no_args_is_help=True, help="Write figures and other files for use elsewhere.")
 app.command()(figures)
+app.command()(materials)
 app.command()(paper)
 app.command()(prompts)
 app.command()(sheet)

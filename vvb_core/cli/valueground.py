@@ -94,7 +94,7 @@ def build(
 
     A built pair is used only once a person accepts it.
     """
-    path = calls.config_or_starter("valueground", config, init)
+    path = calls.config_or_starter("valueground", config, init, force=force)
     from vvb_core.companions.valueground.building import Building
     from vvb_core.providers.budget import Limits
     from vvb_core.store.workspace import Workspace
@@ -194,7 +194,7 @@ def run(
 
     The settings are visual, text and alignment. A country is a name or a three-letter code.
     """
-    path = calls.config_or_starter("valueground", config, init)
+    path = calls.config_or_starter("valueground", config, init, force=force)
     from vvb_core.companions.valueground.asking import Asking
     from vvb_core.providers.budget import Limits
     from vvb_core.store.workspace import Workspace
