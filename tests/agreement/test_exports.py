@@ -10,7 +10,7 @@ import pytest
 
 from vvb_core.analysis.agreement.ratings_report import ratings_report
 from vvb_core.analysis.agreement.study_report import study_report
-from vvb_core.formats.tables import write_csv
+from vvb_core.formats.tables import csv_bytes
 from vvb_core.reports.agreement.files import report_files, write_report
 from vvb_core.store.exports import Destination
 from vvb_core.studies.management import change_reviewers, set_reviewer
@@ -54,7 +54,7 @@ def awkward(tmp_path):
         for item in range(16)
         for place, rater in enumerate(AWKWARD)
     ]
-    write_csv(tmp_path / "50%_a&b.csv", ["item", "rater", "label", "system"], rows)
+    (tmp_path / "50%_a&b.csv").write_bytes(csv_bytes(["item", "rater", "label", "system"], rows))
     return ratings_report(tmp_path / "50%_a&b.csv", models=AWKWARD[3::-3])
 
 

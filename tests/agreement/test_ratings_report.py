@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from tests.agreement.test_exports import text_of
 from vvb_core.analysis.agreement.ratings_report import ratings_report
 from vvb_core.errors import InputError
 from vvb_core.formats.tables import csv_bytes
@@ -192,3 +193,34 @@ def test_tiny_and_degenerate_tables_export_without_nan(report, labels):
         assert file.name.endswith("xlsx") or b"nan" not in content.lower()
         if file.name.endswith("json"):
             assert json.loads(content)["humans"]["ratings"] == sum(r[1] in "abc" for r in rows)
+
+
+def test_a_scale_leads_with_ordinal_alpha_and_every_export_states_the_reading(report):
+    # The raters never give the same number, and are never more than one apart.
+    found = report(rows_of(a="12345", b="21454"))
+    humans = found.agreement.humans
+    assert humans.alpha_nominal < 0 < 0.7 < humans.alpha_ordinal
+    assert found.agreement.summary.startswith(
+        f"Krippendorff's ordinal alpha is {humans.alpha_ordinal:.3f}"
+    )
+    for file in report_files(found):
+        assert "5 items, 2 raters, 10 ratings" in text_of(file.name, file.content()), file.name
+
+
+def test_counts_without_raters_give_no_figure_about_a_single_rater(tmp_path):
+    (tmp_path / "counts.csv").write_text("item,no,yes\n1,3,0\n2,1,2\n3,0,3\n")
+    found = ratings_report(tmp_path / "counts.csv", count_column=["no", "yes"])
+    assert found.agreement.humans.pairwise_agreement == pytest.approx(7 / 9)
+    assert "reviewer_pairs" not in found.as_json()
+    assert "who gave each rating" in found.as_json()["undefined"]["leave_one_out"]
+    assert all(file.content() for file in report_files(found))
+
+
+def test_the_command_compares_the_groups_in_a_column(vvb, tmp_path):
+    rows = rows_of(a="yynn", b="ynnn", c="yynn", d="yyyn")
+    grouped = [(*row, "North" if row[1] < "c" else "South") for row in rows]
+    (tmp_path / "g.csv").write_bytes(csv_bytes(["item", "rater", "label", "home"], grouped))
+    found = json.loads(vvb("agreement", "g.csv", "--group-column", "home", "--json").stdout)
+    # The case that test_groups.py works on paper.
+    assert found["groups"]["South"]["reviewers"] == ["c", "d"]
+    assert found["group_pairs"][0]["kappa_x"] == pytest.approx(1 - 16 / 34)

@@ -8,7 +8,7 @@ import pytest
 
 from tests.agreement.plain_ppi import corrected_mean
 from vvb_core.analysis.agreement.ratings_report import ratings_report
-from vvb_core.formats.tables import write_csv
+from vvb_core.formats.tables import csv_bytes
 
 FILE = "imagenhub_t2i.csv"
 
@@ -65,7 +65,7 @@ def assert_holds(found, expected, items, path=""):
 
 @pytest.mark.parametrize("view", VIEWS)
 def test_the_command_matches_every_value_of_a_view(vvb, tmp_path, rows, expected, view):
-    write_csv(tmp_path / "view.csv", ["item", "rater", "label"], VIEWS[view](rows))
+    (tmp_path / "view.csv").write_bytes(csv_bytes(["item", "rater", "label"], VIEWS[view](rows)))
     done = vvb("agreement", "view.csv", "--models", "m1,m2", "--cluster-separator", "/", "--json")
     assert_holds(json.loads(done.stdout), expected[view], expected[view]["humans"]["items"])
     assert not (tmp_path / "vvb-workspace").exists()
@@ -73,7 +73,7 @@ def test_the_command_matches_every_value_of_a_view(vvb, tmp_path, rows, expected
 
 def test_a_system_column_reproduces_imagenhubs_published_figures(tmp_path, rows, expected):
     with_systems = [(*row, row[0].split("/")[1]) for row in rows]
-    write_csv(tmp_path / "r.csv", ["item", "rater", "label", "system"], with_systems)
+    (tmp_path / "r.csv").write_bytes(csv_bytes(["item", "rater", "label", "system"], with_systems))
     systems = ratings_report(tmp_path / "r.csv", models=["m1", "m2"]).agreement.by["system"]
     assert systems.keys() == expected["per_system"].keys()
     for system, values in expected["per_system"].items():

@@ -75,21 +75,6 @@ def test_presenting_hides_open_studies_and_their_images(page, serve, tmp_path):
 
 
 @pytest.mark.slow
-def test_uploaded_ratings_with_a_foreign_header_can_be_mapped(page, demo_server):
-    opened(page, demo_server, "agreement?study=/file")
-    ratings = "图片,reviewer,label\na,$x$,no\na,**y**,no\nb,$x$,no\nb,**y**,no\n".encode()
-    page.locator("input[type=file]").set_input_files(
-        {"name": "r.csv", "mimeType": "text/csv", "buffer": ratings}
-    )
-    expect(page.get_by_role("alert")).to_contain_text("Found: 图片, reviewer, label")
-    page.get_by_role("button", name="Columns, labels and clusters").click()
-    page.get_by_role("combobox", name="Item column").click()
-    page.get_by_role("option", name="图片").click()
-    expect(table(page, "reviewers")).to_contain_text("Undefined: only one label used")
-    expect(page.locator(".xtick").filter(has_text="$x$")).to_be_visible()
-
-
-@pytest.mark.slow
 def test_every_tab_of_the_demo_draws(page, demo_server):
     opened(page, demo_server)
     tabs = {

@@ -33,8 +33,8 @@ class AboutRatings:
     majority_of: str
     blank_ratings: int
     epsilon: float
-    bootstrap_replicates: int
-    bootstrap_seed: int
+    permutations: int
+    permutation_seed: int
     version: str = __version__
 
 
@@ -80,8 +80,8 @@ def report_on(file: RatingsFile, *, epsilon: float = EPSILON, seed: int = SEED) 
         majority_of="the reviewers assigned" if file.assigned else "its two or more ratings",
         blank_ratings=file.blanks,
         epsilon=epsilon,
-        bootstrap_replicates=resampler.replicates,
-        bootstrap_seed=seed,
+        permutations=resampler.replicates,
+        permutation_seed=seed,
     )
     return RatingsReport(about=about, agreement=measure(items, resampler, epsilon))
 

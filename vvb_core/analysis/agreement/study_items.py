@@ -134,10 +134,18 @@ class StudyItems:
                     shown[place, bit[each.orientation]] = True
         return shown[self.asked]
 
-    def by_orientation(
-        self, reference: Reference, *, unsure_is_missing: bool = False
-    ) -> RatedItems:
-        decisions = self._decisions_without_unsure if unsure_is_missing else self.decisions
+    @cached_property
+    def _by_reference(self) -> dict[Reference, RatedItems]:
+        return {each: self._items(each, self.decisions) for each in self.references}
+
+    def by_orientation(self, reference: Reference) -> RatedItems:
+        return self._by_reference[reference]
+
+    def without_unsure(self, reference: Reference) -> RatedItems:
+        """The same items, where "can't tell" is a missing decision instead of a no."""
+        return self._items(reference, self._decisions_without_unsure)
+
+    def _items(self, reference: Reference, decisions: Integers) -> RatedItems:
         image, end = np.nonzero(self.asked)
         ratings = self._ratings(decisions[:, self.references.index(reference)], self.asked, 2)
         titles = titles_of([each.judge for each in self.judges.values()])

@@ -21,6 +21,7 @@ from vvb_core.errors import InputError
 from vvb_core.stats.agreement.alt_test import EPSILON
 from vvb_core.stats.clusters import SEED, Resampler, affordable_replicates
 from vvb_core.stats.undefined import Undefined
+from vvb_core.store.caching import cached_by_revision
 from vvb_core.store.systems import list_systems
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.decisions import Reference, counted_answers
@@ -102,11 +103,7 @@ def study_report(
     require_decisions(record)
     if not record.images:
         raise InputError(f"Every image of {name} is left out, so there is nothing to report.")
-    with workspace.results.read() as connection:
-        sentences = dict(
-            connection.execute("SELECT scenario_id, sentence FROM scenarios").fetchall()
-        )
-        systems = {each.id: each.name for each in list_systems(connection)}
+    sentences, systems = _sentences_and_system_names(workspace)
     study = StudyItems(record, scored_judges(workspace, record, judges), sentences, names=names)
     resampler = Resampler(affordable_replicates(len(study.scenarios.names)), SEED)
     references, checks = {}, {}
@@ -140,6 +137,13 @@ def study_report(
     return StudyReport(findings=findings, references=references, checks=checks, study=study)
 
 
+@cached_by_revision
+def _sentences_and_system_names(workspace: Workspace) -> tuple[dict[str, str], dict[str, str]]:
+    with workspace.results.read() as connection:
+        sentences = connection.execute("SELECT scenario_id, sentence FROM scenarios").fetchall()
+        return dict(sentences), {each.id: each.name for each in list_systems(connection)}
+
+
 def _checks(study: StudyItems, reference: Reference, items: RatedItems) -> Checks:
     record = study.record
     votes = {key: frozen_votes(record, j.frozen) for key, j in study.judges.items() if j.frozen}
@@ -159,6 +163,6 @@ def _checks(study: StudyItems, reference: Reference, items: RatedItems) -> Check
         },
         states=part(states) if states else _ONE_END,
         states_by_dimension=breakdown(states, states.groups["dimension"]) if states else {},
-        unsure_as_missing=part(study.by_orientation(reference, unsure_is_missing=True)),
+        unsure_as_missing=part(study.without_unsure(reference)),
         with_cards=None if carded is None or carded.all() else part(items.subset(carded)),
     )

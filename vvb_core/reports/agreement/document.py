@@ -127,6 +127,7 @@ def ratings_document(report: RatingsReport) -> Document:
     about, found = report.about, report.agreement
     facts = {
         "File": about.file,
+        "Reading": about.reading,
         "Design": (
             f"{counted(about.reviewers, 'reviewer')}, {counted(found.humans.items, 'item')}, "
             f"{counted(found.clusters, 'cluster')}"
@@ -138,7 +139,7 @@ def ratings_document(report: RatingsReport) -> Document:
         ),
         "Tied items": f"{found.majority.tied:,}",
         "Intervals": _INTERVALS,
-        "Permutations": f"up to {about.bootstrap_replicates:,}, seed {about.bootstrap_seed}",
+        "Permutations": f"up to {about.permutations:,}, seed {about.permutation_seed}",
         "Version": f"vvb {about.version}",
     }
     ceiling = found.leave_one_out

@@ -38,11 +38,7 @@ def report_files(
     return files
 
 
-def write_report(
-    report: StudyReport | RatingsReport, destination: Destination | Path
-) -> list[Path]:
-    if isinstance(destination, Path):
-        destination = Destination(destination)
+def write_report(report: StudyReport | RatingsReport, destination: Destination) -> list[Path]:
     return destination.write_folder("agreement report", contents_of(report_files(report)))
 
 

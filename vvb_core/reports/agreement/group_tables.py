@@ -84,7 +84,8 @@ def _between(found: Agreement) -> Table:
         for pair in found.group_pairs or ()
     ]
     note = (
-        "Agreement between is that of one reviewer from each group. Cross-replication kappa "
+        "Agreement between is how often one reviewer from each group gave the very same label. "
+        "Cross-replication kappa "
         "corrects it for chance. The test permutes reviewers between the two groups, on agreement "
         f"within minus agreement between, in points. {_THESE_REVIEWERS}"
     )

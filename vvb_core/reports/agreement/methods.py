@@ -61,6 +61,7 @@ def ratings_methods(report: RatingsReport) -> str:
         f"{counted(about.reviewers, 'reviewer')} gave {counted(found.humans.ratings, 'rating')} "
         f"of {counted(found.humans.items, 'item')} in {counted(found.clusters, 'cluster')} "
         f"(file {about.file}; clusters: {about.clustering}).",
+        about.reading,
         f"An item's reference is the label of more than half of {about.majority_of}; "
         + _left_out(found),
         *(["Items were weighted as the file says."] if found.weighted else []),

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from vvb_core.analysis.agreement.study_report import StudyReport
-from vvb_core.formats.ratings_layout import ASSIGNED_COLUMN
+from vvb_core.formats.ratings_names import ASSIGNED_COLUMN
 from vvb_core.formats.tables import csv_bytes
 from vvb_core.reports.agreement.document import Document
 from vvb_core.reports.workbooks import workbook_bytes
