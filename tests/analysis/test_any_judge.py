@@ -253,13 +253,14 @@ def test_frames_of_any_judges_can_be_filtered_joined_saved_and_drawn(workspace, 
         profiles_frame(trial, ["french"])
 
 
-def test_charts_import_nothing_of_the_analysis_but_its_rows():
+def test_charts_import_nothing_of_the_analysis_but_its_records():
     code = (
         "import importlib, pkgutil, sys, vvb_core.charts as charts\n"
         "for each in pkgutil.iter_modules(charts.__path__):\n"
-        "    if each.name != 'agreement':\n"
-        "        importlib.import_module(f'vvb_core.charts.{each.name}')\n"
+        "    importlib.import_module(f'vvb_core.charts.{each.name}')\n"
         "print(*(name for name in sys.modules if name.startswith('vvb_core.analysis.')))"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert done.stdout.split() == ["vvb_core.analysis.rows"]
+    records = {"rows", "agreement", "agreement.results", "agreement.pilots"}
+    imported = {name.removeprefix("vvb_core.analysis.") for name in done.stdout.split()}
+    assert {"rows"} <= imported <= records

@@ -1,8 +1,9 @@
 """The paper's analysis, for any judges of a workspace."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,6 +43,7 @@ from vvb_core.store.evaluations import find_evaluation
 from vvb_core.store.generations import read_coverage
 from vvb_core.store.languages import read_cue_order
 from vvb_core.store.placements import read_placements
+from vvb_core.store.results import Connection
 from vvb_core.store.systems import list_systems
 from vvb_core.store.votes import read_votes
 from vvb_core.store.workspace import Workspace
@@ -78,17 +80,15 @@ def analyze(
         if each.why_no_scores:
             raise InputError(f"{each.title} has no profile or shifts: {each.why_no_scores}.")
     titles = titles_of(chosen)
-    decisions = {
-        replace(each, title=titles[each.name]): read_decisions(workspace, each) for each in chosen
-    }
-    with workspace.results.read() as connection:
-        placements, systems = read_placements(connection), list_systems(connection)
-        coverage, cue_order = read_coverage(connection), read_cue_order(connection)
-        panels = {}
-        for judge in (each for each in decisions if each.evaluation):
-            found = find_evaluation(connection, judge.evaluation)
-            yes = read_votes(connection, found, judge.method)
-            panels[judge] = Panel(verifiers=found.verifiers, yes=yes)
+    titled = [replace(each, title=titles[each.name]) for each in chosen]
+    # DuckDB works without the interpreter's lock, and connections that overlap share one opening.
+    with ThreadPoolExecutor(1) as pool:
+        reading = pool.map(partial(read_decisions, workspace), chosen)
+        with workspace.results.read() as connection:
+            placements, systems = read_placements(connection), list_systems(connection)
+            coverage, cue_order = read_coverage(connection), read_cue_order(connection)
+            panels = {each: _panel(connection, each) for each in titled if each.evaluation}
+        decisions = dict(zip(titled, reading, strict=True))
     retired = frozenset() if include_retired else retired_scenarios(workspace)
     judged = arrange(placements, decisions, retired=retired, hidden=hidden, same_images=same_images)
     if same_images and not judged.by_system:
@@ -107,6 +107,12 @@ def analyze(
     if not same_images:  # The grid would count all of a judge's images.
         analysis.grid_query = {"retired": "1"} if include_retired else {}
     return analysis
+
+
+def _panel(connection: Connection, judge: Judge) -> Panel:
+    evaluation = find_evaluation(connection, judge.evaluation)
+    yes = read_votes(connection, evaluation, judge.method)
+    return Panel(verifiers=evaluation.verifiers, yes=yes)
 
 
 class JudgedAnalysis(Analysis):

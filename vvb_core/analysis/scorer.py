@@ -81,7 +81,7 @@ class Scorer:
                     removed.sum(axis=0), self._weights, self._cluster[left_out]
                 )
         values, half = self._by_cluster(values), len(DIMENSIONS)
-        pooled = values.sum(axis=0, dtype=np.int32)
+        pooled = values[0] if len(places) == 1 else values.sum(axis=0, dtype=np.int32)
         prompts = np.count_nonzero(values[:, half:], axis=(0, 2))
         with np.errstate(invalid="ignore"):
             return Scores(
