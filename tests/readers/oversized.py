@@ -8,6 +8,7 @@ import zlib
 
 import openpyxl
 
+from tests.importing.crowded_zip import crowded_zip
 from tests.made_up import picture, write
 from tests.readers.mutations import zipped
 
@@ -130,7 +131,7 @@ def long_manifest(folder):
 
 
 OVERSIZED = [
-    *(pixels, unpacked_size, zip_entry, nesting, endless_nesting),
+    *(pixels, unpacked_size, zip_entry, crowded_zip, nesting, endless_nesting),
     *(field, endless_line, endless_cell, cells, sparse_workbook),
     *(full_table, long_table, empty_rows, heavy_table),
     *(full_json_lines, full_json_list, long_manifest),

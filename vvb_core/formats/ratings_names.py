@@ -124,7 +124,7 @@ def look_like_labels(names: Iterable[str]) -> bool:
 
 
 def outside_the_series(wording: dict[str, str]) -> list[str]:
-    """The titles that break a series such as `Image 1`, `Image 2`, `Image 3`, if most are in one."""
+    """The titles that break a series such as `Q1`, `Q2`, `Q3`, if most are in one."""
     stems = {
         title: re.sub(r"[\d\s()]+", "", re.split(r" - | \[", name_key(text))[0])
         for title, text in wording.items()

@@ -10,7 +10,7 @@ from vvb_core.store.rows import ScenarioRow
 
 def read_selection(path: Path, notify: Notify) -> dict[str, str]:
     """Each id, with the words that say where it stands."""
-    text = read_text(path, notify)
+    text = read_text(path)
     if text.lstrip().startswith("{"):
         rows = (row for row in read_scenarios(path, notify) if isinstance(row, ScenarioRow))
         found = {row.scenario_id: row.origin for row in rows if row.in_evaluation_set}

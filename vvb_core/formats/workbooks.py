@@ -8,7 +8,7 @@ import zipfile
 from typing import Any
 
 from vvb_core.errors import InputError
-from vvb_core.formats.archives import ZIP_SIGNATURE
+from vvb_core.formats.archives import ZIP_SIGNATURE, open_zip
 from vvb_core.limits import MAX_FIELD_CHARACTERS, MAX_TABLE_CELLS, MAX_WORKBOOK_BYTES
 from vvb_core.zips import ZIP_FAULTS
 
@@ -29,7 +29,7 @@ def read_sheets(data: bytes, name: str) -> dict[str, list[tuple[int, list[str]]]
     import openpyxl
 
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        with open_zip(data, name) as archive:
             size = sum(entry.file_size for entry in archive.infolist())
         if size > MAX_WORKBOOK_BYTES:
             raise InputError(

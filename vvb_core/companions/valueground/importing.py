@@ -19,7 +19,7 @@ from vvb_core.companions.valueground.tables import (
 from vvb_core.errors import InputError, some_of
 from vvb_core.formats.tables import Table, table_pieces
 from vvb_core.importing.images import CheckedFile, check_files
-from vvb_core.importing.importer import ImportSummary
+from vvb_core.importing.summary import ImportSummary
 from vvb_core.progress import Progress, no_progress
 from vvb_core.store.workspace import Workspace
 from vvb_core.wording import counted

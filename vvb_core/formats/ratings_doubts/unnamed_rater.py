@@ -209,7 +209,9 @@ def _guesses(clues: Clues) -> Iterator[Layout]:
     def labels(*claimed: str) -> list[str]:
         free = [t for t in reversed(titles) if t not in claimed and t in clues.open_titles()]
         free = [title for title in free if could_be_labels(columns, title)]
-        return list(clues.label) or sorted(free, key=lambda t: not is_named(t, LABEL_NAMES))
+        return list(clues.label) or sorted(
+            free, key=lambda t: (not columns.varies(t, claimed[:1]), not is_named(t, LABEL_NAMES))
+        )
 
     items = sorted(repeating, key=item_first)
     for item in items[:2]:
@@ -220,7 +222,7 @@ def _guesses(clues: Clues) -> Iterator[Layout]:
                 and not is_named(rater, (*LABEL_NAMES, *ITEM_NAMES))
                 and (rater in repeating or len(columns) < 4)
             ):
-                for label in labels(item, rater)[:1]:
+                for label in labels(item, rater)[:2]:
                     yield Layout(item=(item,), rater=(rater,), label=(label,))
     for item in items[:1]:
         for label in labels(item)[:2]:

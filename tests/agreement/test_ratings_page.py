@@ -1,0 +1,74 @@
+"""Uploaded ratings on the Agreement page, in process."""
+
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from vvb_core.web.agreement import uploaded
+from vvb_core.web.agreement.sources import KEPT
+
+PAGE = Path(__file__).parents[2] / "pages" / "agreement.py"
+TRUTH = "image,label,coder,answer\na,1,x,1\na,1,y,-99\nb,2,x,2\nb,2,y,3\nc,3,x,3\nc,3,y,3\n"
+
+
+@pytest.fixture
+def opened(monkeypatch, tmp_path):
+    def run(data):
+        monkeypatch.setenv("VVB_WORKSPACE", str(tmp_path))
+        app = AppTest.from_file(str(PAGE), default_timeout=60)
+        app.session_state[KEPT] = uploaded.UploadedRatings(files=[("r.csv", data)], key="k")
+        assert not app.run().exception
+        return app
+
+    return run
+
+
+def said(app):
+    return " ".join(each.value for each in (*app.warning, *app.error, *app.caption)).replace(
+        "\\", ""
+    )
+
+
+def click(app, words):
+    next(each for each in app.button if words in each.label.replace("\\", "")).click().run()
+    assert not app.exception
+
+
+def test_doubts_are_settled_by_buttons_that_set_the_selectors_and_the_file_is_parsed_once(
+    opened, monkeypatch
+):
+    parsed, read_parts = [], uploaded.read_parts
+    monkeypatch.setattr(
+        uploaded, "read_parts", lambda path: parsed.append(path) or read_parts(path)
+    )
+    app = opened(TRUTH.encode())
+    assert "Choose one (“Label”)" in said(app)
+    assert "--" not in said(app)
+    click(app, "label: the column answer")
+    assert app.multiselect(key="k_label_column").value == ["answer"]
+    click(app, "no answer")
+    assert app.multiselect(key="k_missing").value == ["-99"]
+    assert "3 items, 2 raters, 5 ratings" in said(app)
+    assert app.session_state[KEPT].report.agreement.humans.pairwise_agreement == 0.5
+    assert len(parsed) == 1
+
+
+def test_a_wrong_choice_keeps_the_others_and_withdraws_the_report(opened):
+    app = opened(b"item,rater,label\na,x,low\na,y,high\nb,x,low\nb,y,low\n")
+    app.multiselect(key="k_item_column").select("item").run()
+    app.text_input(key="k_labels").input("low, mid").run()
+    assert "'high' is not among the labels low, mid. Correct it, add it to “Every label" in said(
+        app
+    )
+    assert app.multiselect(key="k_item_column").value == ["item"]
+    assert app.text_input(key="k_labels").value == "low, mid"
+    assert app.session_state[KEPT].report is None
+
+
+def test_a_legacy_encoding_is_chosen_beside_a_preview(opened):
+    app = opened("item,a,b\nx,ใช่,ไม่\ny,ใช่,ใช่\n".encode("cp874"))
+    assert app.session_state[KEPT].report is None
+    app.selectbox(key="k_encoding").select("windows-874").run()
+    assert "x,ใช่,ไม่" in app.code[0].value
+    assert app.session_state[KEPT].report.agreement.categories == ["ใช่", "ไม่"]
