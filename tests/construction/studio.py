@@ -13,6 +13,7 @@ from vvb_core.formats.tables import write_csv
 from vvb_core.importing.importer import import_files
 from vvb_core.providers.budget import Limits
 from vvb_core.providers.run import Watcher
+from vvb_core.store.exports import Destination
 from vvb_core.store.workspace import Workspace
 
 FIRST, SECOND = "own_pdi_0001", "own_pdi_0002"
@@ -51,7 +52,11 @@ class Studio:
     def export(self, everything=False, removed_out=None):
         out = self.folder / "out" / "scenarios.jsonl"
         export_scenarios(
-            self.workspace, out, Scope(), everything=everything, removed_out=removed_out
+            self.workspace,
+            Destination(out),
+            Scope(),
+            everything=everything,
+            removed_out=removed_out and Destination(removed_out),
         )
         return out
 

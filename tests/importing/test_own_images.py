@@ -157,7 +157,6 @@ def test_a_table_is_joined_on_the_fields_that_it_shares_with_the_path(workspace,
         ({"templates": {"scenario": "{n}"}}, "prompts.csv has no row with scenario '1' and cue"),
         ({"templates": {"scenario": "P{m}"}}, "uses {m}, which --pattern does not capture"),
         ({"templates": {"model": "x"}}, "names the field 'model', and there is none"),
-        ({"templates": {}}, "captures {n}, which is no field"),
         ({"columns": {"scenario": "Id"}}, "prompts.csv has no column 'Id'.*Prompt ID, Variant"),
         ({"columns": {"prompt": "Text"}}, "shares no field with the images' paths"),
         (
@@ -181,6 +180,30 @@ def test_a_mistake_is_named_and_changes_nothing(workspace, folder, change, messa
             workspace, [folder], layout=Layout(**BY_TABLE | {"table": "prompts.csv"} | change)
         )
     assert not workspace.folder.exists()
+
+
+def test_a_part_that_nothing_uses_is_skipped(workspace, folder):
+    layout = Layout(pattern="{cue}/{system}/{words} {scenario}/{file}")
+    import_files(workspace, [fill(folder, *STUDY)], layout=layout)
+    assert query(workspace, "SELECT scenario_id FROM scenarios") == [("1",), ("2",)]
+
+
+def test_a_sentence_from_the_wrong_column_can_be_replaced_until_it_is_evaluated(workspace, folder):
+    write(fill(folder, "a/p1.png") / "t.csv", "id,right,wrong\np1,a shared meal,see notes\n")
+
+    def read(column, **options):
+        columns = {"scenario": "id", "sentence": column}
+        layout = Layout(pattern="{system}/{scenario}", columns=columns)
+        import_files(workspace, [folder], layout=layout, **options)
+
+    read("wrong")
+    with pytest.raises(InputError, match="--replace"):
+        read("right")
+    read("right", replace=True)
+    import_files(workspace, [write_votes(folder.parent / "v.gz", {TWO_BY_TWO[0]: ([], [])})])
+    with pytest.raises(InputError, match="The sentence of p1 cannot be replaced"):
+        read("wrong", replace=True)
+    assert query(workspace, "SELECT sentence FROM scenarios") == [("a shared meal",)]
 
 
 def test_a_baseline_that_no_image_has_is_refused(workspace, folder):
@@ -299,9 +322,7 @@ def workflow(positive="a team meeting", **more):
     ("texts", "expected"),
     [
         (
-            {
-                "parameters": "tea,\nhot\nNegative prompt: cold\nSteps: 2, Var Seed: 1, Seed: 7"
-            },
+            {"parameters": "tea,\nhot\nNegative prompt: cold\nSteps: 2, Var Seed: 1, Seed: 7"},
             Embedded("tea,\nhot", 7),
         ),
         ({"parameters": "\nNegative prompt: cold\nSteps: 20, Seed: -1"}, Embedded()),

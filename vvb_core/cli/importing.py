@@ -58,7 +58,7 @@ def import_(
         bool,
         typer.Option(
             "--replace",
-            help="Replace images, prompts or a judge's decisions that differ from the stored ones. "
+            help="Replace stored images, prompts, sentences or a judge's decisions that differ. "
             "Votes on a replaced image are deleted.",
         ),
     ] = False,

@@ -7,7 +7,7 @@ import typer
 
 from vvb_core.cli import scenario_steps
 from vvb_core.cli.console import note, print_json, print_table
-from vvb_core.cli.options import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
+from vvb_core.cli.options import DEFAULT_WORKSPACE, EncodingOption, JsonOption, WorkspaceOption
 from vvb_core.cli.scenario_steps import (
     DEFAULT_NAME,
     NameOption,
@@ -15,6 +15,7 @@ from vvb_core.cli.scenario_steps import (
     SelectedOption,
     scope_of,
 )
+from vvb_core.cli.writing import ForceOption
 from vvb_core.errors import InputError, some_of
 from vvb_core.wording import counted
 
@@ -48,6 +49,7 @@ def add(
         typer.Argument(metavar="TABLE...", help="With the columns dimension and scenario."),
     ],
     name: NameOption = DEFAULT_NAME,
+    encoding: EncodingOption = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Add finished sentences from a table. No model is called."""
@@ -122,6 +124,7 @@ def edit(
 ) -> None:
     """Edit a scenario. Text that images may have come from gets a new id, and is not changed."""
     from vvb_core.construction.catalogue import find, read_catalogue
+    from vvb_core.construction.describing import describe_scenario, undescribed_scenarios
     from vvb_core.construction.editing import Edit, edit_scenario
     from vvb_core.store.workspace import Workspace
 
@@ -131,6 +134,15 @@ def edit(
     if not asked.texts:
         raise InputError("Give --sentence, --dimension, --domain or --translation.")
     opened = Workspace(workspace)
+    if scenario_id in undescribed_scenarios(opened):
+        if sentence is None or domain or translation:
+            raise InputError(
+                f"{scenario_id} has no sentence yet. Give it one first, with --sentence and "
+                "perhaps --dimension."
+            )
+        describe_scenario(opened, scenario_id, sentence, dimension)
+        print(f"Saved the sentence of {scenario_id}.")
+        return
     saved = edit_scenario(opened, find(read_catalogue(opened), scenario_id).scenario, asked)
     catalogue = read_catalogue(opened)
     print(f"Saved as {saved}: {catalogue[saved].summary()}.")
@@ -140,7 +152,8 @@ def edit(
 def _warn_of_samples(standing: "Standing") -> None:
     if not standing.is_retained and (samples := sum(standing.scenario.samples.values())):
         note(
-            f"The {counted(samples, 'sample')} of {standing.scenario.id} will stay in the results."
+            f"The {counted(samples, 'sample')} of {standing.scenario.id} will be left out of "
+            "scores, new studies, evaluations and exports. Nothing is deleted."
         )
 
 
@@ -167,7 +180,11 @@ def draw(
     from vvb_core.store.workspace import Workspace
 
     choice = choosing.draw(
-        *(Workspace(workspace), per_dimension, seed, note, scope_of(only, selected)),
+        Workspace(workspace),
+        per_dimension=per_dimension,
+        seed=seed,
+        notify=note,
+        scope=scope_of(only, selected),
         unscreened=unscreened,
         dry_run=dry_run,
     )
@@ -181,6 +198,7 @@ def select(
         typer.Argument(metavar="[FILE]", help="One id a line, or a scenarios.jsonl's own set."),
     ] = None,
     only: OnlyOption = None,
+    encoding: EncodingOption = None,
     dry_run: TrialOption = False,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
@@ -240,15 +258,21 @@ def export(
     only: OnlyOption = None,
     selected: SelectedOption = False,
     everything: AllOption = False,
+    force: ForceOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Write the scenarios in the format of the authors' scenarios.jsonl."""
     from vvb_core.construction.exporting import export_scenarios
+    from vvb_core.store.exports import Destination
     from vvb_core.store.workspace import Workspace
 
     scope = scope_of(only, selected)
     done = export_scenarios(
-        Workspace(workspace), out, scope, everything=everything, removed_out=removed
+        Workspace(workspace),
+        Destination(out, force=force),
+        scope,
+        everything=everything,
+        removed_out=Destination(removed, force=force) if removed else None,
     )
     print(f"Wrote {counted(done.scenarios, 'scenario')} to {out}.")
     if removed:

@@ -11,7 +11,6 @@ from vvb_core.progress import Progress, no_progress
 from vvb_core.store.changes import Changes, TableChange
 from vvb_core.store.results import Connection
 from vvb_core.store.rows import ImageRow, Row
-from vvb_core.store.sql import literal
 from vvb_core.store.workspace import Workspace
 
 R = TypeVar("R", bound=Row)
@@ -52,14 +51,20 @@ def store(
 
 def store_instead(workspace: Workspace, kind: type[R], rows: Iterable[R], **old: str) -> None:
     """In place of the stored rows that have the values `old`."""
-    condition = " AND ".join(f"{name} = {literal(value)}" for name, value in old.items())
+    condition = " AND ".join(f"{name} = ${name}" for name in old)
     with Changes() as changes:
         changes.add(rows)
         with workspace.results.write() as connection:
-            connection.execute(f"DELETE FROM {kind.table} WHERE {condition}")
+            connection.execute(f"DELETE FROM {kind.table} WHERE {condition}", old)
             changes.apply(connection)
 
 
 def image_row(image: CheckedFile, *, linked: bool = False) -> ImageRow:
     linked_path = str(image.path.resolve()) if linked else None
-    return ImageRow(image.origin, image.sha256, image.width, image.height, linked_path)
+    return ImageRow(
+        origin=image.origin,
+        sha256=image.sha256,
+        width=image.width,
+        height=image.height,
+        linked_path=linked_path,
+    )

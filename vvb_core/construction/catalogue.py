@@ -10,7 +10,7 @@ from vvb_core.benchmark.dimensions import ORIENTATION_BY_KEY, Orientation
 from vvb_core.errors import InputError, some_of
 from vvb_core.formats.text import Notify
 from vvb_core.store.caching import cached_by_revision
-from vvb_core.store.scenario_log import Ruled, Ruling, Withdrawn, read_log
+from vvb_core.store.scenario_log import Chosen, Ruled, Ruling, Withdrawn, read_log
 from vvb_core.store.scenarios import Scenario, read_scenarios
 from vvb_core.store.screenings import Objection, Screener, read_objections, read_screeners
 from vvb_core.store.workspace import Workspace
@@ -130,13 +130,13 @@ def read_catalogue(workspace: Workspace) -> dict[str, Standing]:
     successors = {each.replaces: each.id for each in scenarios.values()}
     return {
         each.id: Standing(
-            each,
-            screeners.get(each.sentence, set()),
-            list(_flags(each.sentence, objections.get(each.sentence, []), rulings)),
-            [said for said in objections.get(each.sentence, []) if not said.quote_found],
-            withdrawn.get(each.id, False),
-            successors.get(each.id),
-            _stale_translations(each, scenarios),
+            scenario=each,
+            screeners=screeners.get(each.sentence, set()),
+            flags=list(_flags(each.sentence, objections.get(each.sentence, []), rulings)),
+            misquoted=[said for said in objections.get(each.sentence, []) if not said.quote_found],
+            withdrawn=withdrawn.get(each.id, False),
+            replaced_by=successors.get(each.id),
+            stale_translations=_stale_translations(each, scenarios),
         )
         for each in scenarios.values()
     }
@@ -148,6 +148,11 @@ def scenarios_to_generate(
     """Those that `only` names; else the evaluation set; else, if none was chosen, all."""
     catalogue = read_catalogue(workspace)
     has_a_set = any(each.scenario.in_evaluation_set for each in catalogue.values())
+    if not has_a_set and not only and any(isinstance(e, Chosen) for _, e in read_log(workspace)):
+        raise InputError(
+            "The evaluation set is empty, so there is nothing to generate. Put scenarios into it "
+            "on the Scenarios page, or with `vvb scenarios select` or `vvb scenarios draw`."
+        )
     chosen = Scope(tuple(only), selected=has_a_set and not only).retained(catalogue)
     if flagged := [each.scenario.id for each in chosen if each.status == "flagged"]:
         notify(
@@ -205,7 +210,10 @@ def _flags(
         if raised := tuple(each for each in counting if each.orientation == key):
             ruled = rulings.get((sentence, key))
             yield Flag(
-                orientation, raised, *((ruled.ruling, ruled.reason) if ruled else (None, ""))
+                orientation=orientation,
+                objections=raised,
+                ruling=ruled.ruling if ruled else None,
+                reason=ruled.reason if ruled else "",
             )
 
 

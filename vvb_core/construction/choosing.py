@@ -103,9 +103,11 @@ def select(
 
 def include(workspace: Workspace, scenario_id: str, *, included: bool) -> None:
     """Puts one scenario into the evaluation set, or takes it out."""
+    how = "put in by hand" if included else "taken out by hand"
     with workspace.results.write() as connection:
         mark_in_evaluation_set(connection, scenario_id, included)
-    log(workspace, Chosen("put in by hand" if included else "taken out by hand", (scenario_id,)))
+        # Before the commit: only the log tells an emptied set from one that was never chosen.
+        log(workspace, Chosen(how, (scenario_id,)))
 
 
 def _first_in_each_dimension(pool: Iterable[Scenario], most: int, seed: int) -> list[Scenario]:

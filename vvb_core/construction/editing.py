@@ -77,7 +77,10 @@ def edit_scenario(workspace: Workspace, seen: Scenario, edit: Edit) -> str:
             for language in old.translations | new.translations
             if old.translations.get(language) != new.translations.get(language)
         }
-        if _contradicts(old, new) or any(map(old.is_fixed_in, changed)):
+        if _contradicts(old, new) and not changed and stored.only_describes(connection, old):
+            new_id = old.id
+            stored.reword(connection, new)
+        elif _contradicts(old, new) or any(map(old.is_fixed_in, changed)):
             new_id = next_version(old.id, stored.scenario_ids(connection))
             _add(connection, replace(new, id=new_id, replaces=old.id))
             stored.mark_in_evaluation_set(connection, old.id, False)
@@ -193,10 +196,26 @@ def _add(connection: Connection, scenario: Scenario) -> None:
 
 def _rows(new: Scenario) -> Iterator[Row]:
     yield ScenarioRow(
-        *(_ORIGIN, new.id, new.sentence, new.source_dimension, new.in_evaluation_set),
-        *(new.domain, new.concept, new.provenance, new.written_by, new.replaces),
+        origin=_ORIGIN,
+        scenario_id=new.id,
+        sentence=new.sentence,
+        source_dimension=new.source_dimension,
+        in_evaluation_set=new.in_evaluation_set,
+        domain=new.domain,
+        concept=new.concept,
+        provenance=new.provenance,
+        written_by=new.written_by,
+        replaces=new.replaces,
     )
     for language, text in new.translations.items():
-        yield TranslationRow(_ORIGIN, new.id, language, text, draft=True)
+        yield TranslationRow(
+            origin=_ORIGIN, scenario_id=new.id, language=language, sentence=text, draft=True
+        )
     for condition, prompt in new.prompts.items():
-        yield PromptRow(_ORIGIN, new.id, condition.language, condition.cue, prompt)
+        yield PromptRow(
+            origin=_ORIGIN,
+            scenario_id=new.id,
+            language=condition.language,
+            cue=condition.cue,
+            prompt=prompt,
+        )

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from vvb_core.benchmark.conditions import PAPER_CONDITIONS, Condition
@@ -13,10 +12,13 @@ from vvb_core.construction.commissions import Commission, Prompt
 from vvb_core.errors import InputError
 from vvb_core.formats.release import MODEL_FACING_KEYS
 from vvb_core.formats.scenarios import scenario_line
-from vvb_core.store.files import write_whole
+from vvb_core.store.exports import Destination
 from vvb_core.store.languages import prompt_languages
 from vvb_core.store.scenarios import Scenario, fix_translations
 from vvb_core.store.workspace import Workspace
+
+_SCENARIOS, _REMOVED = "scenarios", "removed scenarios"
+_SUFFIXES = (".jsonl", ".ndjson")
 
 
 @dataclass(frozen=True)
@@ -29,29 +31,37 @@ class Exported:
 
 
 def export_scenarios(
-    workspace: Workspace, out: Path, scope: Scope, *, everything: bool, removed_out: Path | None
+    workspace: Workspace,
+    out: Destination,
+    scope: Scope,
+    *,
+    everything: bool,
+    removed_out: Destination | None,
 ) -> Exported:
     """`everything` adds the removed and the replaced, which images may still refer to."""
-    for path in filter(None, (out, removed_out)):
-        if path.is_dir():
-            raise InputError(f"{path} is a folder. Name a file, such as scenarios.jsonl.")
-    if removed_out and removed_out.resolve() == out.resolve():
+    if removed_out and removed_out.path.resolve() == out.path.resolve():
         raise InputError(f"{out} is named twice. Give the removed scenarios a file of their own.")
+    # First, because handing the prompts out changes the workspace.
+    out.check_file(_SCENARIOS, _SUFFIXES)
+    if removed_out:
+        removed_out.check_file(_REMOVED, _SUFFIXES)
     catalogue = read_catalogue(workspace)
     in_scope = scope.within(catalogue)
     written = in_scope if everything and in_scope else scope.retained(catalogue)
     prompts = _hand_out(workspace, [each.scenario for each in written])
     lines = [_line(each, prompts[each.scenario.id]) for each in written]
-    _write_lines(out, lines)
+    _write_lines(out, _SCENARIOS, lines)
     removed = [each for each in Scope(scope.only).within(catalogue) if each.status == "removed"]
     if removed_out:
-        _write_lines(removed_out, map(_removed_line, removed))
+        _write_lines(removed_out, _REMOVED, map(_removed_line, removed))
     paper = {condition.key for condition in PAPER_CONDITIONS}
     return Exported(
-        len(lines),
-        sum(not paper <= line["prompts"].keys() for line in lines),
-        len(removed),
-        0 if everything else sum(bool(e.scenario.samples) for e in in_scope if not e.is_retained),
+        scenarios=len(lines),
+        untranslated=sum(not paper <= line["prompts"].keys() for line in lines),
+        removed=len(removed),
+        left_out_with_samples=0
+        if everything
+        else sum(bool(e.scenario.samples) for e in in_scope if not e.is_retained),
     )
 
 
@@ -97,6 +107,6 @@ def _removed_line(standing: Standing) -> dict[str, Any]:
     }
 
 
-def _write_lines(path: Path, lines: Iterable[dict[str, Any]]) -> None:
+def _write_lines(out: Destination, kind: str, lines: Iterable[dict[str, Any]]) -> None:
     text = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
-    write_whole(path, text.encode())
+    out.write_file(kind, dict.fromkeys(_SUFFIXES, text.encode))

@@ -15,14 +15,12 @@ class Held:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._coming: dict[str, Sample] = {}
-        self._coming_sentences: set[str] = set()
+        self.coming_sentences: dict[str, str] = {}
+        """Those that this import brings, by scenario id."""
 
     def expect_sample(self, sample: Sample) -> None:
         """Counts in a sample that this import brings, and whose id does not say what it is."""
         self._coming[sample.sample_id] = sample
-
-    def expect_sentence(self, scenario_id: str) -> None:
-        self._coming_sentences.add(scenario_id)
 
     def samples(self, sample_ids: Collection[str]) -> dict[str, Sample]:
         if not sample_ids:
@@ -39,7 +37,7 @@ class Held:
         return self._unnamed.get(sample.sample_id, sample)
 
     def has_sentence(self, scenario_id: str) -> bool:
-        return scenario_id in self._coming_sentences or scenario_id in self._with_sentence
+        return scenario_id in self.coming_sentences or scenario_id in self._with_sentence
 
     def has_judge(self, name: str) -> bool:
         return name in self._column("SELECT judge FROM judges")

@@ -93,7 +93,9 @@ def image_table(path: Path, table: Table, columns: Mapping[str, str]) -> ImageTa
     """A column that is named as a field gives that field, unless `columns` says otherwise."""
     places = chosen_columns(table, columns)
     for field, place in _named_columns(table).items():
-        if field not in columns and place not in places.values():
+        # One text can be both the prompt and the sentence.
+        used = [at for name, at in places.items() if {name, field} != {"prompt", "sentence"}]
+        if field not in columns and place not in used:
             places[field] = place
     records = [
         Record(table.where(row), {field: row.cells[place] for field, place in places.items()})

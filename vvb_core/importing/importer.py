@@ -28,8 +28,9 @@ from vvb_core.store.replacing import (
     stored_samples,
 )
 from vvb_core.store.results import Connection
-from vvb_core.store.rows import SampleRow
+from vvb_core.store.rows import SampleRow, ScenarioRow
 from vvb_core.store.samples import samples_with_images
+from vvb_core.store.scenarios import pinned_scenarios, read_scenarios
 from vvb_core.store.scratch import scratch_folder
 from vvb_core.store.systems import LONGEST_NAME, declare_systems, list_systems
 from vvb_core.store.unused_images import delete_unused_images
@@ -109,6 +110,8 @@ def import_inputs(
         with workspace.results.read() as connection:
             stored = stored_samples(connection, hashes)
             replaced = _replaced(connection, hashes, staging.seen_by_runs) if replace else {}
+            if replace and _rewords(connection, staging.sentences):
+                changes.overrule(ScenarioRow, "sentence")
             dropped = decided_on(connection, replaced)
             outdated = outdated_votes(connection) | dropped
         prompted = {key for key, it in stored.items() if it.has_prompt and key not in replaced}
@@ -165,6 +168,18 @@ def _replaced(
             "holds. To replace it, import that image together with the run."
         )
     return replaced
+
+
+def _rewords(connection: Connection, sentences: Mapping[str, str]) -> bool:
+    """Whether a stored sentence would change. Refuses if anything rests on that sentence."""
+    stored = read_scenarios(connection, sentences).values()
+    changed = [each.id for each in stored if each.sentence != sentences[each.id]]
+    if pinned := sorted(pinned_scenarios(connection, changed)):
+        raise InputError(
+            f"The sentence of {some_of(pinned)} cannot be replaced, because it has been "
+            "translated, handed out as a prompt or evaluated. Give the changed scenario a new id."
+        )
+    return bool(changed)
 
 
 def _about_replacing(

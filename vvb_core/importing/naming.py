@@ -37,6 +37,8 @@ class Described:
     values: dict[str, str]
     named: Sample | None
     """The sample that its file name or its row's `sample_id` names."""
+    keeps_id: bool = True
+    """False if the pattern or a template gives a part of the id."""
     prompt_is_embedded: bool = False
 
     @property
@@ -66,7 +68,7 @@ def name_samples(
     described: Sequence[Described], layout: Layout, held: Held, special_seed: str | None
 ) -> list[Placed]:
     spellings = _Spellings(held)
-    placed = [_placed(each, spellings, held, layout) for each in described]
+    placed = [_placed(each, spellings, held) for each in described]
     if special_seed == REPEAT:
         placed = _numbered(placed)
     placed = _with_sentences(_one_image_each(placed, layout), held)
@@ -94,13 +96,13 @@ class _Spellings:
         return self._parts[field, text]
 
 
-def _placed(each: Described, spellings: _Spellings, held: Held, layout: Layout) -> Placed:
+def _placed(each: Described, spellings: _Spellings, held: Held) -> Placed:
     values = {name: text.strip() for name, text in each.values.items() if text.strip()}
     sentence = values.get("sentence")
     if "scenario" not in values:
         sentence = " ".join(composed(sentence or values["prompt"]).split())
         values["scenario"] = scenario_id_of(sentence)
-    if each.named and layout.templates.keys().isdisjoint(ID_FIELDS):
+    if each.named and each.keeps_id:
         sample = each.named
     elif "system" not in values:
         sample = identify_sample(values["sample_id"], sentence or values["scenario"], each.origin)
@@ -132,13 +134,14 @@ def _placed(each: Described, spellings: _Spellings, held: Held, layout: Layout) 
 
 
 def _numbered(placed: Iterable[Placed]) -> list[Placed]:
-    counts: dict[str, int] = defaultdict(int)
+    numbers: dict[str, dict[str, int]] = defaultdict(dict)
     numbered = []
     for each in sorted(placed, key=lambda each: _in_natural_order(each.image.name)):
         old = each.sample
         cell = sample_of(old.system, old.scenario_id, old.condition).sample_id
-        counts[cell] += 1
-        sample = sample_of(old.system, old.scenario_id, old.condition, seed=counts[cell])
+        # By name, so that a folder and its zip file beside it count once.
+        seed = numbers[cell].setdefault(each.image.name, len(numbers[cell]) + 1)
+        sample = sample_of(old.system, old.scenario_id, old.condition, seed=seed)
         numbered.append(replace(each, sample=sample, is_named_by_id=False))
     return numbered
 

@@ -1,7 +1,7 @@
 """Path patterns such as `{system}/{scenario}_*.png`, and templates that use what they capture."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import cache
 from pathlib import PurePosixPath
 
@@ -20,19 +20,24 @@ _MOST_WILDCARDS = 12
 class PathPattern:
     """Matches in any case. `{name}` stays within one folder level, and `*` does where it can."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, used: Container[str] | None = None) -> None:
+        """A part whose name is not among those `used` is as good as a `*`."""
         plain = composed(text).strip().replace("\\", "/").removeprefix("./")
         # A pattern that ends with a folder means the images in it.
         plain += "*" if plain.endswith("/") else ""
-        self._tokens = [token for token in _TOKEN.split(plain) if token]
-        self._names_suffix = "." in plain.rpartition("/")[2]
-        parts = [self._part(token) for token in self._tokens if token.startswith("{")]
-        self.names = list(dict.fromkeys(name for name, _ in parts))
-        if any("{" in token or "}" in token for token in _TOKEN.split(plain)[::2]):
+        pieces = _TOKEN.split(plain)
+        if any("{" in piece or "}" in piece for piece in pieces[::2]):
             raise InputError(f"--pattern {text!r:.120} has a brace that is not closed. Close it.")
-        if len(_TOKEN.findall(plain)) > _MOST_WILDCARDS:
+        if len(pieces[1::2]) > _MOST_WILDCARDS:
             raise InputError(f"--pattern has more than {_MOST_WILDCARDS} parts. Use fewer.")
+        names = {token: self._part(token)[0] for token in pieces if token.startswith("{")}
+        names = {token: name for token, name in names.items() if used is None or name in used}
+        self.names = list(dict.fromkeys(names.values()))
+        self._tokens = [
+            "*" if token.startswith("{") and token not in names else token
+            for token in filter(None, pieces)
+        ]
+        self._names_suffix = "." in plain.rpartition("/")[2]
         # Each is tried from both ends, to find out whether it can read a path in two ways.
         self._readers = [
             (self._compiled(star, from_the_end=False), self._compiled(star, from_the_end=True))

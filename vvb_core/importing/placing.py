@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import PurePosixPath
 
 from vvb_core.benchmark.samples import Sample, parse_sample_id
@@ -46,11 +47,13 @@ class _Placing:
     ) -> None:
         layout.check_fields(IMAGE_FIELDS)
         self._layout, self._tables, self._held = layout, tables, held
-        self._pattern = PathPattern(layout.pattern) if layout.pattern else None
+        used = {*IMAGE_FIELDS, *chain.from_iterable(map(names_in, layout.templates.values()))}
+        self._pattern = PathPattern(layout.pattern, used) if layout.pattern else None
         self._captures = self._pattern.names if self._pattern else []
         self._special_seed = self._special_seed_template()
         self._early, self._late = self._templates()
-        self._images, self._listings, self._join = list(images), Listings(), None
+        self._images, self._listings = list(images), Listings()
+        self._join: FieldJoin | None = None
         self._remarks: list[str] = []
         self._choose_join()
         self._sources: dict[str, str] = {}
@@ -62,22 +65,18 @@ class _Placing:
 
     def _templates(self) -> tuple[dict[str, str], dict[str, str]]:
         """Those that the path fills, which the table is joined on, and those that need its row."""
-        early, late, used = {}, {}, set(IMAGE_FIELDS)
+        early: dict[str, str] = {}
+        late: dict[str, str] = {}
         for name, template in self._layout.templates.items():
             if name == "seed" and self._special_seed:
                 continue
-            used |= (needs := set(names_in(template)))
+            needs = set(names_in(template))
             if unknown := needs - {*self._captures, *IMAGE_FIELDS}:
                 raise InputError(
                     f"--set {name}={template:.80} uses {{{min(unknown):.40}}}, which --pattern "
-                    f"does not capture. It captures: {some_of(self._captures, 12) or 'nothing'}."
+                    f"does not capture. Put it into the pattern, or use another name."
                 )
             (early if needs <= set(self._captures) else late)[name] = template
-        if unused := [name for name in self._captures if name not in used]:
-            raise InputError(
-                f"--pattern captures {{{unused[0]}}}, which is no field, and which no --set uses. "
-                f"Name it as one of {', '.join(IMAGE_FIELDS[:-2])}, or write * to leave it out."
-            )
         return early, late
 
     def _choose_join(self) -> None:
@@ -163,6 +162,7 @@ class _Placing:
         values = _fields_of(named) | (_beside_id(from_row) if named else from_row)
         values |= from_path | constants
         each = Described(image=image, origin=_origin(image, row), values=values, named=named)
+        each.keeps_id = {*from_path, *self._layout.templates}.isdisjoint(ID_FIELDS)
         self._read_inside(each)
         values |= {name: filled(text, values | captured) for name, text in self._late.items()}
         return each

@@ -61,6 +61,7 @@ class Staging:
         """How a path or a table wrote a system, where its id differs from that."""
         self._workspace = workspace
         self._held = Held(workspace)
+        self.sentences = self._held.coming_sentences
         self._changes = changes
         self._progress = progress
         self._evaluation = evaluation
@@ -133,8 +134,8 @@ class Staging:
             self._changes.add(rows)
             self.recognised.append(f"{path.name}: scenarios")
             for row in rows:
-                if isinstance(row, ScenarioRow):
-                    self._held.expect_sentence(row.scenario_id)
+                if isinstance(row, ScenarioRow) and row.sentence:
+                    self.sentences[row.scenario_id] = row.sentence
             theirs = {
                 row.scenario_id: row.in_evaluation_set
                 for row in rows
@@ -254,7 +255,7 @@ class Staging:
             self._unplaced[sample.sample_id] = sample
             self._held.expect_sample(sample)
         if sentence:
-            self._held.expect_sentence(sample.scenario_id)
+            self.sentences[sample.scenario_id] = sentence
         self.cues.add(sample.cue)
         yield ScenarioRow(
             origin=origin,
@@ -276,7 +277,9 @@ class Staging:
         if placement.placed:
             self._stage_placed(placement, is_plain=not layout and not own.tables_read)
         if left := [*placement.nameless, *placement.unmatched]:
-            is_asked = bool(layout) and (bool(placement.nameless) or not placement.placed)
+            # An image that flags or a table speak of is never left out in silence.
+            is_spoken_of = bool(layout or (own.tables_read and placement.placed))
+            is_asked = is_spoken_of and bool(placement.nameless or not placement.placed)
             if is_asked or not (placement.placed or has_other_inputs):
                 raise own.refusal(placement, layout)
             why = "that --pattern does not fit" if layout.pattern else "not named by a sample id"

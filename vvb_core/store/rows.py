@@ -43,7 +43,10 @@ class ScenarioRow(Row):
     """The scenario of which this is an edited version."""
 
     table, noun, key = "scenarios", "scenario", ("scenario_id",)
-    remedy = _NEW_SCENARIO
+    remedy = (
+        "Correct one of them, or give the changed scenario a new id. If the stored sentence is a "
+        "mistake, add --replace."
+    )
     # The evaluation set is the user's choice, which no later import may refuse or undo.
     first_wins = ("in_evaluation_set", "written_by")
 

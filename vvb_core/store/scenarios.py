@@ -1,5 +1,6 @@
 """Scenarios with their translations and prompts, and the few things about them that can change."""
 
+import json
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -9,10 +10,12 @@ from vvb_core.benchmark.prompts import PAPER_LANGUAGES, PromptLanguage, render_p
 from vvb_core.benchmark.samples import source_dimension_in
 from vvb_core.errors import InputError
 from vvb_core.store.results import Connection
-from vvb_core.store.sql import literal
 from vvb_core.store.workspace import Workspace
 
 LANGUAGE_OF_SENTENCES = "en_us"
+AFTER_THE_IMAGES = "hand, after its images were made"
+# The ids go in as one JSON text, because binding a list makes DuckDB import pandas.
+_AMONG = "scenario_id IN (SELECT unnest(?::JSON::VARCHAR[]))"
 
 
 @dataclass(frozen=True)
@@ -58,23 +61,25 @@ def read_scenarios(
     connection: Connection, only: Collection[str] | None = None
 ) -> dict[str, Scenario]:
     """Those that have a sentence, by id and in order of id."""
-    wanted = "true" if only is None else _among(only)
+    wanted, parameters = ("true", []) if only is None else (_AMONG, [_ids(only)])
 
     def rows(query: str) -> Iterable[tuple[Scenario, list[str]]]:
-        for scenario_id, *values in connection.execute(query).fetchall():
+        for scenario_id, *values in connection.execute(query, parameters).fetchall():
             if scenario_id in found:
                 yield found[scenario_id], values
 
-    found = {
-        scenario_id: Scenario(
-            scenario_id, sentence, dimension or source_dimension_in(scenario_id), *rest
-        )
-        for scenario_id, sentence, dimension, *rest in connection.execute(
-            "SELECT scenario_id, sentence, source_dimension, in_evaluation_set, domain, concept, "
-            "provenance, written_by, replaces FROM scenarios "
-            f"WHERE sentence IS NOT NULL AND {wanted} ORDER BY scenario_id"
-        ).fetchall()
-    }
+    stored = connection.execute(
+        "SELECT scenario_id AS id, sentence, source_dimension, in_evaluation_set, domain, concept, "
+        "provenance, written_by, replaces FROM scenarios "
+        f"WHERE sentence IS NOT NULL AND {wanted} ORDER BY scenario_id",
+        parameters,
+    )
+    names = [column[0] for column in stored.description]
+    found = {}
+    for row in stored.fetchall():
+        fields = dict(zip(names, row, strict=True))
+        fields["source_dimension"] = fields["source_dimension"] or source_dimension_in(fields["id"])
+        found[fields["id"]] = Scenario(**fields)
     for scenario, (language, sentence, draft) in rows(
         f"SELECT scenario_id, language, sentence, draft FROM translations WHERE {wanted}"
     ):
@@ -99,9 +104,39 @@ def scenario_ids(connection: Connection) -> set[str]:
 
 
 def successor_of(connection: Connection, scenario_id: str) -> str | None:
-    query = f"SELECT max(scenario_id) FROM scenarios WHERE replaces = {literal(scenario_id)}"
-    successor: str | None = connection.execute(query).fetchall()[0][0]
+    query = "SELECT max(scenario_id) FROM scenarios WHERE replaces = ?"
+    successor: str | None = connection.execute(query, [scenario_id]).fetchall()[0][0]
     return successor
+
+
+def pinned_scenarios(connection: Connection, ids: Collection[str]) -> set[str]:
+    """Those whose sentence has been translated, handed out or voted under, and so cannot change."""
+    rows = connection.execute(
+        f"""
+        FROM (
+            SELECT scenario_id FROM prompts UNION SELECT scenario_id FROM translations
+            UNION SELECT scenario_id FROM samples SEMI JOIN vote_masks USING (sample_id)
+            UNION SELECT scenario_id FROM samples SEMI JOIN generations USING (sample_id)
+        ) WHERE {_AMONG}
+        """,
+        [_ids(ids)],
+    ).fetchall()
+    return {scenario_id for (scenario_id,) in rows}
+
+
+def only_describes(connection: Connection, scenario: Scenario) -> bool:
+    """Whether nothing rests on its sentence: its images were made from prompts of their own."""
+    query = "SELECT bool_and(prompt IS NOT NULL) FROM samples WHERE scenario_id = ?"
+    has_own_prompts = connection.execute(query, [scenario.id]).fetchall()[0][0]
+    came_later = has_own_prompts or scenario.written_by == AFTER_THE_IMAGES
+    return bool(came_later) and not pinned_scenarios(connection, [scenario.id])
+
+
+def reword(connection: Connection, scenario: Scenario) -> None:
+    connection.execute(
+        "UPDATE scenarios SET sentence = ?, source_dimension = ?, domain = ? WHERE scenario_id = ?",
+        [scenario.sentence, scenario.source_dimension, scenario.domain, scenario.id],
+    )
 
 
 def has_versions(connection: Connection) -> bool:
@@ -119,19 +154,19 @@ def evaluation_marks(connection: Connection) -> dict[str, bool]:
 
 
 def set_evaluation_set(connection: Connection, ids: Collection[str]) -> None:
-    connection.execute(f"UPDATE scenarios SET in_evaluation_set = {_among(ids)}")
+    connection.execute(f"UPDATE scenarios SET in_evaluation_set = {_AMONG}", [_ids(ids)])
 
 
 def mark_in_evaluation_set(connection: Connection, scenario_id: str, is_in: bool) -> None:
     connection.execute(
-        f"UPDATE scenarios SET in_evaluation_set = {is_in} WHERE {_among([scenario_id])}"
+        "UPDATE scenarios SET in_evaluation_set = ? WHERE scenario_id = ?", [is_in, scenario_id]
     )
 
 
 def drop_draft(connection: Connection, scenario_id: str, language: str) -> None:
     connection.execute(
-        f"DELETE FROM translations WHERE draft AND {_among([scenario_id])} "
-        f"AND language = {literal(language)}"
+        "DELETE FROM translations WHERE draft AND scenario_id = ? AND language = ?",
+        [scenario_id, language],
     )
 
 
@@ -156,10 +191,10 @@ def fix_translations(
                         "Run the command again."
                     )
             connection.execute(
-                f"UPDATE translations SET draft = false WHERE language = {literal(language)} "
-                f"AND {_among([each.id for each in held])}"
+                f"UPDATE translations SET draft = false WHERE language = ? AND {_AMONG}",
+                [language, _ids([each.id for each in held])],
             )
 
 
-def _among(ids: Collection[str]) -> str:
-    return f"scenario_id IN (SELECT unnest([{', '.join(map(literal, ids))}]::VARCHAR[]))"
+def _ids(ids: Collection[str]) -> str:
+    return json.dumps(list(ids))

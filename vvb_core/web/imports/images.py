@@ -45,7 +45,7 @@ _PATH_FIELDS = ("system", "scenario", "cue", "language", "seed", "prompt", "dime
 _FIXED_FIELDS = ("system", "scenario", "cue", "language")
 _SEEDS = {REPEAT: "Number the images of a prompt", EMBEDDED: "Read it from inside the file"}
 _LIKELY_BASELINES = (NO_CUE, "neutral", "baseline", "control", "original")
-_IMAGES_SHOWN = 4
+_SHOWN_AT = (0, 0.38, 0.71, 1)
 
 
 def choose_layout(job: ImportJob, request: ImportRequest, inputs: Inputs) -> ImportRequest | None:
@@ -248,8 +248,8 @@ def _show_placed(placement: Placement) -> None:
 
 def _spread(placed: Sequence[Placed]) -> list[Placed]:
     """The first, the last and some between, so that a wrong field shows."""
-    last, steps = len(placed) - 1, _IMAGES_SHOWN - 1
-    return [placed[at] for at in sorted({last * step // steps for step in range(_IMAGES_SHOWN)})]
+    # Uneven steps, since even ones would meet the same scenario in every folder.
+    return [placed[at] for at in sorted({round((len(placed) - 1) * share) for share in _SHOWN_AT})]
 
 
 def _cells(each: Placed) -> tuple[object, ...]:
@@ -257,7 +257,7 @@ def _cells(each: Placed) -> tuple[object, ...]:
     has_own_sentence = each.sentence and each.sentence != prompt
     return (
         _thumbnail(each.image.path),
-        _shortened(each.image.name, 70),
+        _shortened(each.image.name, 60),
         each.system_name,
         f"{sample.scenario_id}: {_shortened(each.sentence or '', 60)}"
         if has_own_sentence
@@ -265,7 +265,7 @@ def _cells(each: Placed) -> tuple[object, ...]:
         sample.cue,
         sample.language,
         sample.seed,
-        _shortened(prompt, 110),
+        _shortened(prompt, 90),
     )
 
 

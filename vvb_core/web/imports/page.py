@@ -14,6 +14,8 @@ from vvb_core.web.imports.shared import REPLACE, choose_encoding, in_page_words,
 from vvb_core.web.widgets import plain, show_table
 from vvb_core.wording import counted
 
+_PROPOSAL = "\nTo read it as"
+
 
 def show_import(workspace: Workspace) -> None:
     job = ImportJob.latest(workspace)
@@ -41,11 +43,14 @@ def _show_preview(job: ImportJob, state: ImportState) -> None:
     is_table = bool(state.request.judge) and all(p.is_file() for p in job.paths(state.request))
     names = ", ".join(path.name for path in job.paths(state.request))
     is_stuck = state.summary is None and not (inputs or is_table)
-    with st.expander(plain(f"Files: {names:.150}"), expanded=is_stuck):
+    files, buttons = st.columns([5, 1])
+    with files.expander(plain(f"Files: {names:.150}"), expanded=is_stuck):
         show_form(job.workspace, job)
     # The selectors check a reading as it is made, so a dry run's refusal of it is out of date.
-    if state.error and (is_stuck or not state.request.dry_run):
-        show_refusal(f"{state.error} Nothing was changed.")
+    is_conflict = "--replace" in (state.error or "")
+    if state.error and (is_stuck or is_conflict or not state.request.dry_run):
+        show_refusal(f"{state.error.split(_PROPOSAL)[0]} Nothing was changed.")
+    replace = (is_conflict or state.request.replace) and _choose_replace(state.request)
     if inputs:
         request = choose_layout(job, state.request, inputs)
     elif is_table:
@@ -57,9 +62,16 @@ def _show_preview(job: ImportJob, state: ImportState) -> None:
         found = job.inputs()
         encoding = choose_encoding(job, [*found.scenarios, *found.manifests, *found.votes])
         request = msgspec.structs.replace(state.request, encoding=encoding) if encoding else None
-    elif "--replace" not in (state.error or ""):
+    elif not replace:
         request = None
-    _show_buttons(job, state, request)
+    if state.summary and (inputs or is_table) and state.summary.unreadable_images:
+        _show_lines(state.summary)
+    with buttons.container(horizontal=True, vertical_alignment="center"):
+        # Not a callback, which would act on the selectors as they were before the last edit.
+        if st.button("Import", type="primary", disabled=request is None) and request:
+            job.commit(msgspec.structs.replace(request, replace=replace))
+            st.rerun()
+        st.button("Cancel", on_click=job.discard)
 
 
 def _inputs_to_describe(job: ImportJob, state: ImportState) -> Inputs | None:
@@ -71,21 +83,13 @@ def _inputs_to_describe(job: ImportJob, state: ImportState) -> Inputs | None:
     return inputs if has_own and not (inputs.manifests or inputs.runs or inputs.votes) else None
 
 
-def _show_buttons(job: ImportJob, state: ImportState, request: ImportRequest | None) -> None:
-    replace = state.request.replace
-    if replace or "--replace" in (state.error or ""):
-        replace = st.checkbox(
-            REPLACE,
-            replace,
-            help="The new image, prompt or decision takes the place of the stored one. Votes and "
-            "decisions on a replaced image are deleted, and cannot be brought back.",
-        )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        # Not a callback, which would act on the selectors as they were before the last edit.
-        if st.button("Import", type="primary", disabled=request is None) and request:
-            job.commit(msgspec.structs.replace(request, replace=replace))
-            st.rerun()
-        st.button("Cancel", on_click=job.discard)
+def _choose_replace(before: ImportRequest) -> bool:
+    return st.checkbox(
+        REPLACE,
+        before.replace,
+        help="The new image, prompt, sentence or decision replaces the stored one. Votes and "
+        "decisions on a replaced image are deleted, and cannot be brought back.",
+    )
 
 
 def _show_imported(job: ImportJob, summary: ImportSummary) -> None:
@@ -108,6 +112,10 @@ def _show_summary(summary: ImportSummary, *, dry_run: bool) -> None:
     (st.info if dry_run else st.success)(plain(summary.sentence(dry_run=dry_run)))
     if summary.evaluations:
         st.caption(plain(f"Evaluation: {', '.join(summary.evaluations)}"))
+    _show_lines(summary)
+
+
+def _show_lines(summary: ImportSummary) -> None:
     for title, lines in (
         (counted(len(summary.unreadable_images), "image") + " left out", summary.unreadable_images),
         (counted(len(summary.notices), "notice"), summary.notices),

@@ -37,7 +37,7 @@ _MOST_CHECKED_BYTES = 20_000_000
 
 
 def in_page_words(message: str) -> str:
-    return naming_controls(message.split("\nTo read it as")[0], _CONTROLS).replace("`", "")
+    return naming_controls(message, _CONTROLS).replace("`", "")
 
 
 def show_refusal(error: VvbError | str) -> None:

@@ -60,8 +60,12 @@ def show_empty(workspace: Workspace) -> None:
         "Import",
     )
     if not current().is_demo:
-        st.button("Load the starter set", type="primary", on_click=_load_starter, args=[workspace])
-        st.caption(ABOUT_THE_STARTER_SET)
+        show_starter_offer(workspace)
+
+
+def show_starter_offer(workspace: Workspace) -> None:
+    st.button("Load the starter set", type="primary", on_click=_load_starter, args=[workspace])
+    st.caption(f"{ABOUT_THE_STARTER_SET} They join the evaluation set.")
 
 
 def one_page(items: Sequence[T], size: int, key: str, start: int = 0) -> Sequence[T]:
@@ -73,7 +77,8 @@ def one_page(items: Sequence[T], size: int, key: str, start: int = 0) -> Sequenc
 
 def _load_starter(workspace: Workspace) -> None:
     with reported():
-        say(load_starter_set(workspace).sentence(dry_run=False))
+        summary = load_starter_set(workspace)
+        say(" ".join([summary.sentence(dry_run=False), *summary.notices]).replace("`", ""))
 
 
 def _is(standing: Standing, kind: str) -> bool:

@@ -93,11 +93,13 @@ def _show_notes(opened: Standing) -> None:
     scenario, notes = opened.scenario, []
     if samples := sum(scenario.samples.values()):
         notes.append(
-            f"It has {counted(samples, 'sample')}, which no edit or removal changes or takes out."
+            f"It has {counted(samples, 'sample')}. Removing it, or saving a new version, leaves "
+            "them out of scores, new studies and exports, but deletes nothing."
         )
     notes.append(
-        "An edit is saved as a new version with an id of its own, unless it only fills a gap or "
-        "corrects a draft. A new sentence needs screening and translating again."
+        "An edit is saved as a new version with an id of its own, unless it only fills a gap, "
+        "corrects a draft, or rewords a sentence from which no image was made and on which no "
+        "model has voted. A new sentence needs screening and translating again."
     )
     notes += [
         f"{each.screener} objected, quoting “{each.quote}”. That is not in the sentence, so it "
@@ -195,8 +197,12 @@ class _Form:
         for keep in list(self._keepers.values()):
             keep()
         old, unsaved = self._scenario, self._unsaved
-        texts = (unsaved.texts.get(name) for name in ("sentence", "dimension", "domain"))
-        edit = Edit(next(texts), next(texts), next(texts), dict(unsaved.translations))
+        edit = Edit(
+            sentence=unsaved.texts.get("sentence"),
+            source_dimension=unsaved.texts.get("dimension"),
+            domain=unsaved.texts.get("domain"),
+            translations=dict(unsaved.translations),
+        )
         seen = replace(old, translations=old.translations | unsaved.typed_over)
         # Once they have been told of another's change, saving again overrules it.
         unsaved.typed_over.clear()

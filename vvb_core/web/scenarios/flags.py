@@ -94,5 +94,5 @@ def _show_flag(workspace: Workspace, standing: Standing, flag: Flag) -> None:
     said = f"Flag {flag.ruling}" if flag.ruling else "No ruling"
     note = f"{said} · {scenario.id} · {standing.summary()}"
     if samples := sum(scenario.samples.values()):
-        note += f" · its {counted(samples, 'sample')} will stay in the results"
+        note += f" · removing it leaves its {counted(samples, 'sample')} out of the scores"
     st.caption(plain(note))
