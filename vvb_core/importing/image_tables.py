@@ -12,7 +12,7 @@ from vvb_core.errors import InputError, some_of
 from vvb_core.formats.cells import column_key
 from vvb_core.formats.json_files import read_json_lines
 from vvb_core.formats.manifest import existing_path
-from vvb_core.formats.tables import Row, Table, read_table
+from vvb_core.formats.tables import Row, Table, read_table, too_many_cells
 from vvb_core.formats.text import Notify, opening_text
 from vvb_core.importing.discovery import FoundImage
 from vvb_core.importing.layout import IMAGE_FIELDS, composed
@@ -60,7 +60,7 @@ def open_table(path: Path, notify: Notify, expected: Collection[str] = IMAGE_FIE
     records = list(read_json_lines(path, dict[str, Any], notify))
     titles = dict.fromkeys(key for _, record in records for key in record)
     if len(records) * len(titles) > MAX_TABLE_CELLS:
-        raise InputError(f"{path.name} has more than the limit of {MAX_TABLE_CELLS:,} cells.")
+        raise too_many_cells(path.name)
     rows = [
         Row(line=int(origin.rpartition(" ")[2]), cells=[_text(record.get(key)) for key in titles])
         for origin, record in records

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
+from string import digits
 
 from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE
 
@@ -40,6 +41,11 @@ class Part:
     def is_number(self) -> bool:
         return all(value.isascii() and value.isdigit() for value in self.distinct)
 
+    @cached_property
+    def before_number(self) -> str | None:
+        """The text before the number, if all values are one text and a number: `scene 1`."""
+        return common_start(self.distinct)
+
     @property
     def is_seed(self) -> bool:
         return all(map(_SEED.fullmatch, self.distinct))
@@ -53,21 +59,28 @@ class PathParts:
     others: int
     """How many paths have another number of levels, and so are not described."""
 
-    def pattern(self, names: Mapping[int, str]) -> str:
-        """Captures the parts at these places, under these names."""
+    def pattern(self, captures: Mapping[int, str]) -> str:
+        """With these pieces of a pattern, such as `{system}`, for the parts at their places."""
         levels: dict[int, list[tuple[int, Part]]] = {}
         for place, part in enumerate(self.parts):
             levels.setdefault(part.level, []).append((place, part))
-        texts = [_level_pattern(parts, names) for parts in levels.values()]
+        texts = [_level_pattern(parts, captures) for parts in levels.values()]
         return "/".join(texts) + ("" if texts[-1].endswith("*") else self.suffix)
 
 
-def _level_pattern(parts: Sequence[tuple[int, Part]], names: Mapping[int, str]) -> str:
-    if len(parts) > 1 and not any(place in names for place, _ in parts):
+def common_start(values: Sequence[str]) -> str | None:
+    """What stands before the number with which each of these ends, if that is always the same."""
+    starts = {value.rstrip(digits).casefold(): value.rstrip(digits) for value in values}
+    is_numbered = len(starts) == 1 and all(value.endswith(tuple(digits)) for value in values)
+    start = next(iter(starts.values()), "")
+    return start if is_numbered and not set(start) & set("{}*") else None
+
+
+def _level_pattern(parts: Sequence[tuple[int, Part]], captures: Mapping[int, str]) -> str:
+    if len(parts) > 1 and not any(place in captures for place, _ in parts):
         return "*"
     return "".join(
-        (f"{{{names[place]}}}" if place in names else _as_written(part)) + part.followed_by
-        for place, part in parts
+        captures.get(place, _as_written(part)) + part.followed_by for place, part in parts
     )
 
 

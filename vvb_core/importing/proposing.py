@@ -18,7 +18,7 @@ from vvb_core.importing.discovery import IMAGE_SUFFIXES, FoundImage
 from vvb_core.importing.held import Held
 from vvb_core.importing.image_tables import ImageFinder, ImageTable, holds_sentences, image_table
 from vvb_core.importing.layout import REPEAT, Layout, id_part, join_key
-from vvb_core.importing.path_parts import Part, PathParts, path_parts
+from vvb_core.importing.path_parts import Part, PathParts, common_start, path_parts
 from vvb_core.importing.placing import place_images
 
 _MOST_PROPOSALS = 2
@@ -79,17 +79,19 @@ class Survey:
 
     def layout(self, choices: Choices) -> Layout:
         """Where the paths say `3` and the table `P3`, a template makes the two alike."""
-        names, templates = {} if choices.pattern else dict(choices.roles), {}
+        roles = {} if choices.pattern else choices.roles
+        captures, templates = {place: f"{{{field}}}" for place, field in roles.items()}, {}
         table = self.tables.get(Path(choices.table or ""))
-        for place, field in list(names.items()):
-            title = choices.columns.get(field, field)
-            if table and title in table.header and field not in choices.templates:
-                cells = _cells(table, table.header.index(title))
-                if prefix := _prefix_in(self.paths.parts[place], cells):
-                    names[place] = "n" if "n" not in names.values() else f"n{place}"
-                    templates[field] = f"{prefix}{{{names[place]}}}"
+        for place, field in roles.items():
+            part, title = self.paths.parts[place], choices.columns.get(field, field)
+            at = table.find(title) if table and title and field not in choices.templates else None
+            if table and at is not None and not _is_among(part, cells := _cells(table, at), field):
+                prefix, number = _prefix_in(part, cells), f"{{n{place if templates else ''}}}"
+                if prefix is not None:
+                    captures[place] = f"{part.before_number}{number}"
+                    templates[field] = f"{prefix}{number}"
         return Layout(
-            pattern=self.paths.pattern(names) if names else choices.pattern,
+            pattern=self.paths.pattern(captures) if captures else choices.pattern,
             table=choices.table,
             columns=choices.columns,
             templates=templates | choices.templates,
@@ -234,19 +236,20 @@ def _title_field(title: str) -> str | None:
 
 
 def _holds(cells: Sequence[str], part: Part, field: str) -> bool:
+    return _is_among(part, cells, field) or _prefix_in(part, cells) is not None
+
+
+def _is_among(part: Part, cells: Sequence[str], field: str) -> bool:
     keys = {join_key(field, cell) for cell in set(cells)}
-    is_among = all(join_key(field, value) in keys for value in part.distinct)
-    return is_among or _prefix_in(part, cells) is not None
+    return all(join_key(field, value) in keys for value in part.distinct)
 
 
 def _prefix_in(part: Part, cells: Sequence[str]) -> str | None:
     """The text that the cells put before each of the part's numbers, if they all put the same."""
-    if not part.is_number:
+    if part.before_number is None or (prefix := common_start(cells)) is None:
         return None
-    prefixes = {re.sub(r"\d+$", "", cell) for cell in cells}
-    prefix = prefixes.pop() if len(prefixes) == 1 else ""
-    is_among = {prefix + value for value in part.distinct} <= set(cells)
-    return prefix if prefix and is_among and "{" not in prefix else None
+    numbers = {value[len(part.before_number) :] for value in part.distinct}
+    return prefix if numbers <= {cell[len(prefix) :] for cell in cells} else None
 
 
 def _text_columns(filled: Mapping[str, list[str]], columns: Mapping[str, str]) -> dict[str, str]:
