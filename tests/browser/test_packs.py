@@ -3,7 +3,6 @@ import random
 import re
 import shutil
 
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
 

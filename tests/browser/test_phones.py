@@ -32,7 +32,8 @@ FAULTS = """(value) => {
   for (const button of all('.choices button, header button')) {
     const { top, width, height } = button.getBoundingClientRect();
     const isTooHigh = button.matches('.answer') && top < 0.7 * innerHeight;
-    if (!isWhole(button) || Math.min(width, height) < 44 || isTooHigh) faults.push(button.innerText);
+    const isTooSmall = Math.min(width, height) < 44;
+    if (!isWhole(button) || isTooSmall || isTooHigh) faults.push(button.innerText);
   }
   return faults;
 }"""
