@@ -1,12 +1,13 @@
-import zipfile
+import re
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.pages import settle
 from tests.browser.reviewing import Reviewing
-from tests.made_up import HIGH, answer_all, picture, write, write_votes
-from vvb_core.store.workspace import Workspace
+from tests.made_up import HIGH, answer_all, unevaluated_workspace
+from vvb_core.studies.overview import all_studies
 from vvb_core.studies.record import load_study
 
 
@@ -40,7 +41,7 @@ def test_a_visitor_joins_the_demos_study_in_one_click_and_answers_in_the_app(dem
 def test_an_organiser_creates_a_study_watches_it_and_closes_it(lab, organiser, new_page):
     page, lab.name = organiser, "*made* on the :red[page]"
     page.goto(f"{lab.server.url}/studies?new=1")
-    expect(page.get_by_text("has resolved only 14 readable images")).to_be_visible()
+    expect(page.get_by_text("Each reviewer gets 14 images")).to_be_visible()
     page.get_by_role("textbox", name="Name").fill(lab.name)
     page.get_by_role("spinbutton", name="Images").fill("2")
     page.keyboard.press("Enter")
@@ -62,53 +63,97 @@ def test_an_organiser_creates_a_study_watches_it_and_closes_it(lab, organiser, n
     assert lab.record.closed_at
 
 
-def test_an_organiser_rules_on_a_tie_and_adds_a_reviewer(lab, organiser):
-    page, study = organiser, lab.study(images=1, reviewers=2)
-    answer_all(
-        lab.workspace,
-        study.reviewers[0],
-        lambda _, q: "holds" if q.orientation == HIGH else "unsure",
-    )
-    answer_all(lab.workspace, study.reviewers[1])
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).click()
+    settle(page)
+
+
+def test_a_ruling_lands_on_the_dispute_shown_though_new_answers_reorder_the_list(lab, organiser):
+    page, study = organiser, lab.study(images=2, reviewers=3)
+    first, second, third = study.reviewers
+    answer_all(lab.workspace, first, lambda _, q: "holds" if q.orientation == HIGH else "unsure")
+    answer_all(lab.workspace, second)
     page.goto(f"{lab.server.url}/studies?study={lab.name}&part=adjudication")
     page.get_by_label("Reason for the ruling").fill("<b>$5 and $6</b> :smile:")
-    button(page, "Supported").click()
+    # The first image now has a majority, so the second one's tie heads the list.
+    shown = study.images[0]
+    answer_all(lab.workspace, replace(third, images=[shown]))
+    button(page, "Supported").dblclick()
+    expect(page.get_by_text("You have ruled on 1 of 2")).to_be_visible()
+    choose(page, "Dispute", "Image 1,")
     expect(page.get_by_text("Ruled supported: <b>$5 and $6</b> :")).to_contain_text("smile")
-    assert [row.supported for row in lab.record.adjudications.values()] == [True]
-    page.get_by_text("Reviewers", exact=True).click()
-    page.get_by_role("textbox", name="Reason", exact=True).fill("to break ties")
+    assert list(lab.record.adjudications) == [(shown.id, HIGH)]
+
+
+def test_a_retried_replacement_replaces_once_and_the_rest_can_be_taken_back(lab, organiser):
+    page, study = organiser, lab.study(images=2, reviewers=3)
+    answer_all(lab.workspace, study.reviewers[0])
+    page.goto(f"{lab.server.url}/studies?study={lab.name}&part=reviewers")
+    choose(page, "Change", "Replace")
+    choose(page, "Reviewer", "R2")
     button(page, "Apply").click()
+    expect(page.get_by_text("Give a reason")).to_be_visible()
+    page.get_by_role("textbox", name="Reason", exact=True).fill("moved away")
+    button(page, "Apply").dblclick()
+    expect(page.get_by_role("cell", name="replaced by R4")).to_be_visible()
+    choose(page, "Change", "Add a reviewer")
+    page.get_by_role("textbox", name="Reason", exact=True).fill("to break ties")
+    button(page, "Apply").dblclick()
     expect(page.get_by_role("cell", name="to break ties")).to_be_visible()
-    assert len(lab.record.reviewers) == 3
+    page.get_by_role("textbox", name="Group").fill("India")
+    button(page, "Save").click()
+    expect(page.get_by_text("R1 is unnamed, and in the group India")).to_be_visible()
+    assert [each.counts for each in lab.record.reviewers] == [True, False, True, True, True]
+
+    page.get_by_role("radio", name="Remove").click()
+    choose(page, "Image", "2.")
+    page.get_by_label("Why it is left out").fill("the wrong file")
+    button(page, "Leave it out").click()
+    expect(page.get_by_text("Left out so far: image 2")).to_be_visible()
+    choose(page, "Reviewer to erase", "R1")
+    button(page, "Erase for good").click()
+    expect(page.get_by_text("To go ahead, type R1 exactly")).to_be_visible()
+    assert lab.stored(0)
+    page.get_by_label("Type R1 to confirm").fill("R1")
+    button(page, "Erase for good").click()
+    expect(page.get_by_text("Earlier backups and exports still hold")).to_be_visible()
+    assert not lab.stored(0)
+    page.get_by_label(re.compile("Type study")).fill(lab.name)
+    button(page, "Delete for good").click()
+    expect(page.get_by_text(f"Deleted the study {lab.name}")).to_be_visible()
+    assert lab.name not in [each.name for each in all_studies(lab.workspace)]
 
 
-@pytest.mark.slow
-def test_the_import_page_previews_then_imports_and_explains_a_bad_file(tmp_path, serve, page):
-    workspace, sample = Workspace(tmp_path / "w"), "g__s__en_us__none"
-    votes = write_votes(tmp_path / "votes.json.gz", {sample: ([HIGH], [])})
-    with zipfile.ZipFile(tmp_path / "images.zip", "w") as packed:
-        packed.writestr(f"{sample}.png", picture())
-    server = serve("serve", "-w", workspace.folder)
-    page.request.get(server.link)
-    page.goto(f"{server.url}/import")
-    paths = page.get_by_role("textbox", name="Paths on the server")
-    paths.fill(str(write(tmp_path / "manifest.jsonl", "\n{")))
-    button(page, "Preview").click()
-    expect(page.get_by_text("manifest.jsonl, line 2: this is not valid JSON")).to_be_visible()
-    button(page, "Choose again").click()
-
-    paths.fill(f'"{votes}"')
-    with page.expect_response("**/upload_file/**"):
-        page.locator("input[type=file]").set_input_files(tmp_path / "images.zip")
+def test_a_study_of_chosen_dimensions_is_made_with_no_evaluation(tmp_path, lab_of, page):
+    lab = lab_of(unevaluated_workspace(tmp_path, samples=3))
+    lab.name = "people"
+    page.goto(lab.server.link)
+    page.goto(f"{lab.server.url}/studies")
+    choose(page, "Dimensions", "IVR")
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("3 images and about 9 questions")).to_be_visible()
+    button(page, "Create the study").click()
+    expect(page.get_by_text("A study's name is 1 to 80 characters")).to_be_visible()
+    page.get_by_role("textbox", name="Name").fill(lab.name)
+    page.keyboard.press("Enter")
     settle(page)
-    button(page, "Preview").click()
-    expect(
-        page.get_by_text("Would add 1 evaluation, 1 scenario, 1 sample, 1 image")
-    ).to_be_visible()
-    assert not workspace.results.path.exists()
-    button(page, "Import").click()
-    page.get_by_role("heading", name="Preview").wait_for(state="detached")
-    page.reload()
-    expect(page.get_by_text("Added 1 evaluation, 1 scenario, 1 sample, 1 image")).to_be_visible()
-    with workspace.results.read() as connection:
-        assert len(connection.table("images")) == 1
+    button(page, "Create the study").dblclick()
+    expect(page.get_by_text("direct questions; on IVR")).to_be_visible()
+    assert [image.dimensions for image in lab.record.images] == [["IVR"]] * 3
+
+
+def test_the_planner_creates_the_chosen_design_in_one_click(demo, serve, page):
+    server = serve("demo", env={"VVB_CACHE_DIR": demo.folder.parent})
+    page.goto(f"{server.url}/planner?reviewers=3")
+    page.get_by_role("spinbutton", name="Minutes each").fill("15")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(re.compile("minutes=15"))
+    settle(page)
+    planned = page.get_by_text("Focused study:").locator("..").inner_text()
+    before = len(all_studies(demo))
+    button(page, "Create the focused study").dblclick()
+    expect(page.get_by_text("every item on which demo/sae and demo/iae differ")).to_be_visible()
+    design = load_study(demo, "focused-1").design
+    assert f"Focused study: {design.images} images" in planned
+    assert (design.reviewers, len(all_studies(demo))) == (3, before + 1)

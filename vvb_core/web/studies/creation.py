@@ -216,7 +216,7 @@ def _ask_focus(
         "The Planner compares it with a full study.",
     ):
         return None
-    labels = {each.name: f"{each.label}, {each.source_title}" for each in judges}
+    labels = {each.name: each.label for each in judges}
     compared, kept = st.columns([3, 1])
     names = compared.multiselect(
         "The two judges",

@@ -108,12 +108,12 @@ def _show_outcome(title: str, outcome: Outcome | None, planner: Planner) -> None
     power, margin, minutes = st.columns(3)
     power.metric(
         "Power",
-        "None" if outcome.power is None else percent(outcome.power).removeprefix("about "),
+        "–" if outcome.power is None else percent(outcome.power).removeprefix("about "),
         help=f"The chance that the exact test finds a true gap of {points(planner.gap)}.",
     )
     margin.metric(
         "Margin, in points",
-        "None" if outcome.margin is None else f"±{100 * min(outcome.margin, 0.5):.1f}",
+        "–" if outcome.margin is None else f"±{100 * min(outcome.margin, 0.5):.1f}",
         help="About half the width of the 95% interval on one judge's agreement.",
     )
     minutes.metric("Minutes each", f"{outcome.workload.minutes:,}")
@@ -181,4 +181,5 @@ def _source(comparison: Comparison | None, rates_from: str | None) -> str:
     if comparison is None:
         return f"Simulated with {rates}"
     first, second = comparison.judges
-    return f"Simulated from the differences of {first.label} and {second.label}, with {rates}"
+    judges = "the simulated judges" if first.simulated or second.simulated else "the judges"
+    return f"Simulated from where {judges} {first.name} and {second.name} differ, with {rates}"

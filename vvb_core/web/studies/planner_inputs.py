@@ -11,11 +11,12 @@ from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE
 from vvb_core.judges import default_source, list_judges
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.design import MAX_REVIEWERS, USUAL_KEEP, Design
+from vvb_core.web.agreement.sources import uploaded_report
 from vvb_core.web.agreement.study_source import report_of_study, visible_studies
 from vvb_core.web.widgets import plain, url_choice
 
 _IN_URL: dict[str, Any] = {"bind": "query-params"}
-_ASSUMED = "/assumed"  # No study's name holds a slash.
+_ASSUMED, _UPLOADED = "/assumed", "/uploaded"  # No study's name holds a slash.
 _AIMS = {"gap": "Which of two judges is closer to people", "margin": "How well one judge agrees"}
 
 
@@ -63,10 +64,12 @@ def ask_aim() -> tuple[str, float]:
 def ask_judges(workspace: Workspace) -> tuple[str, str] | None:
     """The two judges to compare. None if the workspace has no two."""
     default = default_source(workspace)
-    judges = sorted(list_judges(workspace), key=lambda each: each.source != default)
+    # A focused study's reviewers know too few items of each image to plan with.
+    usable = (each for each in list_judges(workspace) if not each.why_no_scores)
+    judges = sorted(usable, key=lambda each: each.source != default)
     if len(judges) < 2:
         return None
-    labels = {each.name: f"{each.label}, {each.source_title}" for each in judges}
+    labels = {each.name: each.label for each in judges}
     first = url_choice("First judge", "first", labels)
     del labels[first]
     if st.query_params.get("second") == first:
@@ -101,31 +104,41 @@ def ask_direct() -> bool:
 
 
 def ask_pilot() -> str | None:
-    pilots = {name: f"Rates from {label}" for name, label in visible_studies().items()}
-    sources = {_ASSUMED: "Assumed rates"} | pilots
+    """A study's name, `_UPLOADED` for the file on the Agreement page, or None for assumptions."""
+    sources = {_ASSUMED: "Assumed rates"}
+    if uploaded := uploaded_report():
+        sources[_UPLOADED] = f"Rates from the file {uploaded.about.file}"
+    sources |= {name: f"Rates from {label}" for name, label in visible_studies().items()}
     chosen = url_choice("Study", "study", sources, label_visibility="collapsed", width=380)
     return None if chosen == _ASSUMED else chosen
 
 
-def pilot_rates(study: str, gap: float) -> tuple[Rates, str] | None:
+def pilot_rates(source: str, gap: float) -> tuple[Rates, str] | None:
     """What the pilot measured, and the words that name it. Says what it shows by itself."""
-    report = report_of_study(study)
-    found = report.agreement.pilot
+    if source == _UPLOADED and (uploaded := uploaded_report()):
+        found, unit = uploaded.agreement.pilot, "cluster"
+        named = f"the {'simulated ' * uploaded.about.simulated}file {uploaded.about.file}"
+    else:
+        report = report_of_study(source)
+        found, unit, about = report.agreement.pilot, "scenario", report.about
+        named = (
+            f"the {'unfinished ' * about.provisional}{'simulated ' * about.simulated}study {source}"
+        )
     if found is None:
         st.info(
             plain(
-                f"{study} cannot be a pilot, because it has no item on which two judges and a "
-                "majority decided. The rates are assumed instead."
+                f"In {named}, there is no item on which two judges and a majority decided, so it "
+                "cannot be a pilot. The rates are assumed instead."
             )
         )
         return None
-    rates, about = Rates.of_pilot(found), report.about
-    named = f"the {'unfinished ' * about.provisional}{'simulated ' * about.simulated}study {study}"
+    rates = Rates.of_pilot(found)
     st.caption(
         plain(
             f"In {named}, the second judge agrees on {rates.accuracy:.1%} of items. Within a "
-            f"scenario, its errors have a correlation of {rates.correlation:.2f}, and which judge "
-            f"is right has one of {rates.lead_correlation:.2f}. {outlook_sentence(found, gap)}"
+            f"{unit}, its errors have a correlation of {rates.correlation:.2f}, and which judge "
+            f"is right has one of {rates.lead_correlation:.2f}. "
+            f"{outlook_sentence(found, gap, unit=unit)}"
         )
     )
     return rates, named
