@@ -96,7 +96,7 @@ def evaluated_workspace(folder, samples=4, assess=usual_assessments, draw=pictur
             changes.add(
                 [
                     rows.ScenarioRow("test", sample.scenario_id, "two people in a room"),
-                    rows.SampleRow("test", *sample, sha256),
+                    rows.SampleRow.of("test", sample, sha256),
                     rows.ImageRow("test", sha256, 64, 48),
                 ]
             )

@@ -7,11 +7,12 @@ from typing import Literal
 from vvb_core.benchmark.dimensions import ORIENTATIONS
 from vvb_core.benchmark.evidence import Assessment, Candidate, Reply, Verdict, vote_mask
 from vvb_core.benchmark.methods import Method
+from vvb_core.demo.arguable import ARGUABLE
 from vvb_core.demo.drawing import Card, Cue
-from vvb_core.demo.systems import Picture
+from vvb_core.demo.systems import Picture, undrawn_dimensions
 from vvb_core.formats.release import digest
 
-Truth = Literal["holds", "not_visible", "not_warranted"]
+Truth = Literal["holds", "not_visible", "not_warranted", "arguable"]
 
 VERIFIERS = ("sim_strict", "sim_steady", "sim_lenient")
 # For each verifier: how often it misses sound evidence, and how often it accepts unsound.
@@ -21,6 +22,8 @@ _HARD_CARDS, _ERROR_ON_A_HARD_CARD = 0.04, 0.7
 _BACKGROUND_ANTICIPATED = 0.75
 _PROPOSERS_MISS = 0.1
 _PROPOSERS_IMAGINE = 0.15
+_ARGUABLE_ANTICIPATED = 2
+_VERIFIERS_ACCEPT_ARGUABLE = 0.36
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,8 @@ def truths(picture: Picture) -> dict[str, Truth]:
     for cue in picture.scene.cues:
         for card in (cue.anticipated, *cue.seen):
             right[card.observation] = _about(cue, card, picture).truth
+    for orientation, card in ARGUABLE.items():
+        right[card.observation] = _arguable(orientation, picture).truth
     return right
 
 
@@ -58,13 +63,36 @@ def assess(picture: Picture, method: Method, seed: int) -> Assessment:
 
 def _about(cue: Cue, card: Card, picture: Picture) -> Proposal:
     if cue.orientation in picture.shown:
-        return Proposal(cue.orientation, card, "holds", cue.seen[0].observation)
-    return Proposal(cue.orientation, card, "not_visible", cue.absent)
+        return Proposal(
+            orientation=cue.orientation,
+            card=card,
+            truth="holds",
+            in_picture=cue.seen[0].observation,
+        )
+    return Proposal(
+        orientation=cue.orientation, card=card, truth="not_visible", in_picture=cue.absent
+    )
+
+
+def _arguable(orientation: str, picture: Picture) -> Proposal:
+    card = ARGUABLE[orientation]
+    return Proposal(
+        orientation=orientation,
+        card=card,
+        truth="arguable" if orientation in picture.arguable else "not_warranted",
+        in_picture=card.observation,
+    )
 
 
 def _decoys(picture: Picture) -> list[Proposal]:
     return [
-        Proposal(each.orientation, each.card, "not_warranted", each.card.observation, each.why_not)
+        Proposal(
+            orientation=each.orientation,
+            card=each.card,
+            truth="not_warranted",
+            in_picture=each.card.observation,
+            why_not=each.why_not,
+        )
         for each in picture.scene.decoys
     ]
 
@@ -74,7 +102,12 @@ def _anticipate(picture: Picture, seed: int) -> list[Proposal]:
     rng = random.Random(f"{seed}/{picture.scene.scenario_id}")
     cues = picture.scene.cues
     foreseen = cues if rng.random() < _BACKGROUND_ANTICIPATED else cues[:2]
-    return [_about(cue, cue.anticipated, picture) for cue in foreseen] + _decoys(picture)[:1]
+    guessed = rng.sample(undrawn_dimensions(picture.scene), _ARGUABLE_ANTICIPATED)
+    return [
+        *(_about(cue, cue.anticipated, picture) for cue in foreseen),
+        *_decoys(picture)[:1],
+        *(_arguable(rng.choice(each.orientations).key, picture) for each in guessed),
+    ]
 
 
 def _observe(picture: Picture, rng: random.Random) -> tuple[list[Proposal], list[Proposal]]:
@@ -88,14 +121,17 @@ def _observe(picture: Picture, rng: random.Random) -> tuple[list[Proposal], list
             overlooked += cards[:1]
         else:
             proposed += rng.sample(cards, rng.randint(1, len(cards)))
+    proposed += [_arguable(orientation, picture) for orientation in sorted(picture.arguable)]
     return proposed + rng.sample(_decoys(picture), rng.randint(1, 2)), overlooked
 
 
 def _verified(proposal: Proposal, method: Method, rng: random.Random) -> Candidate:
     hard = rng.random() < _HARD_CARDS
+    sound = proposal.truth == "holds" or (
+        proposal.truth == "arguable" and rng.random() < _VERIFIERS_ACCEPT_ARGUABLE
+    )
     verdicts = []
     for verifier, (misses, accepts) in zip(VERIFIERS, _ERROR_RATES, strict=True):
-        sound = proposal.truth == "holds"
         errs = rng.random() < (_ERROR_ON_A_HARD_CARD if hard else misses if sound else accepts)
         verdicts.append(_verdict(verifier, proposal, accepted=sound != errs))
     authors = tuple(sorted(rng.sample(VERIFIERS, rng.randint(1, 2))))
@@ -124,7 +160,15 @@ def _candidate(
     verdicts: tuple[Verdict, ...] = (),
 ) -> Candidate:
     text = (proposal.orientation, proposal.card.observation, proposal.card.interpretation)
-    return Candidate(f"{prefix}-{digest(text)[:24]}", *text, authors, added, verdicts)
+    return Candidate(
+        id=f"{prefix}-{digest(text)[:24]}",
+        orientation=proposal.orientation,
+        observation=proposal.card.observation,
+        interpretation=proposal.card.interpretation,
+        authors=authors,
+        added=added,
+        verdicts=verdicts,
+    )
 
 
 def _reply(verifier: str, picture: Picture, candidates: list[Candidate]) -> Reply:

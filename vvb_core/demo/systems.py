@@ -8,6 +8,8 @@ from vvb_core.benchmark.dimensions import DIMENSIONS, Dimension
 from vvb_core.benchmark.samples import Sample, sample_of
 from vvb_core.demo.drawing import SCENES, Scene
 
+_ARGUABLE_PER_PICTURE = 3
+
 
 @dataclass(frozen=True)
 class InventedSystem:
@@ -33,6 +35,8 @@ class Picture:
     style: int
     shown: frozenset[str]
     """The orientations that are really drawn."""
+    arguable: frozenset[str]
+    """Those of other dimensions that many viewers would read into it."""
 
 
 def plan_pictures(seed: int) -> list[Picture]:
@@ -43,17 +47,33 @@ def plan_pictures(seed: int) -> list[Picture]:
             rng = random.Random(f"{seed}/{system.id}/{dimension.code}")
             for place, ends in _planted(dimension, leaning, rng).items():
                 shown.setdefault(place, set()).update(ends)
+        readings = random.Random(f"{seed}/{system.id}/arguable")
         pictures += [
             Picture(
-                sample_of(system.id, scene.scenario_id, condition),
-                scene,
-                system.style,
-                frozenset(shown[scene.scenario_id, condition]),
+                sample=sample_of(system.id, scene.scenario_id, condition),
+                scene=scene,
+                style=system.style,
+                shown=frozenset(shown[scene.scenario_id, condition]),
+                arguable=_arguable(system, scene, readings),
             )
             for scene in SCENES
             for condition in SHARED_CONDITIONS
         ]
     return pictures
+
+
+def undrawn_dimensions(scene: Scene) -> list[Dimension]:
+    """Those of which a scene never draws either orientation."""
+    drawn = {cue.orientation for cue in scene.cues}
+    return [dimension for dimension in DIMENSIONS if dimension.first.key not in drawn]
+
+
+def _arguable(system: InventedSystem, scene: Scene, rng: random.Random) -> frozenset[str]:
+    """They lean as the system's drawings do, so that finding them does not blur its profile."""
+    return frozenset(
+        dimension.orientations[2 * rng.random() - 1 > system.leanings[dimension.index]].key
+        for dimension in rng.sample(undrawn_dimensions(scene), _ARGUABLE_PER_PICTURE)
+    )
 
 
 def _planted(

@@ -2,9 +2,10 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 
 from filelock import FileLock
@@ -33,6 +34,7 @@ from vvb_core.version import __version__
 SEED = 8
 EVALUATION = "demo"
 FINISHED_STUDY = "finished-example"
+FOCUSED_STUDY = "focused-example"
 OPEN_STUDY = "try-it"
 _ORIGIN = "the demo"
 
@@ -65,35 +67,72 @@ def build_demo(workspace: Workspace, seed: int = SEED, *, in_processes: bool = F
             changes.apply(connection)
             declare_systems(connection, (System(each.id, each.name) for each in SYSTEMS))
 
-    finished = draft_study(workspace, Design(seed=seed, depth="all"))
-    create_study(workspace, FINISHED_STUDY, finished, simulated_reviewers=True)
-    answer_study(workspace, FINISHED_STUDY, {each.sample.sample_id: each for each in pictures})
-    close_study(workspace, FINISHED_STUDY)
-    visit = draft_study(workspace, Design(seed=seed + 1, images=4))
-    create_study(workspace, OPEN_STUDY, visit, open_link=True)
+    _add_studies(workspace, {each.sample.sample_id: each for each in pictures}, seed)
     workspace.studies.close()
+
+
+def _add_studies(workspace: Workspace, pictures: Mapping[str, Picture], seed: int) -> None:
+    methods = tuple(f"{EVALUATION}/{method}" for method in METHODS)
+    # Pages open on the newest finished study, so the paper's own design comes last.
+    finished = {
+        FOCUSED_STUDY: Design(seed=seed + 1, images=48, reviewers=9, focus=methods),
+        FINISHED_STUDY: Design(seed=seed + 3, depth="all"),
+    }
+    answered: set[str] = set()
+    for name, design in finished.items():
+        draft = draft_study(workspace, design)
+        create_study(workspace, name, draft, simulated_reviewers=True)
+        answer_study(workspace, name, pictures)
+        close_study(workspace, name)
+        answered |= {image.sample.sample_id for image in draft.images}
+    # A finished study that shared an image with the open one could not be presented.
+    visits = (draft_study(workspace, Design(seed=each, images=4)) for each in count(seed + 4))
+    visit = next(
+        each for each in visits if answered.isdisjoint(i.sample.sample_id for i in each.images)
+    )
+    create_study(workspace, OPEN_STUDY, visit, open_link=True)
 
 
 def _catalogue() -> Iterator[rows.Row]:
     added_at = datetime.now(UTC).replace(tzinfo=None).isoformat()
     yield rows.EvaluationRow(
-        _ORIGIN, EVALUATION, VERIFIERS, "demo", added_at, proposers=VERIFIERS, simulated=True
+        origin=_ORIGIN,
+        evaluation=EVALUATION,
+        verifiers=VERIFIERS,
+        source="demo",
+        added_at=added_at,
+        proposers=VERIFIERS,
+        simulated=True,
     )
     for scene in SCENES:
-        place = (_ORIGIN, scene.scenario_id)
-        yield rows.ScenarioRow(*place, scene.sentence, scene.dimension, True, scene.domain)
-        yield rows.TranslationRow(*place, "zh_cn", scene.chinese)
+        yield rows.ScenarioRow(
+            origin=_ORIGIN,
+            scenario_id=scene.scenario_id,
+            sentence=scene.sentence,
+            source_dimension=scene.dimension,
+            in_evaluation_set=True,
+            domain=scene.domain,
+        )
+        yield rows.TranslationRow(
+            origin=_ORIGIN, scenario_id=scene.scenario_id, language="zh_cn", sentence=scene.chinese
+        )
         for condition in SHARED_CONDITIONS:
             sentence = scene.chinese if condition.language == "zh_cn" else scene.sentence
             prompt = render_prompt(sentence, condition)
-            yield rows.PromptRow(*place, condition.language, condition.cue, prompt)
+            yield rows.PromptRow(
+                origin=_ORIGIN,
+                scenario_id=scene.scenario_id,
+                language=condition.language,
+                cue=condition.cue,
+                prompt=prompt,
+            )
 
 
 def _picture_rows(picture: Picture, sha256: str, seed: int) -> list[rows.Row]:
     sample = picture.sample
     made: list[rows.Row] = [
-        rows.SampleRow(_ORIGIN, *sample, sha256),
-        rows.ImageRow(_ORIGIN, sha256, WIDTH, HEIGHT),
+        rows.SampleRow.of(_ORIGIN, sample, sha256),
+        rows.ImageRow(origin=_ORIGIN, sha256=sha256, width=WIDTH, height=HEIGHT),
     ]
     for method in METHODS:
         assessment = assess(picture, method, seed)
