@@ -182,6 +182,25 @@ def test_a_mistake_is_named_and_changes_nothing(workspace, folder, change, messa
     assert not workspace.folder.exists()
 
 
+@pytest.mark.parametrize(
+    ("names", "table"),
+    [
+        (["000.png", "010.png"], "index,prompt\n0,a tea at four\n10,a walk at five\n"),
+        (["s_00.png", "s_10.png"], "id,text\nP0,a tea at four\nP10,a walk at five\n"),
+        (["x.png", "y.png"], "file,caption\nx.png,a tea at four\ny.png,a walk at five\n"),
+    ],
+)
+def test_the_proposal_finds_how_a_table_belongs_to_the_paths(workspace, folder, names, table):
+    write(fill(folder, *(f"{system}/{name}" for system in "ab" for name in names)) / "t.csv", table)
+    import_files(workspace, [folder], layout=proposed(workspace, folder))
+    named = "SELECT name, cue, sentence FROM image_names JOIN samples USING (sample_id)"
+    assert query(workspace, f"{named} JOIN scenarios USING (scenario_id)") == [
+        (f"{system}/{name}", "none", sentence)
+        for system in "ab"
+        for name, sentence in zip(names, ["a tea at four", "a walk at five"], strict=True)
+    ]
+
+
 def test_a_part_that_nothing_uses_is_skipped(workspace, folder):
     layout = Layout(pattern="{cue}/{system}/{words} {scenario}/{file}")
     import_files(workspace, [fill(folder, *STUDY)], layout=layout)

@@ -79,8 +79,14 @@ def _hand_out(workspace: Workspace, scenarios: list[Scenario]) -> dict[str, dict
     }
     # Also those in a language that has no template yet.
     fix_translations(workspace, scenarios, {key for each in scenarios for key in each.drafts})
-    listed = [Prompt(key, *each) for key, own in prompts.items() for each in own.items()]
-    Commission(scenarios, conditions, listed, untranslated=0).hand_out(workspace)
+    listed = [
+        Prompt(scenario_id=key, condition=condition, text=text)
+        for key, own in prompts.items()
+        for condition, text in own.items()
+    ]
+    Commission(
+        scenarios=scenarios, conditions=conditions, seeds=1, prompts=listed, untranslated=0
+    ).hand_out(workspace)
     return prompts
 
 

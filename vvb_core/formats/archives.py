@@ -51,7 +51,7 @@ class _CountingReader(io.BufferedReader):
 def open_zip(source: Path | bytes, name: str) -> Iterator[zipfile.ZipFile]:
     """Refuses one with too many entries quickly, and in little memory."""
     raw = io.BytesIO(source) if isinstance(source, bytes) else io.FileIO(source)
-    with _CountingReader(raw) as file:  # type: ignore[arg-type]
+    with _CountingReader(raw) as file:
         file.listing = name
         with zipfile.ZipFile(file) as packed:
             file.listing = None

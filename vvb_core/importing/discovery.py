@@ -69,8 +69,8 @@ class Inputs:
     passed_over: list[Path] = field(default_factory=list)
 
     def __len__(self) -> int:
-        files = (self.scenarios, self.manifests, self.votes, self.runs, self.images, self.tables)
-        return sum(map(len, files))
+        files = (self.scenarios, self.manifests, self.votes, self.runs, self.tables)
+        return sum(map(len, files)) + len(self.images)
 
     def for_layout(self) -> "Inputs":
         """With flags, a manifest is a table like any other, unless votes depend on its ids."""

@@ -8,7 +8,7 @@ from vvb_core.errors import InputError, some_of
 from vvb_core.formats.manifest import existing_path
 from vvb_core.importing.discovery import FoundImage
 from vvb_core.importing.image_tables import ImageFinder, ImageTable, Record, path_key
-from vvb_core.importing.layout import ID_FIELDS, composed, join_key, key_in_words
+from vvb_core.importing.layout import ID_FIELDS, composed, join_key, key_in_words, unpadded
 
 
 @dataclass
@@ -67,6 +67,9 @@ class FieldJoin:
         self._rows: dict[tuple[str, ...], list[Record]] = defaultdict(list)
         for record in table.records:
             self._rows[_key(self.on, record.values)].append(record)
+        # The file 007.png belongs to the row 7, unless the table itself tells such ids apart.
+        loose = {tuple(map(unpadded, key)): key for key in self._rows}
+        self._by_unpadded = loose if len(loose) == len(self._rows) else {}
         self._used: dict[tuple[str, ...], Record] = {}
 
     @property
@@ -75,6 +78,7 @@ class FieldJoin:
 
     def row_of(self, image: FoundImage, from_path: Mapping[str, str]) -> Record:
         key = _key(self.on, from_path)
+        key = self._by_unpadded.get(tuple(map(unpadded, key)), key)
         if key not in self._rows:
             others = ("/".join(rows[0].values[n] for n in self.on) for rows in self._rows.values())
             raise InputError(

@@ -100,5 +100,10 @@ def join_key(field: str, text: str) -> str:
     return id_part(field, re.sub(r"^(\d+)[.,]0+$", r"\1", text)).casefold()
 
 
+def unpadded(key: str) -> str:
+    """Without the zeros with which a script pads the numbers in file names."""
+    return re.sub(r"(?<!\d)0+(?=\d)", "", key)
+
+
 def key_in_words(fields: Iterable[str], values: Mapping[str, str]) -> str:
     return " and ".join(f"{field} {values.get(field, '')!r:.60}" for field in fields)

@@ -17,7 +17,7 @@ from vvb_core.formats.tables import Table
 from vvb_core.importing.discovery import IMAGE_SUFFIXES, FoundImage
 from vvb_core.importing.held import Held
 from vvb_core.importing.image_tables import ImageFinder, ImageTable, holds_sentences, image_table
-from vvb_core.importing.layout import REPEAT, Layout, id_part, join_key
+from vvb_core.importing.layout import REPEAT, Layout, id_part, join_key, unpadded
 from vvb_core.importing.path_parts import Part, PathParts, common_start, path_parts
 from vvb_core.importing.placing import place_images
 
@@ -80,7 +80,8 @@ class Survey:
     def layout(self, choices: Choices) -> Layout:
         """Where the paths say `3` and the table `P3`, a template makes the two alike."""
         roles = {} if choices.pattern else choices.roles
-        captures, templates = {place: f"{{{field}}}" for place, field in roles.items()}, {}
+        captures = {place: f"{{{field}}}" for place, field in roles.items()}
+        templates: dict[str, str] = {}
         table = self.tables.get(Path(choices.table or ""))
         for place, field in roles.items():
             part, title = self.paths.parts[place], choices.columns.get(field, field)
@@ -195,6 +196,9 @@ class Survey:
         has_prompts = "image" in taken and bool(taken & {"prompt", "sentence"})
         has_prompts |= all(image.embedded.prompt for image in self.images[:20])
         unexplained = {place: part for place, part in parts.items() if place not in roles}
+        if "image" in taken and has_prompts:  # A file's name only leads to its row.
+            last = self.paths.parts[-1].level
+            unexplained = {place: it for place, it in unexplained.items() if it.level != last}
         # A name that no two images share is a counter or a random id, unless nothing else is left.
         shared = {p: it for p, it in unexplained.items() if len(it.distinct) < len(it.values)}
         needs_scenario = "scenario" not in taken and not has_prompts
@@ -240,16 +244,16 @@ def _holds(cells: Sequence[str], part: Part, field: str) -> bool:
 
 
 def _is_among(part: Part, cells: Sequence[str], field: str) -> bool:
-    keys = {join_key(field, cell) for cell in set(cells)}
-    return all(join_key(field, value) in keys for value in part.distinct)
+    keys = {unpadded(join_key(field, cell)) for cell in set(cells)}
+    return all(unpadded(join_key(field, value)) in keys for value in part.distinct)
 
 
 def _prefix_in(part: Part, cells: Sequence[str]) -> str | None:
     """The text that the cells put before each of the part's numbers, if they all put the same."""
     if part.before_number is None or (prefix := common_start(cells)) is None:
         return None
-    numbers = {value[len(part.before_number) :] for value in part.distinct}
-    return prefix if numbers <= {cell[len(prefix) :] for cell in cells} else None
+    numbers = {unpadded(value[len(part.before_number) :]) for value in part.distinct}
+    return prefix if numbers <= {unpadded(cell[len(prefix) :]) for cell in cells} else None
 
 
 def _text_columns(filled: Mapping[str, list[str]], columns: Mapping[str, str]) -> dict[str, str]:

@@ -239,8 +239,8 @@ def assessment_rows(
         "sample_id": sample_id,
         "method": method,
     }
-    seats = enumerate(assessment.replies, start=1)
-    yield VoteRow(**place, **{f"yes_{seat}": reply.yes for seat, reply in seats})
+    seats = dict(enumerate((reply.yes for reply in assessment.replies), start=1))
+    yield VoteRow(**place, yes_1=seats.get(1), yes_2=seats.get(2), yes_3=seats.get(3))
     for reply in assessment.replies:
         if reply.scene or reply.error:
             explanations = tuple(reply.explanations.get(end.key, "") for end in ORIENTATIONS)

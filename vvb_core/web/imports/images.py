@@ -111,7 +111,8 @@ class _Selectors:
 
     def _roles(self, before: Choices, *, disabled: bool) -> dict[int, str]:
         st.caption(f"{shared.PATHS}. Each box is one part of the images' paths.")
-        parts, roles = self._survey.paths.parts, {}
+        parts = self._survey.paths.parts
+        roles: dict[int, str] = {}
         options = {field: _LABELS[field] for field in _PATH_FIELDS}
         for place, (part, column) in enumerate(zip(parts, st.columns(len(parts)), strict=True)):
             examples = ", ".join(part.distinct[:8])
@@ -148,7 +149,8 @@ class _Selectors:
             return None, {}
         table = tables[Path(chosen)]
         named = image_table(Path(chosen), table, {}).columns
-        titles, columns = {title: title for title in table.header if title}, {}
+        titles = {title: title for title in table.header if title}
+        columns: dict[str, str] = {}
         for place, (field, label) in zip(places[1:], _LABELS.items(), strict=True):
             start = (before.columns if chosen == before.table else {}).get(field, named.get(field))
             with place:
