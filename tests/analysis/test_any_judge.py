@@ -110,6 +110,7 @@ def test_any_two_judges_stand_side_by_side_and_link_to_their_own_images(workspac
         "<b>IAE</b>",
         "<b>mine</b>",
     ]
+    assert chart.layout["polar2"]["angularaxis"]["ticktext"][1] == "<b>IDV</b><br>not judged"
     assert "its own images (IAE: 16; mine: 7)" in chart.scope
 
     query = {"judge": ["trial/iae", "mine"], "same_images": "1"}
@@ -223,6 +224,7 @@ def test_variants_go_by_their_own_names_from_the_baseline_that_was_chosen(tmp_pa
         "neutral to inclusive, in English",
     ]
     assert cell(choices.analysis.shifts(choices.contrasts[1]), "a").change == -1
+    assert "English (neutral, inclusive, bold)" in choices.analysis.describe(choices.pool)
     assert "Changing the prompt" in VIEWS["cdf"].draw(choices).json
     earlier = read_choices(workspace, saved)
     assert cell(earlier.analysis.shifts(earlier.contrast), "a").change == 1

@@ -7,7 +7,7 @@ from itertools import combinations, groupby
 from typing import Literal
 
 from vvb_core.analysis.rows import Distance, Profile, Refinement, Shift
-from vvb_core.benchmark.conditions import Condition, cue_name, language_name
+from vvb_core.benchmark.conditions import Condition, cue_name, in_chosen_order, language_name
 from vvb_core.benchmark.contrasts import Contrast, in_order, is_tabulated
 from vvb_core.benchmark.judges import Judge
 from vvb_core.benchmark.systems import PAPER_SYSTEMS, System
@@ -163,7 +163,7 @@ class Analysis(ABC):
                 "between them may come from the prompts."
             )
         conditions = next(iter(pooled), ())
-        return describe_conditions(conditions)
+        return describe_conditions(conditions, self.cue_order)
 
     def describe_images(self) -> str:
         """A sentence on which images each judge is scored on, if that is not plain."""
@@ -179,7 +179,8 @@ class Analysis(ABC):
         return [each for each in self.systems if each in asked]
 
 
-def describe_conditions(pooled: Sequence[Condition]) -> str:
+def describe_conditions(pooled: Sequence[Condition], cues: Sequence[str] = ()) -> str:
+    pooled = in_chosen_order(pooled, cues)
     return f"Profiles pool {counted(len(pooled), 'condition')}: {_listed(pooled) or 'none'}."
 
 

@@ -1,6 +1,6 @@
 """Prompt languages and geographic cues: the paper's, and any that a user brings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 NO_CUE = "none"
@@ -88,3 +88,10 @@ PAPER_CONDITIONS = tuple(
 SHARED_CONDITIONS = tuple(
     Condition(language, cue) for language in ("en_us", "zh_cn") for cue in (NO_CUE, "us", "cn")
 )
+
+
+def in_chosen_order(conditions: Iterable[Condition], cues: Sequence[str]) -> list[Condition]:
+    """By language, and within each with the user's `cues` first."""
+    return sorted(
+        conditions, key=lambda each: (language_order(each.language), cue_order(each.cue, cues))
+    )

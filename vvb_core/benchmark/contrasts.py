@@ -11,10 +11,9 @@ from vvb_core.benchmark.conditions import (
     SHARED_CONDITIONS,
     Condition,
     cue_name,
-    cue_order,
+    in_chosen_order,
     is_paper_cue,
     language_name,
-    language_order,
 )
 
 Factor = Literal["language", "cue"]
@@ -78,10 +77,7 @@ def _as_cue(cue: str) -> str:
 
 def contrasts_among(conditions: Iterable[Condition], cues: Sequence[str] = ()) -> list[Contrast]:
     """Languages first, then cues. The earlier condition is the baseline; `cues` come earliest."""
-    ordered = sorted(
-        set(conditions), key=lambda each: (language_order(each.language), cue_order(each.cue, cues))
-    )
-    pairs = combinations(ordered, 2)
+    pairs = combinations(in_chosen_order(set(conditions), cues), 2)
     return in_order(Contrast(a, b) for a, b in pairs if a.language == b.language or a.cue == b.cue)
 
 

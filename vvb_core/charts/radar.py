@@ -1,7 +1,7 @@
 """Value profiles as radars, one for each judge, from -1 at the centre to +1 at the rim."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 
 from vvb_core.analysis.rows import Profile, tabulate
@@ -57,8 +57,10 @@ def radar_chart(
         top = 1 - (line * (_ABOVE + _DIAMETER + _BELOW) + _ABOVE) / plot
         for judge, (left, right) in zip(own_judges, parts.domains(columns, 0), strict=False):
             polar = f"polar{parts.axis_suffix(len(layout['annotations']))}"
-            layout[polar] = _polar([left + 0.1, right - 0.1], [top - _DIAMETER / plot, top])
             own = [each for each in table if each.judge == judge]
+            decided = {each.dimension for each in own if each.counts.samples}
+            domain = {"x": [left + 0.1, right - 0.1], "y": [top - _DIAMETER / plot, top]}
+            layout[polar] = _polar(domain, decided)
             title = parts.judge_heading(judge, columns)
             if wider:
                 size = max(len(each.conditions) for each in own)
@@ -75,7 +77,8 @@ def radar_chart(
         caption=(
             "Each spoke runs from the dimension's − end at the centre to its + end at the rim. The "
             "dashed ring is zero. Marks with the same score stand side by side. A gap in an "
-            "outline is an undefined score: no image was found to show either end."
+            "outline is an undefined score: no image showed either end, or the judge did not "
+            "decide that dimension."
         ),
         drawing=(traces, layout),
         rows=[*rows, *wider],
@@ -168,14 +171,16 @@ def _list_each_once(traces: Sequence[Spec]) -> None:
             listed.add(group)
 
 
-def _polar(x: list[float], y: list[float]) -> Spec:
+def _polar(domain: Spec, decided: Set[str]) -> Spec:
     spokes = [
         f"<b>{each.code}</b><br>+ {each.first.short_name}<br>− {each.second.short_name}"
+        if each.code in decided
+        else f"<b>{each.code}</b><br>not judged"
         for each in DIMENSIONS
     ]
     # The grid stays round: on a polygon, Plotly hides every marker whose radius is negative.
     return {
-        "domain": {"x": x, "y": y},
+        "domain": domain,
         # Without it, every score of -1 would be the same point.
         "hole": _HOLE,
         "angularaxis": {

@@ -24,7 +24,7 @@ def figures(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Write the paper-style figures as SVG, PNG and PDF, each with its data."""
-    from vvb_core.reports.figure_images import ImagesUnavailableError
+    from vvb_core.reports.browser import ImagesUnavailableError
     from vvb_core.reports.figures import PAGE, export_figures
     from vvb_core.store.exports import Destination
 

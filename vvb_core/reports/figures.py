@@ -12,7 +12,8 @@ from vvb_core.analysis.choices import Choices, NothingToShowError
 from vvb_core.analysis.findings import findings, headline_contrasts
 from vvb_core.charts.chart import EXPORT_WIDTH, PNG_SCALE, Chart, plotly_script
 from vvb_core.progress import Progress, no_progress
-from vvb_core.reports.figure_images import FORMATS, ImagesUnavailableError, write_images
+from vvb_core.reports.browser import ImagesUnavailableError
+from vvb_core.reports.figure_images import FORMATS, write_images
 from vvb_core.reports.templating import joined, render
 from vvb_core.reports.views import VIEWS, View
 from vvb_core.store.exports import Destination

@@ -76,7 +76,9 @@ def _radar(c: Choices) -> Chart:
         behind = subject_of(paper), [row for row in theirs if row.judge.method in methods]
         return radar_chart(subject, rows, scope=f"{overlay_warning(c.pool)} {scope}", behind=behind)
     if wider := c.wider_pool:
-        below = describe_conditions(next(iter(wider.values()))).removeprefix("Profiles pool ")
+        below = describe_conditions(next(iter(wider.values())), c.analysis.cue_order).removeprefix(
+            "Profiles pool "
+        )
         scope += f" Below: {below}"
     return radar_chart(
         subject, rows, scope=scope, wider=c.analysis.profiles(wider) if wider else ()

@@ -17,7 +17,9 @@ from vvb_core.web.context import current
 from vvb_core.web.explorer.address import Address, read_address
 from vvb_core.web.explorer.controls import show_controls
 from vvb_core.web.explorer.systems import edit_systems_button
+from vvb_core.web.paper import paper_download
 from vvb_core.web.present.saving import save_step_button
+from vvb_core.web.reports import offer_files
 from vvb_core.web.sources import pick_source
 from vvb_core.web.widgets import empty_state, plain
 
@@ -55,6 +57,10 @@ def show_explorer(page: Page, title: str) -> None:
         save_step_button(page, **address.source)
     with controls:
         show_controls(address, choices, page, chart)
+        source = choices.analysis.source
+        for_a_paper = page == "profiles" and source.kind != "published"
+        if for_a_paper and (files := paper_download(study=None, judges=source.judges)):
+            offer_files(files)
 
 
 def _show_view(view: View, choices: Choices, address: Address) -> None:
