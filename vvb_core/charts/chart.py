@@ -34,7 +34,10 @@ class Chart:
     caption: str
     """How to read it, as plain text."""
     traces: Sequence[Spec]
-    """A point whose `customdata` is a query string leads to the grid with that query."""
+    """A point whose `customdata` is a query string leads to the grid with that query.
+
+    One that begins with ? leads to the chart's own page.
+    """
     layout: Spec
     """Needs a `height`."""
     header: Sequence[str]

@@ -103,8 +103,8 @@ function linkOf(figure, event) {
 
 // st.switch_page would first write the grid's query over this page's, and so spoil Back. Streamlit
 // follows a change of history without a reload.
-function openGrid(query, { ctrlKey, metaKey }) {
-  const address = new URL(`grid?${query}`, location);
+function openLink(query, { ctrlKey, metaKey }) {
+  const address = new URL(query.startsWith("?") ? query : `grid?${query}`, location);
   if (ctrlKey || metaKey) return void window.open(address);
   history.pushState({}, "", address);
   dispatchEvent(new PopStateEvent("popstate"));
@@ -122,7 +122,7 @@ function followClicks(figure, plot) {
     window.Plotly.Fx.unhover(plot);
     hover("");
     event.target.dispatchEvent(new MouseEvent("mousemove", event));
-    if (link) openGrid(link, event);
+    if (link) openLink(link, event);
   });
 }
 
