@@ -5,14 +5,9 @@ end. A kill between any two leaves a sound workspace, and the next removal finis
 """
 
 import json
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import cast, get_args
 
-from filelock import FileLock, Timeout
-
-from vvb_core.errors import WorkspaceError
 from vvb_core.store.meta import read_meta, write_meta
 from vvb_core.store.removal_log import (
     RemovalRow,
@@ -29,6 +24,7 @@ from vvb_core.store.removal_plan import (
     removable,
 )
 from vvb_core.store.results import Connection
+from vvb_core.store.run_locks import no_run_of_calls
 from vvb_core.store.unused_images import delete_unused_images
 from vvb_core.store.workspace import Workspace
 
@@ -57,7 +53,7 @@ def remove(workspace: Workspace, target: Target) -> Removed:
     """Removes the target. If it was removed before and has not come back, says so."""
     try:
         preview_removal(workspace, target)
-        with _no_run_of_calls(workspace), workspace.results.write() as connection:
+        with no_run_of_calls(workspace), workspace.results.write() as connection:
             plan = plan_removal(workspace, connection, target)
             _log_intent(workspace, connection, plan)
             _delete_rows(connection, plan)
@@ -69,21 +65,6 @@ def remove(workspace: Workspace, target: Target) -> Removed:
         removed = Removed(target, logged[-1].summary, earlier=True)
     _finish(workspace)
     return removed
-
-
-@contextmanager
-def _no_run_of_calls(workspace: Workspace) -> Iterator[None]:
-    """A run saves in batches, and would bring back a part of what was removed."""
-    with ExitStack() as locks:
-        for path in sorted(workspace.folder.glob("locks/*.lock")):
-            try:
-                locks.enter_context(FileLock(path, timeout=1))
-            except Timeout as error:
-                raise WorkspaceError(
-                    "Models are being called for this workspace, so nothing was removed. "
-                    "Wait for that run to end, or stop it."
-                ) from error
-        yield
 
 
 def _log_intent(workspace: Workspace, connection: Connection, plan: Plan) -> None:

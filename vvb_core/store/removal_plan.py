@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from typing import Literal
 from urllib.parse import parse_qsl
 
-from sqlmodel import text
-
 from vvb_core.benchmark.methods import METHODS
 from vvb_core.errors import InputError, some_of
 from vvb_core.store.meta import read_meta
@@ -197,14 +195,12 @@ def _study_sentences(
     workspace: Workspace, target: Target, sample_ids: Sequence[str], sources: Sequence[str]
 ) -> Iterator[str]:
     with workspace.studies.read() as session:
-        run = session.connection().execute
+        run = session.connection().exec_driver_sql
         drawn = run(
-            text(
-                "SELECT DISTINCT name, evaluation, sample_id FROM studies "
-                "JOIN study_images ON study_id = studies.id ORDER BY name"
-            )
+            "SELECT DISTINCT name, evaluation, sample_id FROM studies "
+            "JOIN study_images ON study_id = studies.id ORDER BY name"
         ).all()
-        queries = run(text("SELECT query FROM presentation_steps")).scalars().all()
+        queries = run("SELECT query FROM presentation_steps").scalars().all()
     going = set(sample_ids)
     for study in dict.fromkeys(row.name for row in drawn):
         own = [row for row in drawn if row.name == study]

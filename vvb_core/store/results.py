@@ -6,6 +6,8 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import cache
 from pathlib import Path
 
 import duckdb
@@ -23,6 +25,15 @@ _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
     # So that the DuckDB in a researcher's notebook can be older than ours.
     "storage_compatibility_version": "v1.5.0",
 }
+_SNAPSHOT: ContextVar[tuple[Path, Connection] | None] = ContextVar("snapshot", default=None)
+
+
+@cache
+def _empty(schema: str) -> Connection:
+    """Made once. Each reader takes a cursor, whose temporary tables are its own."""
+    connection = duckdb.connect(config=_SETTINGS)
+    connection.execute(schema)
+    return connection
 
 
 class DamagedError(WorkspaceError):
@@ -47,9 +58,11 @@ class ResultsDatabase:
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """Reading never creates a workspace: one that does not exist reads as empty."""
+        if (held := _SNAPSHOT.get()) and held[0] == self.path:
+            yield held[1]
+            return
         if not self.path.exists():
-            with duckdb.connect(config=_SETTINGS) as empty:
-                empty.execute(self._migrations.script_from(0))
+            with _empty(self._migrations.script_from(0)).cursor() as empty:
                 yield empty
             return
         with self._lock() as lock:
@@ -61,6 +74,16 @@ class ResultsDatabase:
                 self._bring_up_to_date()
         with self.read() as connection:
             yield connection
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Has this thread's reads share one connection, and so one revision. It must not write."""
+        with self.read() as connection:
+            token = _SNAPSHOT.set((self.path, connection))
+            try:
+                yield
+            finally:
+                _SNAPSHOT.reset(token)
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
