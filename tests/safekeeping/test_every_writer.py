@@ -11,8 +11,8 @@ CORE = Path(vvb_core.__file__).parent
 # These write only in a workspace, a temporary folder, or the folder that a Destination stages.
 ELSEWHERE = (
     *("store/", "jobs/", "demo/", "importing/", "web/", "formats/archives.py"),
-    *("providers/deliveries.py", "reports/site.py", "reports/figures.py"),
-    "reports/figure_images.py",
+    *("providers/drawing.py", "cli/study_review.py", "reports/site.py", "reports/figures.py"),
+    *("reports/figure_images.py", "reports/release_tables.py"),
 )
 WRITERS = {"write_whole", "whole_file", "whole_path", "write_bytes", "write_text", "copyfile"}
 

@@ -8,7 +8,6 @@ from vvb_core.charts.theme import Spec
 from vvb_core.loops import run_to_the_end
 from vvb_core.progress import Progress, tracked
 from vvb_core.reports.browser import PIXELS_AN_INCH, explained_browser_errors
-from vvb_core.reports.browser import ImagesUnavailableError as ImagesUnavailableError
 
 FORMATS = ("svg", "png", "pdf")
 

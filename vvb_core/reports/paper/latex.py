@@ -1,6 +1,7 @@
 """A section's pieces as LaTeX, each a file to input."""
 
 import re
+import textwrap
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from vvb_core.reports.agreement.latex import escaped, fallbacks
@@ -29,7 +30,10 @@ _MAIN = r"""% Compile with: pdflatex main && pdflatex main
 \renewcommand{\textfraction}{0.05}
 \renewcommand{\floatpagefraction}{0.85}
 \renewcommand{\dblfloatpagefraction}{0.85}
-\makeatletter\setlength{\@fptop}{0pt}\setlength{\@fpsep}{2em}\makeatother
+\makeatletter
+\setlength{\@fptop}{0pt}\setlength{\@fpsep}{2em}
+\setlength{\@dblfptop}{0pt}\setlength{\@dblfpsep}{2em}
+\makeatother
 \sloppy
 \raggedbottom
 \begin{document}"""
@@ -108,11 +112,21 @@ def _body(grid: Grid, footnotes: Footnotes, *, stacked: bool) -> Iterator[str]:
         values = [_value(cell, footnotes) for cell in cells]
         intervals = [_interval(cell) for cell in cells]
         if stacked and any(intervals):
-            yield _row([*map(_text, shown), *values]) + "[-2pt]"
-            yield _row([""] * len(labels) + intervals) + "[2pt]"
+            first, rest = _in_two_lines(shown[-1])
+            yield _row([*map(_text, [*shown[:-1], first]), *values]) + "[-2pt]"
+            yield _row([""] * (len(labels) - 1) + [_text(rest), *intervals]) + "[2pt]"
         else:
             joined = (" ".join(filter(None, pair)) for pair in zip(values, intervals, strict=True))
             yield _row([*map(_text, shown), *joined])
+
+
+def _in_two_lines(label: str) -> tuple[str, str]:
+    """A long name goes on beside the intervals, so that the table need not shrink."""
+    width = max(_UNBROKEN_CHARACTERS, len(label) // 2 + 4)
+    first, *rest = textwrap.wrap(label, width, break_long_words=False, break_on_hyphens=False) or [
+        ""
+    ]
+    return first, " ".join(rest)
 
 
 def _row(cells: Iterable[str]) -> str:

@@ -75,11 +75,12 @@ def _scoring(scores: Choices) -> Iterator[str]:
         yield "The data are simulated."
     images = sum(len(analysis.judged.by_system[each].rows) for each in scores.systems)
     scenarios = len({each.cluster for each in analysis.judged.scenarios})
+    conditions = {each for system in scores.systems for each in analysis.conditions_of(system)}
     names = ", ".join(map(analysis.name_of, scores.systems))
     yield (
         f"Following VisionValueBench (Lyu et al., 2026), we scored {counted(images, 'image')} of "
         f"{counted(scenarios, 'scenario')} from {counted(len(scores.systems), 'system')} "
-        f"({names}) on Hofstede's value dimensions."
+        f"({names}), in {counted(len(conditions), 'prompt condition')}, on Hofstede's dimensions."
     )
     deciders = " and by ".join(each.title for each in analysis.judges)
     yield f"Whether an image supports each end of a dimension was decided by {deciders}."

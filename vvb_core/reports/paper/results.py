@@ -75,19 +75,21 @@ def _report(workspace: Workspace, study: str, named: Sequence[Judge]) -> StudyRe
 
 
 def _only_report(workspace: Workspace, chosen: Sequence[Judge], named: bool) -> StudyReport | None:
+    """A closed study comes before an open one, and a full study before a focused one."""
     sources = {each.source for each in chosen}
     studies = list_studies(workspace)
     fitting = [each for each in studies if each.name in sources] or [
         each for each in studies if each.evaluation in (None, *sources)
     ]
-    # A closed study comes before any that is still being answered.
     for is_open in (False, True):
-        reports = [
-            _report(workspace, each.name, chosen if named or not each.evaluation else ())
-            for each in fitting
-            if each.is_open == is_open and _has_answers(workspace, each.name)
-        ]
-        if len(reports := [each for each in reports if each.about.decisions]) > 1:
+        reports = []
+        for each in fitting:
+            if each.is_open == is_open and _has_answers(workspace, each.name):
+                scored = chosen if named or not each.evaluation else ()
+                reports.append(_report(workspace, each.name, scored))
+        reports = [each for each in reports if each.about.decisions]
+        reports = [each for each in reports if not each.about.focus] or reports
+        if len(reports) > 1:
             raise InputError(
                 f"Several studies could be reported: {some_of(e.about.study for e in reports)}. "
                 "Choose one with --study NAME, or pass --no-study."
