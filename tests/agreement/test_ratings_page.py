@@ -1,22 +1,19 @@
 """Uploaded ratings on the Agreement page, in process."""
 
-from pathlib import Path
-
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from vvb_core.web.agreement import uploaded
 from vvb_core.web.agreement.sources import KEPT
 
-PAGE = Path(__file__).parents[2] / "pages" / "agreement.py"
+PAGE = "from vvb_core.web.agreement.sources import report_of_upload\nreport_of_upload(0.15)"
 TRUTH = "image,label,coder,answer\na,1,x,1\na,1,y,-99\nb,2,x,2\nb,2,y,3\nc,3,x,3\nc,3,y,3\n"
 
 
 @pytest.fixture
-def opened(monkeypatch, tmp_path):
+def opened():
     def run(data):
-        monkeypatch.setenv("VVB_WORKSPACE", str(tmp_path))
-        app = AppTest.from_file(str(PAGE), default_timeout=60)
+        app = AppTest.from_string(PAGE, default_timeout=60)
         app.session_state[KEPT] = uploaded.UploadedRatings(files=[("r.csv", data)], key="k")
         assert not app.run().exception
         return app

@@ -1,6 +1,8 @@
 from playwright.sync_api import expect
 
-RATINGS = "图片,label,评分人,answer\na,cat,$x$,cat\na,cat,**y**,dog\nb,dog,$x$,dog\nb,dog,**y**,dog\n"
+RATINGS = (
+    "图片,label,评分人,answer\na,cat,$x$,cat\na,cat,**y**,dog\nb,dog,$x$,dog\nb,dog,**y**,dog\n"
+)
 
 
 def test_an_unclear_upload_is_settled_and_survives_a_visit_to_another_page(page, demo_server):
@@ -11,7 +13,9 @@ def test_an_unclear_upload_is_settled_and_survives_a_visit_to_another_page(page,
     )
     expect(page.get_by_text("Found: 图片, label, 评分人, answer")).to_be_visible()
     expect(page.get_by_role("cell", name="**y**").first).to_be_visible()
-    page.get_by_role("button", name="rater: the column 评分人; label: the column answer").first.click()
+    page.get_by_role(
+        "button", name="rater: the column 评分人; label: the column answer"
+    ).first.click()
     expect(page.get_by_test_id("vvb-summary")).to_contain_text("50.0%")
 
     page.get_by_role("link", name="Planner").click()

@@ -188,6 +188,7 @@ def _of_repeated_items(clues: Clues, key: Titles, titles: list[str]) -> Layout:
     ):
         return Layout(item=key, label=tuple(titles))
     guesses = [each for each in _guesses(clues) if not named or each.item[0] == key[0]]
+    guesses = list(dict.fromkeys([*guesses[:3], *(each for each in guesses if not each.rater)]))[:4]
     likely_wide = look_like_raters(scale) or (len(scale) > 2 and not clues.named(LABEL_NAMES))
     raise DoubtError(
         no_such_columns(clues, "the rater"), across + guesses if likely_wide else guesses + across

@@ -60,13 +60,18 @@ def show_refusal(upload: UploadedRatings, error: InputError) -> None:
     else:
         st.error(message, icon=":material/error:")
     proposals: Sequence[Reading] = getattr(error, "proposals", ())
+
+    def accept(proposal: Reading) -> None:
+        upload.choices.update(proposed_options(proposal))
+        upload.needed_help = False
+
     for number, proposal in enumerate(proposals):
         st.button(
             plain(f"Read it as {proposal.description}"),
             # A second click must not answer the next question.
             key=f"{upload.key}_proposal_{number}_{proposal.flags}",
-            on_click=upload.choices.update,
-            args=(proposed_options(proposal),),
+            on_click=accept,
+            args=(proposal,),
         )
 
 
