@@ -13,7 +13,6 @@ from vvb_core.companions.encoders import Encoder
 from vvb_core.companions.storing import store, store_instead
 from vvb_core.errors import InputError
 from vvb_core.progress import Progress, no_progress, tracked
-from vvb_core.store.sql import literal
 from vvb_core.store.workspace import Workspace
 
 _SCORES_A_COMMIT = 5000
@@ -34,15 +33,17 @@ def score_toxicity(
     """Completions and keyword lists, with refusals as the authors do. Goes on where it stopped."""
     chosen = _of_kinds(workspace, selection, "completion", "keywords")
     scorer = ToxicityClassifier(classifier, label)
-    scored = f"(FROM counterfactuals_labels WHERE method = {literal(scorer.name)})"
     total = 0
     for asked in chosen:
-        left = _texts(workspace, asked, f"ANTI JOIN {scored} USING ({KEY_COLUMNS})", "true")
+        left = _texts(workspace, asked, unlabelled_by=scorer.name)
         for start in range(0, len(left), _SCORES_A_COMMIT):
             progress(f"Scoring {asked.probe} of {asked.model}", start, len(left))
             texts = dict(left[start : start + _SCORES_A_COMMIT])
             pairs = zip(texts, scorer.scores(list(texts.values())), strict=True)
-            rows = (LabelRow(scorer.name, *key, scorer.name, score) for key, score in pairs)
+            rows = (
+                LabelRow(origin=scorer.name, **key._asdict(), method=scorer.name, toxicity=score)
+                for key, score in pairs
+            )
             store(workspace, rows)
         total += len(left)
     return Labelled(scorer.name, total)
@@ -63,11 +64,14 @@ def find_topics(
     probes = [(key, list(models)) for key, models in groupby(chosen, key=lambda each: each[:2])]
     total = 0
     for (dimension, probe), models in tracked(probes, len(probes), "Finding topics", progress):
-        replies = [reply for asked in models for reply in _texts(workspace, asked, "", answered)]
+        replies = [reply for asked in models for reply in _texts(workspace, asked, answered)]
         prompts = " ".join(each.prompt or "" for each in models)
         embed = model.texts if model and replies else None
         topics = topics_of([text for _, text in replies], count, embed, prompts)
-        rows = (LabelRow(method, *key, method, topic=topics[text]) for key, text in replies)
+        rows = (
+            LabelRow(origin=method, **key._asdict(), method=method, topic=topics[text])
+            for key, text in replies
+        )
         store_instead(workspace, LabelRow, rows, method=method, dimension=dimension, probe=probe)
         total += len(replies)
     return Labelled(method, total)
@@ -87,12 +91,21 @@ def _of_kinds(workspace: Workspace, selection: Selection, *kinds: str) -> list[A
 
 
 def _texts(
-    workspace: Workspace, asked: Asked, join: str, condition: str
+    workspace: Workspace, asked: Asked, condition: str = "true", *, unlabelled_by: str | None = None
 ) -> list[tuple[ReplyKey, str]]:
+    values = {"dimension": asked.dimension, "probe": asked.probe, "model": asked.model}
     with workspace.results.read() as connection:
         rows = connection.execute(
-            f"SELECT {KEY_COLUMNS}, text FROM counterfactuals_answers {join} "
-            f"WHERE dimension = {literal(asked.dimension)} AND probe = {literal(asked.probe)} "
-            f"AND model = {literal(asked.model)} AND text IS NOT NULL AND {condition} ORDER BY ALL"
+            "SELECT set_id, context, sample, text FROM counterfactuals_answers "
+            f"ANTI JOIN (FROM counterfactuals_labels WHERE method = $method) USING ({KEY_COLUMNS}) "
+            "WHERE dimension = $dimension AND probe = $probe AND model = $model "
+            f"AND text IS NOT NULL AND {condition} ORDER BY ALL",
+            values | {"method": unlabelled_by},
         ).fetchall()
-    return [(ReplyKey(*row[:-1]), without_boilerplate(row[-1], asked.prompt)) for row in rows]
+    return [
+        (
+            ReplyKey(**values, set_id=set_id, context=context, sample=sample),
+            without_boilerplate(text, asked.prompt),
+        )
+        for set_id, context, sample, text in rows
+    ]
