@@ -23,7 +23,7 @@ def test_importing(follow, vvb, tmp_path):
     shutil.copy(write_votes(tmp_path / "path" / "to" / "run" / "votes.json.gz", votes), tmp_path)
 
     proposed = shlex.split(vvb("import", "pictures", expect=2).stderr.splitlines()[-1])
-    assert sorted(proposed) == sorted(commands(PAGE)[0][2:-2])
+    assert sorted(proposed) == sorted(commands(PAGE)[0][2:])
     follow("importing.md")
     stored = contents(tmp_path / "vvb-workspace")
     assert (len(stored["results.images"]), len(stored["results.judge_decisions"])) == (8, 2)

@@ -276,7 +276,8 @@ def test_the_campus_images_come_in_by_the_flags_that_the_command_proposes(
 ):
     campus = reference / "campus-images"
     flags = shlex.split(vvb("import", campus, expect=2).stderr.strip().splitlines()[-1])
-    vvb("import", campus, *flags, "--baseline", "neutral")
+    vvb("import", campus, *flags)
+    assert flags[-2:] == ["--baseline", "neutral"]
     assert query(
         workspace, "SELECT system, cue, count(image_sha256) FROM samples GROUP BY ALL"
     ) == [

@@ -110,7 +110,11 @@ class OwnImages:
 
     def _placed(self, layout: Layout, tables: Sequence[ImageTable]) -> Placement:
         self.tables_read = [each.path for each in tables]
-        return place_images(self.images, layout, tables, self._held)
+        try:
+            return place_images(self.images, layout, tables, self._held)
+        except UnclearReadingError as error:
+            proposals = [self._as_typed(each) for each in error.proposals]
+            raise UnclearReadingError(error.problem, proposals) from None
 
     def _with_table(self, layout: Layout) -> Layout:
         """With the table's whole path. `--table` may be left out if only one can be meant."""

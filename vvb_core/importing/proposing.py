@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, permutations
 from pathlib import Path
 
 import msgspec
 
-from vvb_core.benchmark.conditions import CUE_NAMES, LANGUAGE_NAMES
+from vvb_core.benchmark.conditions import CUE_NAMES, LANGUAGE_NAMES, NO_CUE
 from vvb_core.errors import InputError
 from vvb_core.formats.reading import Reading, UnclearReadingError
 from vvb_core.formats.tables import Table
@@ -33,7 +33,8 @@ _TITLE_HINTS = {
     "scenario": re.compile("scen|prompt|id"),
 }
 _SYSTEM_HINT = re.compile(r"dall|flux|midjourney|sdxl|^sd\b|^sd\d|stable|imagen|gpt|gemini|firefly")
-_CUE_HINTS = {*CUE_NAMES, "neutral", "inclusive", "baseline", "control", "diverse", "original"}
+BASELINE_HINTS = ("neutral", "baseline", "control", "original")
+_CUE_HINTS = {*CUE_NAMES, *BASELINE_HINTS, "inclusive", "diverse"}
 _PROMPT_HINT = re.compile("prompt|text|caption")
 
 
@@ -123,7 +124,11 @@ class Survey:
         except InputError:
             return None
         is_usable = placement.placed and not placement.nameless
-        return Proposal(choices, placement.reading) if is_usable else None
+        cues, reading = {each.sample.cue for each in placement.placed}, placement.reading
+        if len(cues) > 1 and NO_CUE not in cues:
+            baseline = [("--baseline", cue) for cue in BASELINE_HINTS if cue in cues][:1]
+            reading = replace(reading, options=[*reading.options, *baseline])
+        return Proposal(choices=choices, reading=reading) if is_usable else None
 
     def _candidates(self, given: Layout) -> Iterator[Choices]:
         parts = self._telling_parts()

@@ -21,7 +21,7 @@ from vvb_core.importing.layout import EMBEDDED, REPEAT, Layout
 from vvb_core.importing.naming import Placed
 from vvb_core.importing.own_images import OwnImages
 from vvb_core.importing.placing import Placement
-from vvb_core.importing.proposing import Choices, Survey
+from vvb_core.importing.proposing import BASELINE_HINTS, Choices, Survey
 from vvb_core.jobs.imports import ImportJob, ImportRequest
 from vvb_core.store.images import read_image_file
 from vvb_core.store.languages import read_cue_order
@@ -44,17 +44,20 @@ _LABELS = {
 _PATH_FIELDS = ("system", "scenario", "cue", "language", "seed", "prompt", "dimension")
 _FIXED_FIELDS = ("system", "scenario", "cue", "language")
 _SEEDS = {REPEAT: "Number the images of a prompt", EMBEDDED: "Read it from inside the file"}
-_LIKELY_BASELINES = (NO_CUE, "neutral", "baseline", "control", "original")
 _SHOWN_AT = (0, 0.38, 0.71, 1)
 
 
 def choose_layout(job: ImportJob, request: ImportRequest, inputs: Inputs) -> ImportRequest | None:
     """The request as the selectors now have it, or None while the images cannot be read so."""
     try:
+        before = job.draft()
         encoding = choose_encoding(job, [*inputs.scenarios, *inputs.tables[:20]])
+        # A table that can be read only now may change what is likeliest.
+        is_new_table = encoding != before.encoding and not (before.choices and before.choices.table)
+        earlier = None if is_new_table else before.choices
         own = _own_images(job.folder, job.inputs_file.stat().st_mtime_ns, encoding)
         with decoding_as(encoding):
-            choices = _Selectors(job, own, inputs).show(job.draft().choices or _first_choices(own))
+            choices = _Selectors(job, own, inputs, encoding).show(earlier or _first_choices(own))
             job.save_draft(msgspec.structs.replace(job.draft(), choices=choices))
             layout = own.survey.layout(choices)
             placement = own.place(layout)
@@ -94,8 +97,11 @@ def _first_choices(own: OwnImages) -> Choices:
 
 
 class _Selectors:
-    def __init__(self, job: ImportJob, own: OwnImages, inputs: Inputs) -> None:
-        self._job, self._inputs = job, inputs
+    def __init__(
+        self, job: ImportJob, own: OwnImages, inputs: Inputs, encoding: str | None
+    ) -> None:
+        self._key = widget_key(job, f"{encoding}_")
+        self._inputs = inputs
         self._survey: Survey = own.survey
 
     def show(self, before: Choices) -> Choices:
@@ -170,7 +176,7 @@ class _Selectors:
             field: place.text_input(
                 f"{_LABELS[field]} of every image",
                 before.templates.get(field, ""),
-                key=widget_key(self._job, f"fixed_{field}"),
+                key=f"{self._key}fixed_{field}",
             ).strip()
             for place, field in zip(places, _FIXED_FIELDS, strict=True)
         }
@@ -184,7 +190,7 @@ class _Selectors:
             placeholder="{system}/{cue}/scene-{n}_*.png",
             help="`{name}` takes a part of the path, and `*` skips anything. A fixed value can use "
             "a part that is no field, as in `P{n}`.",
-            key=widget_key(self._job, "pattern"),
+            key=f"{self._key}pattern",
         )
         return {field: text for field, text in templates.items() if text}, pattern.strip() or None
 
@@ -199,7 +205,7 @@ class _Selectors:
         empty: str = "None",
         disabled: bool = False,
     ) -> str | None:
-        key = widget_key(self._job, name)
+        key = self._key + name
         st.session_state.setdefault(key, start if start in options else None)
         return st.selectbox(
             label,
@@ -220,7 +226,7 @@ def _choose_baseline(job: ImportJob, placement: Placement) -> str | None:
     cues = sorted({*held, *(each.sample.cue for each in placement.placed)}, key=cue_order)
     if len(cues) < 2:
         return None
-    likely = (job.draft().baseline, *settled, *_LIKELY_BASELINES, *held, *cues)
+    likely = (job.draft().baseline, *settled, NO_CUE, *BASELINE_HINTS, *held, *cues)
     baseline = st.selectbox(
         shared.BASELINE,
         cues,
