@@ -263,6 +263,6 @@ def test_charts_import_nothing_of_the_analysis_but_its_records():
         "print(*(name for name in sys.modules if name.startswith('vvb_core.analysis.')))"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    records = {"rows", "agreement", "agreement.results", "agreement.pilots"}
+    records = {"rows", "agreement", "agreement.results", "agreement.pilots", "agreement.items"}
     imported = {name.removeprefix("vvb_core.analysis.") for name in done.stdout.split()}
     assert {"rows"} <= imported <= records

@@ -1,9 +1,8 @@
 """The paper's analysis, for any judges of a workspace."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -75,21 +74,20 @@ def analyze(
             f"The bootstrap takes 0 to {MAX_REPLICATES:,} replicates and a seed of 0 or more, "
             f"not {replicates:,} and {seed}."
         )
-    chosen = choose_judges(workspace, judges, evaluation)
-    for each in chosen:
-        if each.why_no_scores:
-            raise InputError(f"{each.title} has no profile or shifts: {each.why_no_scores}.")
-    titles = titles_of(chosen)
-    titled = [replace(each, title=titles[each.name]) for each in chosen]
-    # DuckDB works without the interpreter's lock, and connections that overlap share one opening.
-    with ThreadPoolExecutor(1) as pool:
-        reading = pool.map(partial(read_decisions, workspace), chosen)
-        with workspace.results.read() as connection:
-            placements, systems = read_placements(connection), list_systems(connection)
-            coverage, cue_order = read_coverage(connection), read_cue_order(connection)
-            panels = {each: _panel(connection, each) for each in titled if each.evaluation}
-        decisions = dict(zip(titled, reading, strict=True))
-    retired = frozenset() if include_retired else retired_scenarios(workspace)
+    with workspace.results.snapshot(), workspace.results.read() as connection:
+        chosen = choose_judges(workspace, judges, evaluation)
+        for each in chosen:
+            if each.why_no_scores:
+                raise InputError(f"{each.title} has no profile or shifts: {each.why_no_scores}.")
+        titles = titles_of(chosen)
+        decisions = {
+            replace(each, title=titles[each.name]): read_decisions(workspace, each)
+            for each in chosen
+        }
+        panels = {each: _panel(connection, each) for each in decisions if each.evaluation}
+        placements, systems = read_placements(connection), list_systems(connection)
+        coverage, cue_order = read_coverage(connection), read_cue_order(connection)
+        retired = frozenset() if include_retired else retired_scenarios(workspace)
     judged = arrange(placements, decisions, retired=retired, hidden=hidden, same_images=same_images)
     if same_images and not judged.by_system:
         raise InputError(f"{' and '.join(titles.values())} have no image in common.")
