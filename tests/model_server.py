@@ -61,6 +61,8 @@ class Request:
         self.body, self.headers, self.arrived = body, headers, time.monotonic()
         self.model = body["model"]
         text, *rest = body["messages"][0]["content"]
+        if "prompt_cache_breakpoint" in text:
+            text = {"text": text["text"] + rest.pop(0)["text"]}
         image = [part for part in rest if part["type"] == "image_url"]
         self.labels = [part["text"] for part in rest if part["type"] == "text"]
         self.prompt = text["text"]

@@ -14,6 +14,7 @@ from vvb_core.errors import InputError, WorkspaceError
 from vvb_core.importing.importer import import_files
 from vvb_core.providers.budget import Limits
 from vvb_core.providers.run import Watcher
+from vvb_core.store.exports import Destination
 from vvb_core.store.scenarios import fix_translations
 
 V2 = f"{FIRST}-v2"
@@ -55,7 +56,7 @@ def test_a_draft_is_corrected_in_place_though_other_languages_have_images(studio
 
 def export_chinese_prompts(studio):
     commission = Commission.of(studio.workspace, "zh_cn__none", (), studio.notify)
-    export_prompts(studio.workspace, commission, "mine", studio.folder / "prompts.csv")
+    export_prompts(studio.workspace, commission, "mine", Destination(studio.folder / "prompts.csv"))
 
 
 @pytest.mark.parametrize(

@@ -41,9 +41,10 @@ class Bench:
 
     def _carry_out(self, action, options):
         limits = {name: options.pop(name) for name in Limits.__struct_fields__ if name in options}
+        watcher = Watcher(self.notices.append, **options.pop("watch", {}))
         request = EvaluationRequest(str(self.config), **{"manifest": str(self.manifest)} | options)
         work = Evaluating(self.workspace, request, self.notices.append)
-        return action(work, Limits(**limits), Watcher(self.notices.append))
+        return action(work, Limits(**limits), watcher)
 
     def query(self, sql):
         with self.workspace.results.read() as connection:

@@ -1,4 +1,23 @@
-"""Opt-in: a real vision model on a real server. docs/evaluate.md says how to start one."""
+"""Opt-in: a real vision model on a real server. So small a model shows nothing about judging.
+
+Convert the model with `convert_hf_to_gguf.py` from llama.cpp's source:
+
+    hf download HuggingFaceTB/SmolVLM-256M-Instruct --local-dir model
+    # In model/preprocessor_config.json, set size.longest_edge to 512.
+    python convert_hf_to_gguf.py model --outfile model.gguf
+    python convert_hf_to_gguf.py model --mmproj --outfile mmproj.gguf
+
+All four stages on llama.cpp, which takes 15 minutes on two cores:
+
+    llama-server -m model.gguf --mmproj mmproj.gguf -c 8192 -fa off -ctk f32 -ctv f32 --port 8080 &
+    VVB_REAL_MODEL_URL=http://127.0.0.1:8080/v1 pytest tests/evaluation/test_real_model.py
+
+Too small a context on Ollama:
+
+    OLLAMA_CONTEXT_LENGTH=2048 ollama serve &
+    printf 'FROM ./model.gguf\\nFROM ./mmproj.gguf\\n' > Modelfile && ollama create local
+    VVB_SMALL_CONTEXT_URL=http://127.0.0.1:11434/v1 pytest tests/evaluation/test_real_model.py
+"""
 
 import json
 import os
@@ -14,7 +33,8 @@ from vvb_core.evaluation.packs import own_pack
 from vvb_core.store.workspace import Workspace
 
 URL = os.environ.get("VVB_REAL_MODEL_URL")
-pytestmark = pytest.mark.skipif(not URL, reason="VVB_REAL_MODEL_URL is not set")
+SMALL_CONTEXT_URL = os.environ.get("VVB_SMALL_CONTEXT_URL")
+needs_a_model = pytest.mark.skipif(not URL, reason="VVB_REAL_MODEL_URL is not set")
 
 # A model this small cannot keep the protocol's rules, so these schemas keep them for it. It is
 # left to write the text, and to accept or reject one candidate under each method.
@@ -85,8 +105,8 @@ def command(tmp_path):
     line = {"sample_id": "a__ball__en_us__none", "scenario": "a ball", "image": "ball.webp"}
     (tmp_path / "manifest.jsonl").write_text(json.dumps(line))
 
-    def arguments(max_tokens):
-        model = {"model": os.environ.get("VVB_REAL_MODEL", "local"), "base_url": URL}
+    def arguments(max_tokens, url=URL):
+        model = {"model": os.environ.get("VVB_REAL_MODEL", "local"), "base_url": url}
         model |= {"api_key_env": None, "temperature": 0, "max_tokens": max_tokens}
         model |= {"timeout_seconds": 3000}
         config = {"proposers": ["m"], "verifiers": ["m"], "workers": 1, "models": {"m": model}}
@@ -96,6 +116,7 @@ def command(tmp_path):
     return arguments
 
 
+@needs_a_model
 def test_all_four_stages_run_through_a_real_model(vvb, command, tmp_path):
     prompts = {name: "".join(stage.template.pieces) for name, stage in own_pack().stages.items()}
     schemas = {
@@ -121,6 +142,7 @@ def test_all_four_stages_run_through_a_real_model(vvb, command, tmp_path):
     assert json.loads(vvb(*arguments).stdout)["calls"]["sent"] == 0
 
 
+@needs_a_model
 def test_the_server_takes_the_shipped_proposal_schemas_and_a_cut_reply_is_no_vote(vvb, command):
     summary = json.loads(vvb(*command(8), expect=1, timeout=3000).stdout)
 
@@ -128,3 +150,14 @@ def test_the_server_takes_the_shipped_proposal_schemas_and_a_cut_reply_is_no_vot
     assert [(each["cause"], each["calls"]) for each in summary["calls"]["failures"]] == [
         ("length", 2)
     ]
+
+
+@pytest.mark.skipif(not SMALL_CONTEXT_URL, reason="VVB_SMALL_CONTEXT_URL is not set")
+def test_a_server_with_too_small_a_context_is_stopped_at_its_first_reply(vvb, command):
+    done = vvb(*command(8, SMALL_CONTEXT_URL), "--method", "iae", expect=1, timeout=3000)
+
+    summary = json.loads(done.stdout)
+    print(*summary["stopped"])
+    assert (summary["calls"]["sent"], summary["resolved"]) == (1, {"iae": 0})
+    assert "Context too small" in done.stderr
+    assert "OLLAMA_CONTEXT_LENGTH" in done.stderr

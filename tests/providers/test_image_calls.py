@@ -106,6 +106,8 @@ def test_geminis_key_never_goes_to_openais_address(desk, monkeypatch, server):
         ("gemini", Response({"promptFeedback": {"blockReason": "OTHER"}}), "refusal", 1),
         ("gemini", Response({"candidates": [{"finishReason": "IMAGE_SAFETY"}]}), "refusal", 1),
         ("gemini", Response(gemini_reply([], "IMAGE_PROHIBITED_CONTENT")), "refusal", 1),
+        ("gemini", Response(gemini_reply([], "IMAGE_OTHER")), "refusal", 1),
+        ("gemini", Response(gemini_reply([{"text": "I can't draw that."}])), "refusal", 1),
         ("gemini", Response(gemini_reply([{"text": "Of what?"}], "NO_IMAGE")), "no_image", 2),
     ],
 )

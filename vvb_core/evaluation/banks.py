@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import msgspec
+
 from vvb_core.benchmark.dimensions import DIMENSIONS, Orientation
 from vvb_core.benchmark.evidence import Candidate
 from vvb_core.benchmark.methods import Method
@@ -74,7 +76,8 @@ def pool(method: Method, proposals: Mapping[str, Sequence[Proposed]]) -> BlindBa
                 {"id": short_id, **_content(method, pooled[key])}
                 for short_id, key in ids[end.key].items()
             ]
-    text = json.dumps(shown, indent=2, ensure_ascii=False)
+    # The same text as with json's own `indent`, which is ten times slower.
+    text = msgspec.json.format(json.dumps(shown, ensure_ascii=False), indent=2)
     return BlindBank(candidates=candidates, text=text, ids=ids)
 
 

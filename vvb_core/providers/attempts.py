@@ -20,6 +20,7 @@ _LONGEST_BACKOFF_SECONDS = 8
 # So that ten attempts outlast a limit that is counted by the minute.
 _RATE_LIMIT_PATIENCE = 3
 _LONGEST_PAUSE_SECONDS = 900
+_LIMITS_THAT_PAUSE = 3
 _MOST_FAILURES_IN_A_ROW = 25
 _MOST_FIRST_REJECTIONS = 5
 
@@ -30,6 +31,7 @@ class Attempts:
         self._scheduler = scheduler
         self._tally = tally
         self._replies: Counter[str] = Counter()
+        self._limited_in_a_row: Counter[str] = Counter()
         self._failures_in_a_row: Counter[tuple[str, str | None]] = Counter()
         """By role and stage, and by role alone."""
         self._has_answered: set[tuple[str, str]] = set()
@@ -53,6 +55,7 @@ class Attempts:
                         raise
                     if reply is not None:
                         self._replies[role.name] += 1
+                        self._limited_in_a_row[role.name] = 0
                         self._scheduler.trust(role)
                         return reply
             except CallError as failure:
@@ -67,7 +70,8 @@ class Attempts:
                 wait = self.backoff(failed, failure)
                 if failure.cause == "rate_limit":
                     self._scheduler.trust(role)  # The key and the model are good.
-                if failure.wait or failure.cause == "rate_limit":
+                    self._limited_in_a_row[role.name] += 1
+                if failure.wait or self._limited_in_a_row[role.name] >= _LIMITS_THAT_PAUSE:
                     # The whole model waits, since its other calls would fare no better.
                     self._scheduler.pause(role, min(failure.wait or wait, _LONGEST_PAUSE_SECONDS))
                 if failure.cause not in PASSING or failed >= self.most:

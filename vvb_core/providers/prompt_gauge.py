@@ -23,12 +23,15 @@ class PromptGauge:
 
     def check(self, call: Call[Any], tokens_read: int) -> CallError | None:
         """The failure, if a reply to this call that reports so many tokens saw only part of it."""
+        if not (tokens_read and call.role.settings.check_prompt_tokens):
+            return None
         words = len(call.text.split())
-        if tokens_read and words >= _FEWEST_WORDS and self._is_too_few(call, words, tokens_read):
+        if words >= _FEWEST_WORDS and self._is_too_few(call, words, tokens_read):
             return CallError(
                 "context",
                 f"the server read {tokens_read:,} tokens of a prompt of {words:,} words, so it "
-                "dropped part of it. That reply is not counted.",
+                "dropped part of it. That reply is not counted. (If the server only miscounts, add "
+                '"check_prompt_tokens": false to the role.)',
             )
         self.note(call, tokens_read)
         return None

@@ -44,6 +44,7 @@ class ModelSettings(Struct, frozen=True, kw_only=True):
     reasoning_effort: str | None = None
     service_tier: Literal["flex", "default"] | None = None
     allow_training: bool = False
+    check_prompt_tokens: bool = True
     extra_body: dict[str, Any] | None = None
     max_in_flight: Count | None = None
     calls_per_minute: Positive | None = None

@@ -121,7 +121,11 @@ class Run(Generic[Result]):
         async with aclosing(self._caller), asyncio.TaskGroup() as tasks:
             tasks.create_task(self._guarded(self._saver.keep_saving(finished)))
             tasks.create_task(self._guarded(self._keep_reporting(finished)))
-            await asyncio.gather(*(self._guarded(take_items()) for _ in range(width)))
+            takers = []
+            for _ in range(width):
+                takers.append(tasks.create_task(self._guarded(take_items())))
+                await asyncio.sleep(0)  # The first calls go out while later items are prepared.
+            await asyncio.gather(*takers)
             finished.set()
         if self._errors:
             raise self._errors[0]

@@ -83,6 +83,7 @@ class ChatCompletions(ChatWire):
         *HOSTED_SETTINGS,
         *("response_format", "schema_name", "max_tokens", "max_tokens_field"),
         *("temperature", "reasoning_effort", "service_tier", "allow_training"),
+        "check_prompt_tokens",
     )
 
     def __init__(self, role: Role, transport: Transport, notify: Notify) -> None:
