@@ -82,6 +82,27 @@ def outcomes(random, runs, images, keep, truths):
     } | {f"covers {name}": each.rate for name, each in coverage.items()}
 
 
+def balanced_coverage(random, runs):
+    """Half of 20 images are from a system with a tenth of all images, where judges err more."""
+    found, accuracy = [Coverage(), Coverage()], 1 - BOTH_WRONG - ONLY_B_WRONG
+    for _ in range(runs):
+        usual, hard = all_items(random, 20), all_items(random, 20, 0.1, 0.3)
+        is_hard = usual.cluster < 10
+        wrong = {
+            key: np.where(is_hard, hard.judges[key] != hard.reference, labels != usual.reference)
+            for key, labels in usual.judges.items()
+        }
+        items = replace(
+            usual,
+            judges={key: usual.reference ^ each for key, each in wrong.items()},
+            weight=np.where(is_hard, 1.0, 9.0),
+        )
+        interval = judges.judge(items, items.judges["b"]).intervals["accuracy"]
+        found[0].add(interval, 0.9 * accuracy + 0.1 * (1 - BOTH_WRONG - 0.3))
+        found[1].add(judges.paired(items).interval, 0.9 * (ONLY_B_WRONG - ONLY_A_WRONG) + 0.1 * 0.2)
+    return [each.rate for each in found]
+
+
 def main(runs):
     random = np.random.default_rng(1)
     everything = all_items(random, 50_000)
@@ -100,7 +121,13 @@ def main(runs):
     print(f"The focused SD is {ratio:.2f} of the full design's: {ratio**-2:.1f} times the items.")
     for kind in ("minutes, asked directly", "minutes, with cards"):
         print(f"To match it in {kind}: {full[kind] / ratio**2:.0f} against {focused[kind]:.0f}.")
-    least = min(value for name, value in focused.items() if name.startswith("covers"))
+    balanced = balanced_coverage(random, runs)
+    print(
+        "A balanced sample, weighted back: covers agreement {:.1%}, the gap {:.1%}".format(
+            *balanced
+        )
+    )
+    least = min(*balanced, *(value for name, value in focused.items() if name.startswith("covers")))
     return int(
         ratio > MOST_SD
         or abs(focused["bias of the gap"]) >= MOST_BIAS

@@ -25,6 +25,13 @@ def test_on_symmetric_values_the_jackknife_is_students_interval_a_point_high():
     assert (found.low, found.high) == pytest.approx(tuple(expected), abs=1e-6)
 
 
+def test_very_many_clusters_in_batches_give_nearly_the_same_interval():
+    values = np.random.default_rng(0).normal(size=20_000)
+    found = of_values(values).interval(ratio, UNBOUNDED)
+    expected = stats.ttest_1samp(values, 0).confidence_interval(0.96)
+    assert (found.low, found.high) == pytest.approx(tuple(expected), abs=0.001)
+
+
 def test_skewed_values_lengthen_only_the_side_that_they_lean_to():
     values = np.array([0.0, 0, 0, 0, 1, 1, 9])
     found = of_values(values).interval(ratio, UNBOUNDED)

@@ -76,11 +76,12 @@ def test_presenting_hides_open_studies_and_their_images(page, serve, tmp_path):
 
 @pytest.mark.slow
 def test_every_tab_of_the_demo_draws(page, demo_server):
-    opened(page, demo_server)
+    opened(page, demo_server, "agreement?study=finished-example")
     tabs = {
         "Overview": "paper_layout",
         "Judges": "unsure_as_missing",
         "Reviewers": "labels",
+        "Groups": "group_pairs",
         "Stand-in": "held_out",
         "Breakdowns": "reviewers_by_dimension",
         "Cards": "rejections",

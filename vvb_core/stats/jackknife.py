@@ -31,6 +31,8 @@ _MOST_PSEUDO_CLUSTERS = 2
 _PRIOR_CORRELATION = 0.14
 """Between two observations of a cluster, until the sample shows otherwise."""
 _LARGEST_BURST = 3
+_MOST_LEFT_OUT = 1999
+"""More clusters are left out in this many batches: a prime, to fit no cycle in their order."""
 
 
 def _burst(cluster_size: float) -> float:
@@ -76,8 +78,12 @@ class Jackknife:
         clusters: int | None = None,
     ) -> None:
         terms = by_cluster[by_cluster.any(axis=tuple(range(1, by_cluster.ndim)))]
-        self._occupied = len(terms)
         self._clusters = len(terms) if clusters is None else clusters
+        if len(terms) > _MOST_LEFT_OUT:
+            terms = np.stack(
+                [terms[at::_MOST_LEFT_OUT].sum(axis=0) for at in range(_MOST_LEFT_OUT)]
+            )
+        self._occupied = len(terms)
         kinds = terms[:0] if unseen is None else unseen
         self._pseudo_count = min(_HALF, _MOST_PSEUDO_CLUSTERS / max(len(kinds), 1))
         totals = terms.sum(axis=0, keepdims=True)

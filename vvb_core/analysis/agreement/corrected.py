@@ -113,11 +113,8 @@ def _population(workspace: Workspace, draw: _Draw) -> _Population | None:
         return None
     with workspace.results.read() as connection:
         query = "SELECT sample_id, image_sha256, system, scenario_id FROM samples"
-        columns = connection.execute(query).fetchnumpy()
-    hashes, systems, scenarios = (
-        dict(zip(columns["sample_id"].tolist(), columns[name].tolist(), strict=True))
-        for name in ("image_sha256", "system", "scenario_id")
-    )
+        stored = connection.execute(query).fetchall()
+    hashes, systems, scenarios = ({row[0]: row[at] for row in stored} for at in (1, 2, 3))
     return _Population(
         sample_ids=np.array(sample_ids, object),
         rows={(key, hashes[key]): row for row, key in enumerate(sample_ids)},

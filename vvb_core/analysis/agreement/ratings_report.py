@@ -59,7 +59,6 @@ def ratings_report(
 
     `options` are the fields of `ReadingOptions`, which are named as the command's flags are.
     """
-    options.pop("notify", None)
     with decoding_as(encoding):
         file = read_ratings(source, ReadingOptions.of(**options))
     return report_on(file, epsilon=epsilon, seed=seed)

@@ -23,6 +23,7 @@ from vvb_core.web.charts import show_chart
 from vvb_core.web.context import current
 from vvb_core.web.grid.address import url_query
 from vvb_core.web.grid.data import image_url
+from vvb_core.web.paper import paper_download
 from vvb_core.web.reports import offer_files
 from vvb_core.web.widgets import empty_state, plain
 
@@ -32,7 +33,10 @@ _NARROW_CHART = ".st-key-chart-agreement .vvb-chart .vvb-plot { min-width: 420px
 
 def show_downloads(report: StudyReport | RatingsReport) -> None:
     # The ratings hold each image's verdicts, which presenting may have to hide.
-    offer_files(report_files(report, with_ratings=not current().read_only))
+    files = report_files(report, with_ratings=not current().read_only)
+    if isinstance(report, StudyReport) and report.about.decisions:
+        files += paper_download(study=report.about.study, judges=st.query_params.get_all("judge"))
+    offer_files(files)
 
 
 def show_report(report: StudyReport | RatingsReport) -> None:
