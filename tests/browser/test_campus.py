@@ -57,14 +57,16 @@ def scores(decided, by):
 # Inside the page, because 1,440 round trips from here would take minutes.
 PRESS_EACH_KEY = """async (keys) => {
   const showing = () => document.querySelector("[data-testid=vvb-question]")?.dataset.question;
-  while (Object.keys(keys).length) {
+  const waiting = new Map(Object.entries(keys));
+  for (let idleFrames = 0; waiting.size; idleFrames++) {
+    if (idleFrames > 1000) throw new Error(`Stuck with ${waiting.size} questions left`);
     const question = showing();
-    if (question in keys) {
-      const key = { key: keys[question], bubbles: true };
-      for (const type of ["keydown", "keyup"]) document.body.dispatchEvent(new KeyboardEvent(type, key));
+    for (const type of waiting.has(question) ? ["keydown", "keyup"] : []) {
+      const pressed = { code: waiting.get(question), bubbles: true };
+      document.body.dispatchEvent(new KeyboardEvent(type, pressed));
     }
     if (showing() === question) await new Promise(requestAnimationFrame);
-    if (showing() !== question) delete keys[question];
+    if (showing() !== question && waiting.delete(question)) idleFrames = 0;
   }
 }"""
 
@@ -74,7 +76,8 @@ def review(page, link, record, said):
     keys = {}
     for image, question in ((i, q) for i in record.images for q in i.questions):
         if question.kind == "orientation":
-            keys[question.id] = "1" if said[image.sample.sample_id, question.orientation] else "2"
+            yes = said[image.sample.sample_id, question.orientation]
+            keys[question.id] = "Digit1" if yes else "Digit2"
         elif question.kind == "confirm":
             keys[question.id] = "Enter"
     Reviewing(page, link).start()

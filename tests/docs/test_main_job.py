@@ -1,16 +1,28 @@
 """The manual's commands, run as a new user would."""
 
-import csv
 import shutil
+from itertools import product
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
+import vvb_core
 from tests.docs.manual import PAGES, blocks
-from tests.made_up import HIGH, evaluated_workspace, new_study, picture, write, write_votes
+from tests.made_up import (
+    HIGH,
+    LOW,
+    answer_all,
+    evaluated_workspace,
+    new_study,
+    picture,
+    write,
+    write_votes,
+)
 from tests.model_server import write_manifest
 from tests.safekeeping.contents import contents
 from vvb_core.reports.figure_images import ImagesUnavailableError
+from vvb_core.studies.management import close_study
 
 SAMPLES = [f"{system}__s{n}__en_us__none" for system in ("mine", "mine_bare") for n in range(12)]
 
@@ -52,16 +64,20 @@ def test_serving(follow, workspace, capsys):
 
 
 def test_agreement(follow, workspace):
-    def fill_in(command):
-        if command.endswith("decisions.csv"):
-            header, *rows = csv.reader(Path("decisions.csv").read_text("utf-8-sig").splitlines())
-            filled = [header, *([*row[:-1], "yes"] for row in rows)]
-            Path("decisions.csv").write_text("\n".join(map(",".join, filled)), "utf-8")
-
     new_study(workspace)
-    Path("ratings.csv").write_text("item,a,b,m1,m2\n1,yes,yes,yes,no\n2,no,yes,no,no\n", "utf-8")
-    follow("agreement.md", fill_in)
-    assert len(contents(workspace.folder)["studies.judgments"]) == 2 * 12 * 3
+    follow("agreement.md")
+    assert Path("pilot-report/methods.txt").exists()
+
+
+def test_judges(follow, workspace, capsys):
+    for reviewer in new_study(workspace).reviewers:
+        answer_all(workspace, reviewer, lambda *_: "holds")
+    close_study(workspace, "pilot")
+    said = pd.DataFrame(product(SAMPLES, (HIGH, LOW), [True]))
+    said.columns = ["sample_id", "orientation", "supported"]
+    vvb_core.import_judge(workspace.folder, said, "my-vlm")
+    follow("judges.md")
+    assert "my-vlm agrees with the reviewers' majority on 100.0%" in capsys.readouterr().out
 
 
 def test_analysis(follow, workspace, monkeypatch):
