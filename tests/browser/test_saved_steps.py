@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.pages import settle
 from vvb_core.demo.workspace import EVALUATION, FINISHED_STUDY
 from vvb_core.reports.views import VIEWS, views_of
+from vvb_core.store.systems import amend_system, list_systems
 from vvb_core.studies.management import close_study
 from vvb_core.studies.overview import list_studies
 
@@ -38,6 +39,9 @@ def test_a_step_from_every_view_has_the_same_figures_in_the_downloaded_site(
     for study in list_studies(demo):
         if study.is_open:
             close_study(demo, study.name)
+    with demo.results.read() as connection:
+        bare, refined, *_ = list_systems(connection)
+    amend_system(demo, refined.id, refines=bare.id)
     server, seen = serve("serve", "-w", demo.folder), {}
     page.request.get(server.link)
 

@@ -112,8 +112,8 @@ def test_nothing_in_the_site_depends_on_a_verdict_on_an_open_studys_image(tmp_pa
             folder = tmp_path / f"{name}-{with_study}"
             workspace = build_example(folder / "workspace", {**VERDICTS, PLACE: verdicts})
             for chart, view in VIEWS.items():
-                narrow = {"chart": chart, "system": "alpha", "condition": ENGLISH}
-                save_view(workspace, view.page, narrow, chart)
+                narrow = {"chart": [chart], "system": ["alpha"], "condition": [ENGLISH]}
+                save_step(workspace, view.page, narrow, chart)
             if with_study:
                 open_study(workspace, "the pilot", PLACE)
             yield exported(workspace, folder / "site")
@@ -132,3 +132,9 @@ def test_the_download_is_the_exported_site(workspace, tmp_path):
             for name in files_in(tmp_path / "site")
             if name != LEDGER
         }
+
+
+def test_a_view_with_nothing_in_it_is_not_saved(workspace):
+    with pytest.raises(InputError, match="A distance needs two systems"):
+        save_view(workspace, "profiles", {"chart": "distances", "system": "alpha"}, "Apart")
+    assert list_steps(workspace) == []

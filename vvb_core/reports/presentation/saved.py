@@ -13,7 +13,7 @@ from vvb_core.reports.agreement.tabs import slide
 from vvb_core.reports.grid import ImageUrl
 from vvb_core.reports.presentation.steps import Step, grid_body
 from vvb_core.reports.views import VIEWS, view_name
-from vvb_core.store.steps import SavedStep, list_steps, save_step
+from vvb_core.store.steps import list_steps, save_step
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.overview import list_studies
 
@@ -31,6 +31,7 @@ def save_view(workspace: Workspace, page: SavablePage, query: Query, caption: st
     elif page != "agreement":
         parameters["chart"] = (view_name(query, page),)
         parameters |= chosen_analysis(workspace, query).source.query
+    _step(workspace, page, parameters, caption, lambda *_: "")  # Refuses a view with nothing in it.
     save_step(workspace, page, parameters, caption)
 
 
@@ -38,7 +39,7 @@ def saved_steps(workspace: Workspace, image_url: ImageUrl) -> Iterator[Step]:
     for saved in list_steps(workspace):
         try:
             if not why_withheld(workspace, saved.page, saved.parameters):
-                yield _step(workspace, saved, image_url)
+                yield _step(workspace, saved.page, saved.parameters, saved.caption, image_url)
         except InputError as error:
             yield Step(title=saved.caption, problem=str(error))
 
@@ -80,22 +81,21 @@ def agreement_step(workspace: Workspace, query: Query, title: str, image_url: Im
     )
 
 
-def _step(workspace: Workspace, saved: SavedStep, image_url: ImageUrl) -> Step:
-    query = saved.parameters
-    if saved.page == "agreement":
-        return agreement_step(workspace, query, saved.caption, image_url)
-    if saved.page == "grid":
+def _step(workspace: Workspace, page: str, query: Query, caption: str, image_url: ImageUrl) -> Step:
+    if page == "agreement":
+        return agreement_step(workspace, query, caption, image_url)
+    if page == "grid":
         source = chosen_source(workspace, query, for_audience=True)
-        page = grid_page(source, source.view(query))
+        grid = grid_page(source, source.view(query))
         return Step(
-            title=saved.caption,
-            source=f"{source.label}. {page.view.dimension.name}",
-            sentences=page.notices,
-            body=grid_body(page, image_url, counts=True),
+            title=caption,
+            source=f"{source.label}. {grid.view.dimension.name}",
+            sentences=grid.notices,
+            body=grid_body(grid, image_url, counts=True),
         )
     choices = read_choices(workspace, query, for_audience=True)
     return Step(
-        title=saved.caption,
+        title=caption,
         source=choices.analysis.source.label,
         chart=VIEWS[view_name(query)].draw(choices),
         caveats=choices.analysis.caveats,
