@@ -175,6 +175,18 @@ def test_people_are_scored_once_their_study_is_closed(tmp_path, vvb):
     assert dict(zip(chart.header, chart.rows[0], strict=True))["first_only"] == 2
 
 
+def test_a_focused_study_gives_no_scores_to_a_profile_or_a_comparison(tmp_path, vvb):
+    workspace = evaluated_workspace(tmp_path / "vvb-workspace", samples=2)
+    study = new_study(workspace, focus=("trial/sae", "trial/iae"), keep=0.3)
+    for reviewer in study.reviewers:
+        answer_all(workspace, reviewer)
+    vvb("study", "close", "pilot")
+    with pytest.raises(InputError, match="has no profile or shifts"):
+        analyze(workspace, judges=["pilot"])
+    with pytest.raises(InputError, match="cannot be compared here"):
+        compare_judges(workspace, "trial", "pilot")
+
+
 def test_no_view_for_an_audience_depends_on_a_verdict_in_an_open_study(tmp_path):
     samples = [f"painter__s{number}__{each}" for number in range(3) for each in (EN, ZH)]
     workspace = evaluated_workspace(tmp_path, samples)

@@ -65,6 +65,12 @@ def compare_judges(
 ) -> Comparison:
     """Two evaluations are compared method by method; otherwise each judge with each other."""
     ones, others = choose_judges(workspace, [first]), choose_judges(workspace, [second])
+    for each in (*ones, *others):
+        if each.why_no_scores:
+            raise InputError(
+                f"{each.title} cannot be compared here: {each.why_no_scores}. `vvb study report` "
+                "weights its answers."
+            )
     by_method = ones[0].evaluation == first and others[0].evaluation == second
     with workspace.results.read() as connection:
         placements = read_placements(connection)
