@@ -156,6 +156,28 @@ def test_answers_outlive_a_restart_and_go_on_in_another_browser(tmp_path, browse
     assert (seat.group, bool(seat.consented_at)) == ("日本", True)
 
 
+def test_a_new_pack_keeps_the_browsers_later_answers_and_drops_its_earlier_ones(tmp_path, page):
+    workspace = evaluated_workspace(tmp_path / "w")
+    study = new_study(workspace)
+    reviewer = Reviewing(page, pack_urls(workspace, study, tmp_path)[0]).start()
+    changed_here = reviewer.press("2")
+    early = reviewer.save(tmp_path / "early.json")
+    reviewer.press("ArrowUp")
+    reviewer.press("3")
+    changed_by_link = reviewer.press("2")
+    record_judgments(workspace, study.reviewers[0].id, [Entry("link", changed_by_link, "unsure")])
+    import_answers(workspace, "pilot", read_answer_files([early]))
+
+    pack_urls(workspace, study, tmp_path)
+    page.reload()
+
+    reviewer.showing()
+    shown = page.locator("[data-answer]").evaluate_all("all => all.map(q => q.dataset.answer)")
+    assert shown == ["not_warranted", "unsure"]
+    import_answers(workspace, "pilot", read_answer_files([reviewer.save(tmp_path / "all.json")]))
+    assert stored(workspace) == {changed_here: "not_warranted", changed_by_link: "unsure"}
+
+
 def test_two_tabs_of_a_pack_keep_in_step_and_a_browser_that_stores_nothing_says_so(
     tmp_path, new_page
 ):

@@ -1,11 +1,14 @@
 """Ways in which the review screen once lost, invented or misreported an answer."""
 
 import re
+import shutil
+import sys
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.reviewing import Reviewing
+from tests.made_up import evaluated_workspace
 from vvb_core.studies.answer_files import import_answers, read_answer_files
 from vvb_core.web.assets import ASSETS
 from vvb_core.web.review.words import messages
@@ -109,6 +112,25 @@ def test_a_login_pages_403_is_not_taken_for_a_revoked_link(lab, page, tmp_path):
     assert lab.stored() == reviewer.given
     page.unroute("**/judgments")
     reviewer.expect_state("saved")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="moves a folder that a server has open")
+def test_answers_wait_while_the_workspace_is_away_and_arrive_in_the_one_that_comes_back(
+    tmp_path, lab_of, page
+):
+    lab = lab_of(evaluated_workspace(tmp_path / "w"))
+    lab.study()
+    reviewer = Reviewing(page, lab.link()).start()
+    lab.workspace.studies.close()
+    (tmp_path / "w").rename(tmp_path / "away")
+    reviewer.answer()
+    reviewer.expect_state("refused")
+    expect(page.get_by_role("alert").first).to_contain_text("cannot store answers")
+    assert [page.request.get(url).status for url in (page.url, lab.server.url)] == [503, 503]
+    shutil.copytree(tmp_path / "away", tmp_path / "copy").rename(tmp_path / "w")
+    reviewer.expect_state("saved")
+    assert lab.stored() == reviewer.given
+    assert "Traceback" not in lab.server.log
 
 
 def test_the_browser_whose_answer_does_not_count_is_the_one_that_is_told_so(lab, new_page):

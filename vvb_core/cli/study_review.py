@@ -119,7 +119,7 @@ def pack(
     opened, destination = Workspace(workspace), Destination(out, force=force)
     record = load_study(opened, name)
     chosen = reviewers_to_pack(record, reviewers or ())
-    kind = f"review packs of {name}"
+    kind = "review packs"
     destination.check_folder(kind, [f"{each.pseudonym}.html" for each in chosen])
     with destination.staged_folder(kind) as staged:
         sizes = [

@@ -61,18 +61,19 @@ def _own_part(session: Session, reviewer_id: int) -> tuple[StudyRecord, Reviewer
 def _history(session: Session, reviewer: Reviewer) -> list[Json]:
     """The entries that have counted, in the order given, so that Undo works after a reload.
 
-    `order` is the time in milliseconds, except that it rises from each entry to the next, whatever
-    the clocks said.
+    `order` is the time in milliseconds, except that it rises from each entry to the next on the
+    same question, whatever the clocks said.
     """
     shown = {q.id for image in reviewer.images for q in image.questions if q.purpose != "imported"}
     own = select(JudgmentRow).where(JudgmentRow.reviewer_id == reviewer.id)
     rows = session.connection().execute(
         own.where(~col(JudgmentRow.superseded)).order_by(col(JudgmentRow.id))
     )
-    history, order = [], 0
+    history, latest = [], dict.fromkeys(shown, 0)
     for row in rows:
         if row.question_id in shown:
-            order = max(order + 1, round(row.answered_at.timestamp() * 1000))
+            order = max(latest[row.question_id] + 1, round(row.answered_at.timestamp() * 1000))
+            latest[row.question_id] = order
             entry = {"id": row.entry_id, "question": row.question_id, "order": order}
             history.append({**entry, "answer": row.answer, "text": row.text})
     return history

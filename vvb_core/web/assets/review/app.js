@@ -95,7 +95,8 @@ export class ReviewApp {
     this.journal.merge(file.entries);
     this.#noteStart(this.start ?? file.start);
     this.study.session.replay(this.source.history(this.plan));
-    this.#showStudy();
+    if (this.#needsWelcome()) this.#showWelcome();
+    else this.#showStudy();
     this.hint("file_loaded", "good");
   }
 

@@ -71,7 +71,7 @@ export class Journal {
   }
 }
 
-export function byOrder(a, b) {
+function byOrder(a, b) {
   return a.order - b.order || (a.id < b.id ? -1 : 1);
 }
 

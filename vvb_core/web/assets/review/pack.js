@@ -1,6 +1,6 @@
 // A study inside one HTML file. It offers the screen what link.js does, with no network:
 // answers stay in the browser until the reviewer saves them as a file.
-import { byOrder, Journal } from "./journal.js";
+import { Journal } from "./journal.js";
 import { lasting } from "./storage.js";
 
 class Logbook extends Journal {
@@ -47,7 +47,7 @@ export class Pack {
     this.contents = contents;
     this.reviewer = contents.reviewer;
     this.journal = new Logbook(this.reviewer);
-    this.journal.comeAfter(contents.plan.history.at(-1)?.order ?? 0);
+    for (const { order } of contents.plan.history) this.journal.comeAfter(order);
   }
 
   words() {
@@ -58,10 +58,15 @@ export class Pack {
     return this.contents.plan;
   }
 
-  /** The answers in the order given: those that the pack came with, and this browser's. */
+  /**
+   * The answers that the pack came with, then this browser's. Where both have one for a question,
+   * the later counts, as it will when they are imported.
+   */
   history(plan) {
     const packed = new Set(plan.history.map(({ id }) => id));
-    return [...plan.history, ...this.journal.entries.filter(({ id }) => !packed.has(id))].sort(byOrder);
+    const latest = new Map(plan.history.map(({ question, order }) => [question, order]));
+    const isNew = ({ id, question, order }) => !packed.has(id) && order > (latest.get(question) ?? 0);
+    return [...plan.history, ...this.journal.entries.filter(isNew)];
   }
 
   start() {} // What was agreed to travels in the answer file.

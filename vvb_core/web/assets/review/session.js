@@ -5,6 +5,10 @@ import { newId } from "./journal.js";
 // Begins the id of an entry that Undo made, so that the history alone tells what is left to undo.
 const UNDO = "undo-";
 
+function idsOn({ questions, rows, note, image }) {
+  return [...questions.map(({ id }) => id), ...rows.map((row) => row.addition), note, image.flag];
+}
+
 export class Session {
   #undoable = [];
 
@@ -30,7 +34,8 @@ export class Session {
   replay(history) {
     this.answers = new Map();
     this.#undoable = [];
-    for (const entry of history) this.#apply(entry);
+    const asked = new Set(this.screens.flatMap(idsOn)); // The organiser may have left an image out.
+    for (const entry of history) if (asked.has(entry.question)) this.#apply(entry);
     this.resume();
   }
 
@@ -84,11 +89,7 @@ export class Session {
 
   /** A flag belongs to every screen of its image: then the first that is unconfirmed. */
   screenOf(questionId) {
-    const own = this.screens.filter(
-      (screen) =>
-        [screen.note, screen.image.flag, ...screen.rows.map((row) => row.addition)].includes(questionId) ||
-        screen.questions.some(({ id }) => id === questionId),
-    );
+    const own = this.screens.filter((screen) => idsOn(screen).includes(questionId));
     return own.find((screen) => !this.answerTo(screen.confirm)) ?? own[0];
   }
 
