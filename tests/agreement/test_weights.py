@@ -96,6 +96,7 @@ def test_a_focused_study_gives_the_agreement_over_all_items(tmp_path):
     assert paired.cluster_sign_flip_exact_p == pytest.approx(2 / 2**10)
     document = study_document(report)
     assert "a random 20% of the rest" in document.methods
+    assert "unequal chances" in document.withheld["alt_test"]
     assert "both ends" in document.withheld["corrected_scores"]
     assert "both ends" in report.as_json()["references"]["pooled"]["undefined"]["states"]
 

@@ -16,6 +16,7 @@ from vvb_core.reports.agreement.study_tables import study_tables
 from vvb_core.reports.agreement.table import Table
 from vvb_core.stats.agreement.paired import SIGNIFICANCE
 from vvb_core.stats.undefined import Undefined
+from vvb_core.stats.weights import NOT_WEIGHTABLE
 from vvb_core.studies.kinds import kind_of
 from vvb_core.wording import counted
 
@@ -62,6 +63,7 @@ def study_document(report: StudyReport) -> Document:
     absent: dict[str, tuple[str, object]] = {"states": ("The four states are withheld", states)}
     if about.judges:
         absent |= {
+            "alt_test": ("The stand-in test is withheld", about.weighted and NOT_WEIGHTABLE),
             "cards": ("Agreement on cards is not available", findings.cards),
             "corrected_scores": ("Corrected scores are withheld", findings.corrected_scores),
         }

@@ -1,6 +1,7 @@
 """What each tab of a report holds, on the page and on a slide."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -69,6 +70,9 @@ def examples(view: View, kind: str, image_url: ImageUrl) -> Iterator[Markup]:
 
 def _examples(view: View, title: str, items: list[int], image_url: ImageUrl) -> Iterator[Markup]:
     if cases := view.cases.examples(items, _EXAMPLES):
+        if view.tab == "overview":
+            # The majority and the judges come first. The groups have a tab of their own.
+            cases = [replace(c, sides=c.sides[: 1 + len(view.found.models)]) for c in cases]
         note = f"{len(cases)} of {counted(len(items), 'item')}. {view.document.source}."
         yield examples_html(title, note, cases, image_url)
 
