@@ -69,7 +69,8 @@ def _first_table_with_more(file: Path, snapshot: Workspace) -> str | None:
     earlier = Workspace(snapshot.folder / "earlier")
     try:
         with zipfile.ZipFile(file) as packed:
-            packed.extractall(earlier.folder, filter(DATABASE.fullmatch, packed.namelist()))
+            databases = [name for name in packed.namelist() if DATABASE.fullmatch(name)]
+            packed.extractall(earlier.folder, databases)
     except ZIP_FAULTS as error:
         raise InputError(f"{file.name} is damaged, and cannot be compared. {_REMEDY}") from error
     for name in SQLITE_DATABASES:

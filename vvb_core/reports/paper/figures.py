@@ -51,7 +51,7 @@ def paper_figures(results: Results, document: Document | None) -> Iterator[Figur
         if chart.rows:
             margin = {"t": 4, "b": 48, "l": 4, "r": 16}
             layout = chart.layout | {"height": 60 + 42 * len(chart.rows), "margin": margin}
-            layout["xaxis"] = layout["xaxis"] | {"title": {"text": plain(chart.title)}}
+            layout["xaxis"] = chart.layout["xaxis"] | {"title": {"text": plain(chart.title)}}
             labelled = document.simulated or document.provisional
             yield _figure("agreement", chart, chart.traces, layout, labelled=labelled)
 
