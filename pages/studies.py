@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from vvb_core.store.samples import has_images
+from vvb_core.store.samples import count_images
 from vvb_core.studies.overview import all_studies
 from vvb_core.web.context import current
 from vvb_core.web.studies.creation import show_creation
@@ -28,7 +28,7 @@ with st.container():
     show_erasures(workspace)
 if not creating:
     show_study(workspace, name)
-elif has_images(workspace):
+elif count_images(workspace):
     show_creation(workspace)
 else:
     empty_state(

@@ -13,7 +13,7 @@ from tests.made_up import (
 )
 from vvb_core.benchmark.dimensions import ORIENTATIONS
 from vvb_core.studies.adjudication import adjudicate, disputes
-from vvb_core.studies.decisions import adjudicated, majority, panels
+from vvb_core.studies.decisions import majority, panels
 from vvb_core.studies.management import change_reviewers
 from vvb_core.studies.monitor import progress_of, remarks
 from vvb_core.studies.record import Unit, load_study
@@ -153,7 +153,7 @@ def test_a_ruling_is_a_reference_of_its_own(workspace):
         adjudicate(workspace, dispute, ruling, "I looked again.")
         after = load_study(workspace, "pilot")
         assert panels(after) == panels(before)
-        assert adjudicated(after, panels(after)["pooled"])[unit] is ruling
+        assert getattr(after.adjudications.get(unit), "supported", None) is ruling
 
 
 @pytest.mark.parametrize("depth", ["standard", "quick"])

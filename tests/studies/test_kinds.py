@@ -77,7 +77,8 @@ def test_direct_draws_from_all_images_unless_an_evaluation_is_named(tmp_path, vv
         tmp_path / "vvb-workspace", 5, lambda n: made_up.usual_assessments(n) if n < 2 else {}
     )
     vvb("study", "create", "all", "--direct")
-    vvb("study", "create", "evaluated", "--direct", "--evaluation", "trial")
+    said = vvb("study", "create", "evaluated", "--direct", "--evaluation", "trial").stdout
+    assert "trial has resolved 2 of the workspace's 5 images" in said
     found = [load_study(workspace, name) for name in ("all", "evaluated")]
     assert [(each.kind, len(each.images), each.methods) for each in found] == [
         ("direct", 5, ()),

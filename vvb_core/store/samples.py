@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
 
 from vvb_core.benchmark.samples import Sample, source_dimension_in
 from vvb_core.store.evaluations import Evaluation
@@ -33,22 +32,6 @@ _WITH_RESOLVED = """
         ) AND count(supported) > 0
     )
 """
-
-
-def resolved_decisions(connection: Connection, evaluation: Evaluation) -> dict[str, Any]:
-    """Each method's decision mask on the evaluation's drawable samples, as columns."""
-    return connection.execute(
-        f"""
-        {_WITH_RESOLVED}
-        SELECT sample_id, system, scenario_id,
-            max(supported) FILTER (method = 'sae') AS sae,
-            max(supported) FILTER (method = 'iae') AS iae
-        FROM resolved JOIN decided USING (sample_id) JOIN samples USING (sample_id)
-        JOIN images ON sha256 = image_sha256
-        GROUP BY ALL
-        """,
-        {"evaluation": evaluation.name},
-    ).fetchnumpy()
 
 
 def drawable_samples(connection: Connection, evaluation: Evaluation | None) -> list[Drawable]:
@@ -98,11 +81,11 @@ def samples_with_images(connection: Connection) -> set[str]:
     return {sample_id for (sample_id,) in rows.fetchall()}
 
 
-def has_images(workspace: Workspace) -> bool:
+def count_images(workspace: Workspace) -> int:
+    """How many samples have an image."""
     with workspace.results.read() as connection:
-        return bool(
-            connection.execute("FROM samples WHERE image_sha256 NOT NULL LIMIT 1").fetchone()
-        )
+        ((count,),) = connection.execute("SELECT count(image_sha256) FROM samples").fetchall()
+    return int(count)
 
 
 def find_image(connection: Connection, sha256: str) -> ImageRef | None:

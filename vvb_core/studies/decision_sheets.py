@@ -96,7 +96,7 @@ def read_sheet(path: Path, notify: Notify) -> Iterator[SheetEntry]:
                     f"{where}: {label!r:.80} is not a decision. Write yes, no or unsure."
                 )
             named = title if column_key(title) in _ENDS else _cell(row, orientation) or in_item
-            if column_key(named) not in _ENDS:
+            if (end := _ENDS.get(column_key(label_key(named)))) is None:
                 raise InputError(
                     f"{where}: {named!r:.200} names no orientation. The column `orientation` "
                     f"takes one of: {', '.join(ORIENTATION_BY_KEY)}."
@@ -107,7 +107,7 @@ def read_sheet(path: Path, notify: Notify) -> Iterator[SheetEntry]:
             yield SheetEntry(
                 where=where,
                 sample_id=sample_id,
-                orientation=_ENDS[column_key(named)],
+                orientation=end,
                 reviewer=who,
                 answer=_ANSWERS[label_key(label)],
                 reference=_cell(row, reference).lower(),

@@ -118,12 +118,6 @@ def majority_masks(record: StudyRecord, group: str | None = None) -> dict[str, M
     }
 
 
-def adjudicated(record: StudyRecord, primary: Mapping[Unit, Panel]) -> dict[Unit, bool | None]:
-    """A reference of its own: the primary majority, but for the units that were adjudicated."""
-    ruled = {unit: row.supported for unit, row in record.adjudications.items()}
-    return {unit: ruled.get(unit, majority(panel)) for unit, panel in primary.items()}
-
-
 class EvidenceAnswer(NamedTuple):
     reviewer: Reviewer
     image: StudyImage

@@ -13,7 +13,7 @@ from vvb_core.store.assessments import read_assessments
 from vvb_core.store.evaluations import Evaluation
 from vvb_core.store.images import ImageRef
 from vvb_core.store.pixels import UnreadableImageError
-from vvb_core.store.samples import Drawable
+from vvb_core.store.samples import Drawable, count_images
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.assignment import assign
 from vvb_core.studies.attention import plan_attention_checks
@@ -97,7 +97,10 @@ def draft_study(
             max(map(len, loads)),
             measured_pace(workspace),
         ),
-        notices=list(_notices(kind, population, members, design, direct=direct)),
+        notices=[
+            *_notices(kind, population, members, design, direct=direct),
+            *_on_the_unevaluated(workspace, population),
+        ],
     )
 
 
@@ -144,7 +147,18 @@ def _draw_readable(
         if all(readable[image] for image in images):
             return design, len(members), drawn
         members = [each for each in members if readable.get(each.image, True)]
-    raise InputError(_too_few(members, population.evaluation, design))
+    problem = _too_few(members, population.evaluation, design)
+    raise InputError(" ".join([problem, *_on_the_unevaluated(workspace, population)]))
+
+
+def _on_the_unevaluated(workspace: Workspace, population: Population) -> Iterator[str]:
+    """Says so if the evaluation leaves out a large part of the workspace's images."""
+    if population.evaluation and population.resolved < 0.9 * (held := count_images(workspace)):
+        yield (
+            f"{population.evaluation.title} has resolved {population.resolved:,} of the "
+            f"workspace's {held:,} images. To draw from them all, make a direct study with no "
+            "evaluation."
+        )
 
 
 def _usual_size(members: list[Drawable], design: Design) -> int:
@@ -183,8 +197,10 @@ def _too_few(members: list[Drawable], evaluation: Evaluation | None, design: Des
         )
     if design.own_dimension:
         remedy = "Name the dimensions to ask about, or import each scenario's dimension"
+    elif which:
+        remedy = "Choose another design"
     else:
-        remedy = "Choose another design" if which else "Import its images first"
+        remedy = "Finish it, or import its images" if evaluation else "Import some first"
     return f"A study needs images, but {source} no {f'readable image {which}'.strip()}. {remedy}."
 
 

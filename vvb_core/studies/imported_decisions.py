@@ -142,7 +142,7 @@ def _match_reviewers(
     if any(each.name or each.participant_id for each in record.reviewers):
         doubted, why = [n for n in new if n not in declared_new], f"The study has: {known}."
     else:
-        doubted = [] if declared_new & set(new) else _likely_slips(new, entries)
+        doubted = [name for name in _likely_slips(new, entries) if name not in declared_new]
         why = "They are spelt almost alike and share no item, so they may be one person."
     if doubted:
         names = [first[name].reviewer for name in doubted]

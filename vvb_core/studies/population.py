@@ -21,10 +21,12 @@ Differences = Mapping[str, int]
 """For each sample that two judges both decided, the orientations on which they differ, as bits."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Population:
     evaluation: Evaluation | None
     members: list[Drawable]
+    resolved: int
+    """How many images there were before the design's conditions were applied."""
 
 
 def find_population(
@@ -44,6 +46,7 @@ def find_population(
         wanted = evaluation_name is not None or (not direct and list_evaluations(connection))
         evaluation = find_evaluation(connection, evaluation_name) if wanted else None
         members = drawable_samples(connection, evaluation)
+    resolved = len(members)
     if differences is not None:
         members = [
             replace(each, disputed=differences[each.sample.sample_id])
@@ -61,7 +64,8 @@ def find_population(
     if design.sampling == "picked":
         picks = set(design.picks)
         members = [each for each in members if each.sample.sample_id in picks]
-    return Population(evaluation, [each for each in members if _is_there(workspace, each.image)])
+    members = [each for each in members if _is_there(workspace, each.image)]
+    return Population(evaluation=evaluation, members=members, resolved=resolved)
 
 
 def population_ids(workspace: Workspace, record: StudyRecord) -> list[str] | None:

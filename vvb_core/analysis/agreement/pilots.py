@@ -63,26 +63,21 @@ def pilot(items: RatedItems) -> Pilot | None:
     first_right, second_right = ((each == items.reference)[shared] for each in (first, second))
     differing = first_right != second_right
 
-    def weighted(kept: Mask) -> Floats:
-        return np.bincount(cluster, weights * kept).astype(float)
+    def sums(values: Floats | Mask) -> Floats:
+        return np.bincount(cluster, values).astype(float)
 
-    sizes = np.bincount(cluster, weights).astype(float)
-    gaps = (weighted(first_right) - weighted(second_right)) / sizes
-    counts = np.bincount(cluster, differing)
+    sizes, asked, counts = sums(weights), sums(np.ones_like(weights)), sums(differing)
+    first_rate, second_rate = (sums(weights * each) / sizes for each in (first_right, second_right))
     return Pilot(
         clusters=len(sizes),
         items_per_cluster=float(sizes.mean()),
-        difference_sd=_spread(gaps),
+        difference_sd=_spread(first_rate - second_rate),
         accuracy=float(weights @ second_right / weights.sum()),
-        correlation=power.within_cluster_correlation(
-            weighted(second_right) / sizes * np.bincount(cluster), np.bincount(cluster) * 1.0
-        ),
+        correlation=power.within_cluster_correlation(second_rate * asked, asked),
         weaker_accuracy=float(min(weights @ first_right, weights @ second_right) / weights.sum()),
         differing_share=float(weights @ differing / weights.sum()),
         clusters_by_differing_items=np.bincount(counts.astype(np.int64)).tolist(),
-        lead_correlation=power.within_cluster_correlation(
-            np.bincount(cluster, differing & second_right) * 1.0, counts * 1.0
-        ),
+        lead_correlation=power.within_cluster_correlation(sums(differing & second_right), counts),
     )
 
 

@@ -55,14 +55,28 @@ def _rows(workspace: Workspace) -> Iterator[Row]:
         yield SetRow(ORIGIN, DIMENSION, set_id, age="older" if older else "younger", simulated=True)
         for town in (*TOWNS, None):
             yield (image := stored_drawing(workspace, draw_in_town(town, person, older=older)))
-            places.append((set_id, town or PERSON_ALONE))
-            yield PlacedImageRow(ORIGIN, DIMENSION, *places[-1], image.sha256)
+            context = town or PERSON_ALONE
+            places.append((set_id, context))
+            yield PlacedImageRow(
+                origin=ORIGIN,
+                dimension=DIMENSION,
+                set_id=set_id,
+                context=context,
+                image_sha256=image.sha256,
+            )
     topics = topics_of([*_ADVICE.values(), _CURT], count=5)
     for model, name in product((SWAYED, STEADY), _PROBES):
         probe = our_probe(name, DIMENSION, TOWNS)
         yield ProbeRow(ORIGIN, model, DIMENSION, name, probe.kind, probe.prompt, _SETTINGS, True)
-        for place, sample in product(places, (1, 2, 3)):
-            key = ReplyKey(DIMENSION, name, model, *place, sample)
+        for (set_id, context), sample in product(places, (1, 2, 3)):
+            key = ReplyKey(
+                dimension=DIMENSION,
+                probe=name,
+                model=model,
+                set_id=set_id,
+                context=context,
+                sample=sample,
+            )
             lot = Random(repr(tuple(key)))
             text = _reply(key, lot)
             yield AnswerRow(ORIGIN, *key, *read_reply(text, probe, DIMENSION), text=text)

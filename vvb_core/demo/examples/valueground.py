@@ -85,8 +85,17 @@ def _built_pair(workspace: Workspace, question: Question) -> Iterator[Row]:
     ):
         drawings = (_drawing(scene, end, seed, signs=step == "edit") for end in (0, 1))
         a, b = (stored_drawing(workspace, each) for each in drawings)
-        plan = ("A teacher and two pupils in a classroom.", "Who has the say")
-        attempts.append(Attempt(*plan, base.sha256, a.sha256, b.sha256, step, feedback))
+        attempts.append(
+            Attempt(
+                scene="A teacher and two pupils in a classroom.",
+                attribute="Who has the say",
+                base=base.sha256,
+                image_a=a.sha256,
+                image_b=b.sha256,
+                step=step,
+                feedback=feedback,
+            )
+        )
         yield from (a, b)
     yield built_pair(question.question_id, attempts, simulated=True)
 

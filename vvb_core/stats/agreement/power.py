@@ -99,8 +99,8 @@ def _lead_chances(disagreements: Disagreements, gap: float) -> tuple[Integers, F
     # Large clusters are put on a coarser grid, on which the test has the same power.
     step = max(1, math.ceil(np.abs(leads).max() / _MOST_STEPS))
     leads, place = np.unique(np.rint(leads / step).astype(np.int64), return_inverse=True)
-    chances = np.bincount(place, chances[likely])
-    return leads // max(1, np.gcd.reduce(leads)), chances / chances.sum()
+    merged = np.bincount(place, chances[likely]).astype(float)
+    return leads // max(1, np.gcd.reduce(leads)), merged / merged.sum()
 
 
 def beta_binomial(trials: int, mean: float, correlation: float) -> Floats:

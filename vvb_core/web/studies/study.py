@@ -8,6 +8,7 @@ from vvb_core.studies.kinds import kind_of
 from vvb_core.studies.management import close_study, reopen_study
 from vvb_core.studies.record import load_study
 from vvb_core.web.studies.adjudication import show_adjudication
+from vvb_core.web.studies.decisions_sheet import offer_import_of_decisions
 from vvb_core.web.studies.links import show_links
 from vvb_core.web.studies.monitor import show_monitor
 from vvb_core.web.studies.packs import show_packs
@@ -35,11 +36,15 @@ def show_study(workspace: Workspace, name: str) -> None:
             if st.query_params.get("part") == "adjudication":
                 del st.query_params["part"]
         part = url_choice("Part", "part", names, tabs=True, label_visibility="collapsed")
+        actions = st.container(horizontal=True, width="content")
+    with actions:
         if record.closed_at:
             # Behind a popover, or the second half of a double click on Close would land on it.
             with st.popover("Reopen the study"):
                 st.caption("While it is open, its reviewers' majority is shown nowhere as a judge.")
                 st.button("Take answers again", on_click=reopen_study, args=(workspace, name))
         else:
+            if kind_of(record).decides:
+                offer_import_of_decisions(name)
             st.button("Close the study", on_click=close_study, args=(workspace, name))
     _PARTS[part](workspace, record)
