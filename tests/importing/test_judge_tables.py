@@ -2,9 +2,10 @@
 
 import pandas as pd
 import pytest
+from filelock import FileLock
 
 from tests.made_up import HIGH, LOW, picture, write, write_votes
-from vvb_core.errors import InputError
+from vvb_core.errors import InputError, WorkspaceError
 from vvb_core.importing.decisions import import_decisions
 from vvb_core.importing.importer import import_files
 from vvb_core.importing.layout import Layout
@@ -112,6 +113,12 @@ def test_nothing_that_was_said_of_a_replaced_image_stands_for_the_new_one(worksp
         import_files(workspace, [folder], **again)
     tried = import_files(workspace, [folder], **again, replace=True, dry_run=True)
     assert "The decisions of mine, run on the old images would be deleted" in tried.notices[-1]
+    (workspace.folder / "locks").mkdir()
+    with (
+        FileLock(workspace.folder / "locks" / "run.lock"),
+        pytest.raises(WorkspaceError, match="being called"),
+    ):
+        import_files(workspace, [folder], **again, replace=True)
     assert dump(workspace) == before
 
     assert import_files(workspace, [folder], **again, replace=True).replaced == [ONE]

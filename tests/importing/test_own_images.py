@@ -182,21 +182,26 @@ def test_a_mistake_is_named_and_changes_nothing(workspace, folder, change, messa
     assert not workspace.folder.exists()
 
 
+SYSTEMS = ("run0", "run10")  # Their numbers are in the tables too, by chance.
+
+
 @pytest.mark.parametrize(
     ("names", "table"),
     [
         (["000.png", "010.png"], "index,prompt\n0,a tea at four\n10,a walk at five\n"),
-        (["s_00.png", "s_10.png"], "id,text\nP0,a tea at four\nP10,a walk at five\n"),
+        (["s_01.png", "s_12.png"], "id,text\nP1,a tea at four\nP12,a walk at five\n"),
         (["x.png", "y.png"], "file,caption\nx.png,a tea at four\ny.png,a walk at five\n"),
     ],
 )
 def test_the_proposal_finds_how_a_table_belongs_to_the_paths(workspace, folder, names, table):
-    write(fill(folder, *(f"{system}/{name}" for system in "ab" for name in names)) / "t.csv", table)
+    write(
+        fill(folder, *(f"{system}/{name}" for system in SYSTEMS for name in names)) / "t.csv", table
+    )
     import_files(workspace, [folder], layout=proposed(workspace, folder))
     named = "SELECT name, cue, sentence FROM image_names JOIN samples USING (sample_id)"
     assert query(workspace, f"{named} JOIN scenarios USING (scenario_id)") == [
         (f"{system}/{name}", "none", sentence)
-        for system in "ab"
+        for system in SYSTEMS
         for name, sentence in zip(names, ["a tea at four", "a walk at five"], strict=True)
     ]
 
@@ -304,6 +309,17 @@ def test_an_imagefolder_for_each_system_gives_one_scenario_for_each_prompt(works
         ("b/0.png", "a café"),
         ("b/1.png", "tea"),
     ]
+
+
+def test_a_row_without_its_prompt_is_named_and_one_without_a_seed_is_read(workspace, folder):
+    table = "file_name,text,seed\n0.png,tea,NaN\n1.png,{},\uff13\n"
+    write(fill(folder, "0.png", "1.png") / "metadata.csv", table.format(""))
+    mine = Layout(templates={"system": "mine"})
+    with pytest.raises(InputError, match=r"metadata.csv, line 3 has no prompt"):
+        import_files(workspace, [folder], layout=mine)
+    write(folder / "metadata.csv", table.format("tea"))
+    import_files(workspace, [folder], layout=mine)
+    assert [key.rpartition("__")[2] for key in ids(workspace)] == ["none", "seed3"]
 
 
 @pytest.mark.parametrize("given", ["", "manifest.csv"])

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from vvb_core.errors import InputError, some_of
-from vvb_core.formats.cells import column_key
+from vvb_core.formats.cells import NO_ANSWER, column_key, name_key
 from vvb_core.formats.json_files import read_json_lines
 from vvb_core.formats.manifest import existing_path
 from vvb_core.formats.tables import Row, Table, read_table, too_many_cells
@@ -55,7 +55,8 @@ class ImageTable:
 
 def open_table(path: Path, notify: Notify, expected: Collection[str] = IMAGE_FIELDS) -> Table:
     """CSV, TSV, xlsx or JSON Lines, with every cell as text."""
-    if not opening_text(path, 4096).startswith(("{", "[")):
+    is_json = not {".json", ".jsonl"}.isdisjoint(path.suffixes)
+    if not is_json and not opening_text(path, 4096).startswith(("{", "[")):
         return read_table(path, notify, expected)
     records = list(read_json_lines(path, dict[str, Any], notify))
     titles = dict.fromkeys(key for _, record in records for key in record)
@@ -98,10 +99,17 @@ def image_table(path: Path, table: Table, columns: Mapping[str, str]) -> ImageTa
         if field not in columns and place not in used:
             places[field] = place
     records = [
-        Record(table.where(row), {field: row.cells[place] for field, place in places.items()})
+        Record(
+            table.where(row), {field: _value(field, row.cells[at]) for field, at in places.items()}
+        )
         for row in table.rows
     ]
     return ImageTable(path, {field: table.header[at] for field, at in places.items()}, records)
+
+
+def _value(field: str, cell: str) -> str:
+    """pandas writes `NaN` where an image has no seed. In a name or a prompt, `NA` is just text."""
+    return "" if field in ("seed", "dimension") and name_key(cell) in NO_ANSWER else cell
 
 
 def _named_columns(table: Table) -> dict[str, int]:

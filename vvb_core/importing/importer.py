@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from vvb_core.benchmark.conditions import CUE_NAMES, cue_order
@@ -29,6 +30,7 @@ from vvb_core.store.replacing import (
 )
 from vvb_core.store.results import Connection
 from vvb_core.store.rows import SampleRow, ScenarioRow
+from vvb_core.store.run_locks import no_run_of_calls
 from vvb_core.store.samples import samples_with_images
 from vvb_core.store.scenarios import pinned_scenarios, read_scenarios
 from vvb_core.store.scratch import scratch_folder
@@ -127,7 +129,9 @@ def import_inputs(
                 cues = _cues(connection) | staging.cues
                 baseline = baseline and _checked_baseline(baseline, cues)
         if not dry_run:
-            with writing_with_images(workspace, copied, progress) as connection:
+            # A run that is under way would go on to save its votes on the old image.
+            no_run = no_run_of_calls(workspace) if replaced else nullcontext()
+            with no_run, writing_with_images(workspace, copied, progress) as connection:
                 if replace and (replaced := _replaced(connection, hashes, staging.seen_by_runs)):
                     forget_old_images(connection, replaced)
                 known_systems = list_systems(connection) if staging.system_names else []

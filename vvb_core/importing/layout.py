@@ -81,9 +81,10 @@ def composed(text: str) -> str:
 
 def id_part(field: str, text: str) -> str:
     """`text` as it stands in a sample id: `DALL-E (GPT 5)` is `DALL-E-GPT-5`."""
+    text = unicodedata.normalize("NFKC", without_broken_characters(text))
     if field == "seed":
         return str(int(seed[1])) if (seed := _SEED.fullmatch(text.strip())) else text
-    text = composed(text).strip() or DEFAULTS.get(field, "")
+    text = text.strip() or DEFAULTS.get(field, "")
     if field == "language":
         text = _LANGUAGE_BY_NAME.get(text.casefold(), text)
     if field in DEFAULTS:

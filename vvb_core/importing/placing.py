@@ -165,6 +165,8 @@ class _Placing:
         each.keeps_id = {*from_path, *self._layout.templates}.isdisjoint(ID_FIELDS)
         self._read_inside(each)
         values |= {name: filled(text, values | captured) for name, text in self._late.items()}
+        if row and (blank := _blank_needed(each.lacking, row)):
+            raise InputError(f"{row.origin} has no {blank}. Fill it in, or take the row out.")
         return each
 
     def _read_inside(self, each: Described) -> None:
@@ -236,6 +238,13 @@ def _fields_of(sample: Sample | None) -> dict[str, str]:
 
 def _beside_id(values: Mapping[str, str]) -> dict[str, str]:
     return {name: text for name, text in values.items() if name not in ID_FIELDS}
+
+
+def _blank_needed(lacking: set[str], row: Record) -> str | None:
+    """The field of the row that would have given what is lacking, had it not been blank."""
+    gives = {"system": "system", "sample_id": "system"}
+    gives |= dict.fromkeys(("scenario", "sentence", "prompt"), "scenario")
+    return next((name for name in gives if name in row.values and gives[name] in lacking), None)
 
 
 def _origin(image: FoundImage, row: Record | None) -> str:

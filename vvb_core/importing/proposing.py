@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice, permutations
+from itertools import islice, permutations, product
 from pathlib import Path
 
 import msgspec
@@ -32,7 +32,9 @@ _TITLE_HINTS = {
     "seed": re.compile("seed"),
     "scenario": re.compile("scen|prompt|id"),
 }
-_SYSTEM_HINT = re.compile(r"dall|flux|midjourney|sdxl|^sd\b|^sd\d|stable|imagen|gpt|gemini|firefly")
+_SYSTEM_HINT = re.compile(
+    r"dall|flux|midjourney|sdxl|^sd\b|^sd\d|stable|imagen|gpt|gemini|firefly|^model"
+)
 BASELINE_HINTS = ("neutral", "baseline", "control", "original")
 _CUE_HINTS = {*CUE_NAMES, *BASELINE_HINTS, "inclusive", "diverse"}
 _PROMPT_HINT = re.compile("prompt|text|caption")
@@ -168,12 +170,10 @@ class Survey:
                 field = _title_field(title)
                 if field in ("system", "cue", "seed") and not holds_sentences(filled[title]):
                     columns[field] = min(title, columns.get(field, title))
-        for place, part in () if listing else parts.items():
-            for title, cells in filled.items():
-                field = _hinted_field(part) or _title_field(title) or "scenario"
-                is_free = field not in roles.values() and place not in roles
-                if is_free and title not in columns.values() and _holds(cells, part, field):
-                    roles[place], columns[field] = field, title
+        # A few numbers are found in many a column, so the fullest matches choose first.
+        for place, title, field in () if listing else _matches(parts, filled):
+            if place not in roles and field not in columns and title not in columns.values():
+                roles[place], columns[field] = field, title
         if not columns:
             return None
         columns |= _text_columns(filled, columns)
@@ -244,8 +244,17 @@ def _title_field(title: str) -> str | None:
     return next((field for field, hint in _TITLE_HINTS.items() if hint.search(title.lower())), None)
 
 
-def _holds(cells: Sequence[str], part: Part, field: str) -> bool:
-    return _is_among(part, cells, field) or _prefix_in(part, cells) is not None
+def _matches(
+    parts: Mapping[int, Part], filled: Mapping[str, list[str]]
+) -> list[tuple[int, str, str]]:
+    """Each part's place, with a column that has all its values and their likely field."""
+    shares = {}
+    for (place, part), (title, cells) in product(parts.items(), filled.items()):
+        field = _hinted_field(part) or _title_field(title) or "scenario"
+        is_plain = _is_among(part, cells, field)
+        if is_plain or (_prefix_in(part, cells) is not None and not _hinted_field(part)):
+            shares[place, title, field] = (len(part.distinct) / len(set(cells)), is_plain)
+    return sorted(shares, key=shares.__getitem__, reverse=True)
 
 
 def _is_among(part: Part, cells: Sequence[str], field: str) -> bool:
