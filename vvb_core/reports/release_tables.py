@@ -52,7 +52,7 @@ _INTERVAL_RULE = (
     f"{needs.CLUSTERS_WITH_EVIDENCE} clusters and each end in {needs.CLUSTERS_ON_EACH_SIDE}. "
     "Bootstrap bands need that of their whole family. "
     "'korn-graubard' is used elsewhere: the Clopper-Pearson interval at the effective sample size "
-    "(Korn and Graubard 1998), joined for differences by Zou and Donner's (2008) method, with "
+    "(Korn and Graubard 1998), joined for differences by variance estimates recovery, with "
     "Bonferroni's correction for bands."
 )
 _REPLAY_RULE = "The authors' bootstrap was asked for throughout, even where it covers under 95%."

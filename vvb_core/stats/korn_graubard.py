@@ -1,7 +1,7 @@
 """An interval for a share of clustered observations that covers with few clusters or few errors.
 
 It is Clopper and Pearson's interval at the effective sample size, with the clusters' degrees of
-freedom (Korn and Graubard 1998, Survey Methodology 24, 193-201).
+freedom (Korn and Graubard 1998).
 """
 
 from typing import NamedTuple

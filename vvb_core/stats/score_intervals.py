@@ -52,8 +52,8 @@ def korn_graubard_intervals(terms: Sequence[Term], level: float = LEVEL) -> list
     """For each sum of the terms. None if one of its scores rests on fewer than two clusters.
 
     A score is 2p - 1, where p counts an image that shows both ends as a half. The limits of
-    several scores are joined by recovering variances from them (Zou and Donner 2008, Statistics
-    in Medicine 27, 1693-1702), with the scores' correlation over the clusters.
+    several scores are joined by the method of variance estimates recovery (MOVER), with the
+    scores' correlation over the clusters.
     """
     # SciPy takes a quarter of a second to import, and large designs never come here.
     from vvb_core.stats.korn_graubard import korn_graubard
