@@ -15,7 +15,8 @@ from tests.safekeeping.changes import killed_during
 from tests.safekeeping.contents import contents
 from vvb_core.errors import InputError, WorkspaceError
 from vvb_core.importing.importer import import_files
-from vvb_core.providers.deliveries import Delivery, Inbox
+from vvb_core.providers.drawing import Deliveries
+from vvb_core.providers.wires.base import Delivery
 from vvb_core.store.backup import back_up
 from vvb_core.store.images import content_hash
 from vvb_core.store.integrity import check_workspace
@@ -182,12 +183,12 @@ def test_no_entry_of_a_backup_is_written_outside_the_folder(workspace, tmp_path)
 
 
 def test_a_paid_image_that_is_not_yet_stored_is_backed_up_and_restored(workspace, tmp_path):
-    call, delivery = content_hash(b"a call"), Delivery(picture(99))
-    Inbox(workspace.folder).keep(call, delivery)
+    call, delivery = content_hash(b"a call"), Delivery(data=picture(99))
+    Deliveries(workspace.folder).keep(call, delivery)
     write(workspace.folder / "inbox" / f".{call}.1234.partial", b"half")
     back_up(workspace, tmp_path / "backup.zip")
     restore(tmp_path / "backup.zip", restored := Workspace(tmp_path / "restored"))
-    assert Inbox(restored.folder).kept(call) == delivery
+    assert Deliveries(restored.folder).kept(call) == delivery
     assert files_in(restored.folder / "inbox") == [call]
 
 

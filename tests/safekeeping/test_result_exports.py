@@ -27,7 +27,8 @@ def test_no_export_replaces_a_database_or_a_backup(vvb, workspace, tmp_path):
     vvb("backup", "backup.zip")
     before = contents(workspace.folder), (tmp_path / "backup.zip").read_bytes()
     for out in ("vvb-workspace/studies.sqlite", "vvb-workspace/results.duckdb", "backup.zip"):
-        vvb("export", "votes", "--force", "--out", out, expect=2)
+        for flags in ((), ("--force",)):
+            assert out in vvb("export", "votes", *flags, "--out", out, expect=2).stderr
     assert (contents(workspace.folder), (tmp_path / "backup.zip").read_bytes()) == before
 
 
