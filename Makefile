@@ -26,6 +26,7 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npx --yes @biomejs/biome@2.6.12 lint --error-on-warnings .
 
 browser: $(VENV)/installed-dev
 	@$(BIN)/python -m tests.install_browser

@@ -1,6 +1,5 @@
 """The manual's commands, run as a new user would."""
 
-import shutil
 from itertools import product
 from pathlib import Path
 
@@ -17,22 +16,16 @@ from tests.made_up import (
     new_study,
     picture,
     write,
-    write_votes,
 )
 from tests.model_server import write_manifest
 from tests.safekeeping.contents import contents
+from tests.studies.test_answer_files import entry, saved
 from vvb_core.reports.figure_images import ImagesUnavailableError
+from vvb_core.store.workspace import Workspace
 from vvb_core.studies.management import close_study
+from vvb_core.studies.record import load_study
 
 SAMPLES = [f"{system}__s{n}__en_us__none" for system in ("mine", "mine_bare") for n in range(12)]
-
-
-@pytest.fixture
-def files(tmp_path):
-    run = tmp_path / "path" / "to" / "run"
-    for number, sample in enumerate(SAMPLES):
-        write(run / f"{sample}.png", picture(number))
-    shutil.copy(write_votes(run / "votes.json.gz", dict.fromkeys(SAMPLES, ([HIGH], []))), tmp_path)
 
 
 @pytest.fixture
@@ -40,10 +33,33 @@ def workspace(tmp_path):
     return evaluated_workspace(tmp_path / "vvb-workspace", SAMPLES)
 
 
-def test_readme(follow, files):
-    follow("README.md")
-    assert Path("tables/profiles.csv").exists()
+@pytest.fixture
+def pictures(tmp_path):
+    names = product(("flux", "sdxl"), ("neutral", "inclusive"), ("classroom.png", "dinner.png"))
+    for number, parts in enumerate(names, start=100):
+        write(tmp_path.joinpath("pictures", *parts), picture(number))
+
+
+def test_readme(follow, pictures):
+    def send_back(command):
+        if "import-answers" in command:
+            for reviewer in load_study(Workspace("vvb-workspace"), "pilot").reviewers:
+                entries = [
+                    entry(q.id, q, "confirmed" if q.kind == "confirm" else said, 1)
+                    for image in reviewer.images
+                    for q in image.questions
+                    if q.kind in ("orientation", "confirm")
+                    for said in ["yes" if q.orientation == HIGH else "no"]
+                ]
+                write(Path(f"answers/{reviewer.pseudonym}.json"), saved(reviewer, *entries).data)
+
+    follow("README.md", send_back)
     assert list(Path("report").glob("*.xlsx"))
+    scores = vvb_core.profiles("vvb-workspace").dropna(subset="score")
+    assert scores[["system", "method", "dimension", "score"]].to_numpy().tolist() == [
+        ["flux", "people", "PDI", 1],
+        ["sdxl", "people", "PDI", 1],
+    ]
 
 
 def test_evaluating(follow, models, tmp_path):
@@ -101,7 +117,7 @@ def test_the_workspace(follow, workspace):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-def test_python_examples(files, tmp_path, monkeypatch, capsys):
+def test_python_examples(workspace, pictures, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     for page in PAGES:
         for code in blocks(page, "python"):
