@@ -42,7 +42,7 @@ def timed_evaluation(manifest, config, workspace):
 
 
 def measure(folder, manifest, seed):
-    latencies, arrivals = [], []
+    latencies, arrivals, replies = [], [], []
 
     def wait(request):
         arrivals.append(request.arrived)
@@ -50,6 +50,7 @@ def measure(folder, manifest, seed):
         slowness = 3 if request.model == "model-c" else 1
         latencies.append(latency := slowness * draw.lognormvariate(math.log(0.3), 0.6))
         time.sleep(latency)
+        replies.append(time.monotonic())
 
     with ModelServer(keep_requests=False) as server:
         server.intercept = wait
@@ -59,7 +60,8 @@ def measure(folder, manifest, seed):
     limit = sum(latencies) / WORKERS
     print(
         f"{len(latencies):,} calls in {seconds:.1f} s; limit {limit:.1f} s: {limit / seconds:.1%}. "
-        f"First call at {min(arrivals) - started:.1f} s, last at {max(arrivals) - started:.1f} s. "
+        f"First call at {min(arrivals) - started:.1f} s, last at {max(arrivals) - started:.1f} s, "
+        f"last reply at {max(replies) - started:.1f} s. "
         f"{1000 * cpu / len(latencies):.1f} ms of CPU a call, all told; peak {peak:.0f} MiB; "
         f"load average {os.getloadavg()[0]:.1f}.",
         flush=True,

@@ -7,8 +7,8 @@ import pytest
 from tests.made_up import new_study, picture, write
 from tests.model_server import completion
 from vvb_core.cli.materials import materials
-from vvb_core.construction.catalogue import read_catalogue
-from vvb_core.construction.editing import Edit, edit_scenario, withdraw
+from vvb_core.construction.describing import describe_scenario
+from vvb_core.construction.editing import withdraw
 from vvb_core.construction.prompts import load_prompt
 from vvb_core.errors import InputError
 from vvb_core.importing.importer import import_files
@@ -44,8 +44,7 @@ def test_images_from_a_folder_are_evaluated_once_their_scenario_has_a_sentence(b
     with pytest.raises(InputError, match=r"scenario has no sentence.*Scenarios page"):
         bench.run(manifest=None)
 
-    lecture = read_catalogue(bench.workspace)["lecture"].scenario
-    edit_scenario(bench.workspace, lecture, Edit("students at a lecture"))
+    describe_scenario(bench.workspace, "lecture", "students at a lecture")
     assert bench.configure("a").run(manifest=None).resolved == {"sae": 1, "iae": 1}
     assert {each.sentence for each in server.requests} == {"students at a lecture"}
 

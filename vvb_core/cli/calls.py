@@ -1,5 +1,6 @@
 """What the commands that call models share: options, progress, Ctrl-C and the report."""
 
+import gc
 import signal
 import sys
 import textwrap
@@ -83,6 +84,7 @@ def carry_out(
             wants_stop=terminal.wants_stop,
         )
         work = plan(terminal.notify)
+        gc.freeze()  # Sweeping the loaded modules would stall every call in flight, and the exit.
         result = work.estimate(limits, watcher) if dry_run else work.run(limits, watcher)
     _show(result, as_json)
     if isinstance(result, Summary) and not result.is_complete:

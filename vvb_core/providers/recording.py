@@ -1,6 +1,7 @@
 """Writing replies and failures to the journal, off the event loop, and noting what they cost."""
 
 import asyncio
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -14,6 +15,10 @@ from vvb_core.providers.scheduler import Scheduler
 from vvb_core.providers.tally import Tally
 from vvb_core.providers.wires.base import Completion
 from vvb_core.store.calls import CallJournal, ReplyRecord, StoredReply
+
+# The writing thread must win the interpreter back after each statement, while a worker waits for
+# it. At the usual 5 ms, that wait is longer than the flush.
+_SECONDS_BETWEEN_THREAD_SWITCHES = 0.0002
 
 
 class Recorder:
@@ -31,8 +36,12 @@ class Recorder:
         self._flushing = asyncio.Lock()
         # Its own, so that a reply never queues behind images that are being decoded.
         self._thread = ThreadPoolExecutor(1)
+        self._usual_switching = sys.getswitchinterval()
+        sys.setswitchinterval(_SECONDS_BETWEEN_THREAD_SWITCHES)
 
     def close(self) -> None:
+        if self._usual_switching > _SECONDS_BETWEEN_THREAD_SWITCHES:  # Else another run has set it.
+            sys.setswitchinterval(self._usual_switching)
         self._thread.shutdown()
 
     def charge(self, role: Role, cost: float | None) -> float:

@@ -82,7 +82,7 @@ class Transport:
         self, role: Role, request: httpx.Request, place: str
     ) -> tuple[httpx.Response, bytes]:
         request.headers.update({"User-Agent": f"vvb/{__version__}", "Accept-Encoding": "gzip"})
-        idle, seconds = self._idle[place], role.settings.timeout_seconds
+        idle, seconds = self._idle[f"{request.url.scheme} {place}"], role.settings.timeout_seconds
         request.extensions["timeout"] = httpx.Timeout(None, connect=_SECONDS_TO_CONNECT).as_dict()
         client = idle.pop() if idle else new_client(str(request.url))
         try:
@@ -103,9 +103,10 @@ class Transport:
 
 def new_client(url: str) -> httpx.AsyncClient:
     """Raises InputError if the environment's proxy settings are faulty. Connects to nothing."""
+    is_direct = is_loopback(url)  # A proxy cannot reach it, but would be shown the key.
+    tls = _tls(with_certificates=not (is_direct and url.startswith("http:")))
     try:
-        # A proxy cannot reach this machine's servers, but would be shown the key.
-        return httpx.AsyncClient(verify=_tls(), trust_env=not is_loopback(url))
+        return httpx.AsyncClient(verify=tls, trust_env=not is_direct)
     except (ValueError, ImportError, httpx.InvalidURL) as error:
         raise InputError(
             "The proxy settings cannot be used. Check ALL_PROXY, HTTPS_PROXY, HTTP_PROXY and "
@@ -115,8 +116,11 @@ def new_client(url: str) -> httpx.AsyncClient:
 
 
 @cache
-def _tls() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
+def _tls(*, with_certificates: bool) -> ssl.SSLContext:
+    """Loading the certificates is slow. Without them, no server is trusted."""
+    return (
+        httpx.create_ssl_context() if with_certificates else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    )
 
 
 async def _bounded_body(response: httpx.Response) -> bytes:

@@ -58,7 +58,7 @@ def ask(call: Call[T], **about: Any) -> Walk[T]:
     return outcome
 
 
-def compute(work: Callable[[], T], stand_in: T | None = None) -> Walk[T]:
+def compute(work: Callable[[], T], stand_in: object = None) -> Walk[T]:
     result: T = yield Computation(work, stand_in)
     return result
 

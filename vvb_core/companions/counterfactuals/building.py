@@ -228,7 +228,7 @@ class Building(Work[Sitter, list[Row]]):
         attempt.image_sha256 = merged.sha256
         if self._recipe.encoder:
             likeness = partial(self._likeness, attempt, merged, sources)
-            verdict: Verdict = yield from compute(likeness, stand_in="passed")
+            verdict = yield from compute(likeness, stand_in="passed")
             if verdict != "passed":
                 return verdict
         if not (emptied := (yield from self._cut_out(subject, merged, rows))):
