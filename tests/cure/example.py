@@ -3,11 +3,11 @@
 import numpy as np
 from PIL import Image
 
+from tests.csv_files import write_csv
 from vvb_core.companions.cure.collection import load_collection
 from vvb_core.companions.cure.importing import import_cure
 from vvb_core.companions.cure.scoring import score_collection
 from vvb_core.companions.cure.study import Choices, create_ratings, draft_ratings
-from vvb_core.formats.tables import write_csv
 from vvb_core.store.pixels import load_pixels
 from vvb_core.store.settings import new_key
 from vvb_core.store.workspace import Workspace

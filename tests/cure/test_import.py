@@ -5,6 +5,7 @@ from itertools import count
 
 import pytest
 
+from tests.csv_files import write_csv
 from tests.cure.example import BLUE, FOODS, HEADER, RED, imported, write_images
 from tests.readers.mutations import fuzz
 from vvb_core.companions.cure.collection import load_collection
@@ -13,7 +14,6 @@ from vvb_core.companions.cure.prompts import prompt_text, prompts_for, slug
 from vvb_core.companions.cure.report import cure_report
 from vvb_core.companions.cure.rows import Artifact
 from vvb_core.errors import InputError
-from vvb_core.formats.tables import write_csv
 from vvb_core.store.workspace import Workspace
 
 

@@ -1,9 +1,9 @@
 import json
 from pathlib import Path
 
+from tests.csv_files import write_csv
 from tests.cure.example import HEADER, RED, write_images
 from tests.tiny_encoders import tiny_encoder
-from vvb_core.formats.tables import write_csv
 
 
 def test_cure(follow):

@@ -154,3 +154,8 @@ def test_a_studys_ratings_from_the_first_release_know_their_judges(read):
     header = "item,rater,label,cluster,orientation,reviewers_assigned,simulated"
     rows = " ".join(f"s/high,{rater},yes,c,high,2,false" for rater in ("iae", "R1", "R2", "sae"))
     assert read(table(f"{header} {rows}")).models == ["sae", "iae"]
+
+
+def test_mturk_is_known_after_a_script_has_changed_its_titles(read):
+    rows = "p,a,Approved,yes p,b,Approved,no p,c,Rejected,no"
+    assert labels(read(table(f"hit_id,worker_id,assignment_status,answer.ok {rows}"))) == TWO

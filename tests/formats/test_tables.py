@@ -10,9 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.csv_files import write_csv
 from tests.made_up import write
 from vvb_core.errors import InputError
-from vvb_core.formats.tables import csv_bytes, read_table, table_pieces, write_csv
+from vvb_core.formats.tables import csv_bytes, read_table, table_pieces
 from vvb_core.formats.text import decoding_as
 
 CLEAN = (["item", "rater", "label"], [["007", "NA", "yes"], ["7", "老师", "0,5"]])

@@ -9,7 +9,6 @@ from vvb_core.errors import InputError, some_of
 from vvb_core.formats.cells import NO_ANSWER, label_key
 from vvb_core.formats.ratings_columns import TableColumns
 from vvb_core.formats.ratings_names import (
-    ASSIGNED_COLUMN,
     FILE,
     NONE,
     PLACE,
@@ -20,8 +19,6 @@ from vvb_core.formats.ratings_names import (
 )
 from vvb_core.formats.tables import Row
 from vvb_core.limits import MAX_TABLE_ROWS
-
-__all__ = ["ASSIGNED_COLUMN", "Cell", "Layout", "rating_cells"]
 
 _IN_WORDS = {
     ROW: "each row",
@@ -101,7 +98,7 @@ def rating_cells(columns: TableColumns, layout: Layout) -> Iterator[Cell]:
     rows = columns.table.rows
     answers = [columns.values(title) for title in layout.answers]
     filled = [any(cells) for cells in zip(*answers, strict=True)]
-    subjects = subject_names(columns, layout, filled)
+    subjects = _names(columns, layout.item, filled, "item")
     raters = [""] * len(rows) if layout.is_wide else _names(columns, layout.rater, filled, "rater")
     _refuse_summary_row(columns, subjects if layout.item else raters)
     if layout.count:
@@ -114,11 +111,6 @@ def rating_cells(columns: TableColumns, layout: Layout) -> Iterator[Cell]:
             yield Cell(
                 row=row, item=item, rater=title if layout.is_wide else rater, label=labels[at]
             )
-
-
-def subject_names(columns: TableColumns, layout: Layout, filled: list[bool]) -> list[str]:
-    """For each row, the name of what was rated."""
-    return _names(columns, layout.item, filled, "item")
 
 
 def _names(

@@ -84,7 +84,7 @@ def read_bytes(path: Path, *, first: int | None = None) -> bytes:
         return stream.read(first)
 
 
-def read_text(path: Path, notify: Notify | None = None) -> str:
+def read_text(path: Path) -> str:
     # A JSON document may be one line, but it has a quotation mark in every record.
     data = _whole(path, breaks=b'\n\r"')
     return "".join(_decoded(lambda: [data], path.name, _encoding_of(path)))
@@ -125,7 +125,7 @@ def lines_of(pieces: Iterable[str], name: str) -> Iterator[str]:
     return chain.from_iterable(batches())
 
 
-def decode(data: bytes, name: str, notify: Notify | None = None) -> str:
+def decode(data: bytes, name: str) -> str:
     """Bytes that a program wrote, so UTF-8 whatever the user's own files are in."""
     return "".join(_decoded(lambda: [data], name, webencodings.UTF8))
 

@@ -3,7 +3,9 @@
 import json
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import replace
 
+from vvb_core.formats.cells import column_key
 from vvb_core.formats.ratings_exports.export import (
     Export,
     cell_text,
@@ -15,9 +17,14 @@ from vvb_core.formats.ratings_exports.export import (
 from vvb_core.formats.tables import Table
 
 _ALL_ANSWERS = "Answer.taskAnswers"
+_OWN_TITLES = {
+    column_key(title): title
+    for title in ("HITId", "WorkerId", "AssignmentStatus", "Reject", "Input.", "Answer.")
+}
 
 
 def from_table(table: Table) -> Export | None:
+    table = replace(table, header=list(map(_as_mturk_spells, table.header)))
     header = table.header
     has_answers = any(title.startswith("Answer.") for title in header)
     if "WorkerId" not in header or not (has_answers or "AssignmentStatus" in header):
@@ -37,6 +44,12 @@ def from_table(table: Table) -> Export | None:
         questions=[title for title in table.header if title.startswith("Answer.")],
         left_out=left_out,
     )
+
+
+def _as_mturk_spells(title: str) -> str:
+    """A spreadsheet or a script may have changed the case or the spacing of the titles."""
+    kind, dot, rest = title.partition(".")
+    return _OWN_TITLES.get(column_key(kind + dot), kind + dot) + rest
 
 
 def _rejection(row: dict[str, str]) -> str | None:

@@ -10,7 +10,6 @@ from vvb_core.analysis.agreement.ratings_report import RatingsReport
 from vvb_core.errors import InputError
 from vvb_core.formats.text import is_utf8_or_packed
 from vvb_core.web.agreement.reading_controls import pick_models, show_controls, show_refusal
-from vvb_core.web.agreement.study_source import report_of_study, visible_studies  # noqa: F401
 from vvb_core.web.agreement.uploaded import UploadedRatings, saved_as
 from vvb_core.web.encoding_choice import encoding_selector
 from vvb_core.web.widgets import plain
