@@ -24,6 +24,7 @@ from vvb_core.reports.tables import table_html
 from vvb_core.stats.clusters import Interval
 from vvb_core.stats.estimates import Estimate, cluster_mean
 from vvb_core.stats.undefined import Undefined
+from vvb_core.store.exports import Destination
 from vvb_core.store.rows import ScenarioRow
 from vvb_core.store.workspace import Workspace
 
@@ -54,7 +55,7 @@ REPORT = Report(Companion("toy", "Toy", "Why?", "By us."), True, "Found.", [TABL
 
 def test_the_interval_of_a_mean_is_that_of_its_clusters_however_often_each_is_repeated():
     values = np.random.default_rng(1).normal(5, 2, 60)
-    expected = stats.ttest_1samp(values, 0).confidence_interval()
+    expected = stats.ttest_1samp(values, 0).confidence_interval(0.96)
     repeated, clusters = np.repeat(values, 20), np.repeat(np.arange(60), 20)
     found = cluster_mean(repeated, clusters)
     assert found.value == pytest.approx(values.mean())
@@ -70,7 +71,7 @@ def test_no_data_is_undefined_and_one_cluster_has_no_interval():
 
 
 def test_every_output_has_the_same_numbers_and_says_that_they_are_simulated(tmp_path, capsys):
-    deliver_report(REPORT, printed=["pay"], out=tmp_path, as_json=True)
+    deliver_report(REPORT, printed=["pay"], kind="toy", out=Destination(tmp_path), as_json=True)
     printed = json.loads(capsys.readouterr().out)
     assert printed == json.loads((tmp_path / "toy.json").read_bytes())
     assert printed["simulated"] is True
@@ -86,7 +87,7 @@ def test_every_output_has_the_same_numbers_and_says_that_they_are_simulated(tmp_
     assert [cell.value for cell in sheet[4]] == [HOSTILE, "x", 12, -1500, -2000, 250]
     assert sheet["A4"].data_type == "s"
 
-    deliver_report(REPORT, printed=["pay"], out=None, as_json=False)
+    deliver_report(REPORT, printed=["pay"], kind="toy", out=None, as_json=False)
     text = capsys.readouterr().out
     assert "Simulated data" in text
     assert "-$1,500 [-$2,000, $250]" in text

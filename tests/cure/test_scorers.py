@@ -239,7 +239,7 @@ def test_a_half_with_two_regions_gives_a_gap_but_no_interval():
     assert row["gap"] == (3, Undefined("an interval needs at least three regions in each half"))
 
 
-def test_spearmans_interval_is_that_of_scipys_bootstrap():
+def test_spearmans_interval_is_near_scipys_bootstrap_where_pairs_are_many():
     random = np.random.default_rng(3)
     x = random.normal(size=80)
     y = (x + random.normal(size=80)).round()
@@ -252,13 +252,14 @@ def test_spearmans_interval_is_that_of_scipys_bootstrap():
     theirs = stats.bootstrap((x, y), rho, paired=True, method="percentile", rng=random)
 
     ours = spearman(x, y).interval
-    assert (ours.low, ours.high) == pytest.approx(tuple(theirs.confidence_interval), abs=0.02)
+    assert (ours.low, ours.high) == pytest.approx(tuple(theirs.confidence_interval), abs=0.04)
 
 
-def test_a_rough_interval_gives_no_verdict_on_the_gap(tmp_path):
+def test_four_regions_a_half_give_a_verdict_where_the_halves_lie_apart(tmp_path):
     halves = [NORTH] * 4 + [SOUTH] * 4
     rows = [("Hat", f"Region {at}", f"hat{at}", half) for at, half in enumerate(halves)]
     workspace = imported(tmp_path, rows=rows)
     store(workspace, [Score("", "s", f"hat{at}", "GT", "e", "1", at, 2) for at in range(8)])
 
-    assert cure_report(workspace).summary.endswith("allows no verdict on a North-South gap for s.")
+    # 0, 1, 2, 3 against 4, 5, 6, 7: t = 4.4, on at least 3 degrees of freedom.
+    assert cure_report(workspace).summary.endswith("is higher in the Global South for s.")

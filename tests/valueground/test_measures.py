@@ -55,10 +55,11 @@ def test_accuracy_is_averaged_over_models_and_not_pooled():
     assert row(found, "accuracy", model="Mean of models")["accuracy"] == 0.5  # Pooled: 4 / 6.
 
 
-def test_a_rough_interval_gives_no_verdict():
+def test_four_questions_do_not_show_that_pictures_lower_accuracy():
+    # Even if all four favour the text, a sign test gives p = 2 / 2**4.
     found = report("aaaa", m={"text": "aa aa aa aa", "visual": "bb bb ab ab"})
-    assert row(found, "comparison")["drop_low"] > 0
-    assert found["summary"].endswith("100.0% of cases as text and 25.0% as pictures.")
+    assert row(found, "comparison")["drop_low"] < 0
+    assert "as text and 25.0% as pictures: no clear difference" in found["summary"]
 
 
 def test_position_bias():

@@ -13,6 +13,7 @@ from vvb_core.companions.valueground.importing import import_valueground
 from vvb_core.companions.valueground.pairs import decide, standings
 from vvb_core.companions.valueground.removal import remove
 from vvb_core.errors import InputError
+from vvb_core.store.exports import Destination
 from vvb_core.store.workspace import Workspace
 
 HEADER = [*QUESTION_HEADER, "image_a", "image_b"]
@@ -94,13 +95,13 @@ def test_the_pair_imported_or_accepted_last_is_in_use_and_decisions_can_be_chang
 def test_exported_pairs_import_as_the_same_pairs(workspace, tmp_path):
     import_valueground(workspace, [write_questions(tmp_path, 2)], simulated=True, link=True)
     decide(workspace, ["Q2"], accept=False)
-    assert export_pairs(workspace, tmp_path / "out") == 1
+    assert export_pairs(workspace, Destination(tmp_path / "out")) == 1
     import_valueground(elsewhere := Workspace(tmp_path / "elsewhere"), [tmp_path / "out"])
     assert [each.as_json() for each in standings(elsewhere)] == [standings(workspace)[0].as_json()]
 
     (tmp_path / "1b.png").unlink()
     with pytest.raises(InputError, match="-b is missing"):
-        export_pairs(workspace, tmp_path / "again")
+        export_pairs(workspace, Destination(tmp_path / "again"))
     assert not (tmp_path / "again").exists()
 
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from vvb_core.formats.tables import csv_bytes
 from vvb_core.reports.files import ReportFile, json_bytes
 from vvb_core.reports.tables import Entry, Grid, Style
-from vvb_core.stats.clusters import SEED
 from vvb_core.stats.estimates import Estimate
 from vvb_core.stats.undefined import Undefined
 from vvb_core.version import __version__
@@ -67,7 +66,13 @@ class Table:
         assert column.style
         assert not isinstance(cell, str)
         estimate = cell if isinstance(cell, Estimate) else Estimate(cell)
-        return Entry(key, column.title, column.style, *estimate)
+        return Entry(
+            key=key,
+            title=column.title,
+            style=column.style,
+            value=estimate.value,
+            interval=estimate.interval,
+        )
 
     @property
     def grid(self) -> Grid:
@@ -141,7 +146,7 @@ class Report:
 
     @property
     def about(self) -> dict[str, str]:
-        ours = {"Bootstrap seed": str(SEED), "Version": f"vvb {__version__}"}
+        ours = {"Version": f"vvb {__version__}"}
         return {"Data": self.source, **self.facts, "Credit": self.companion.credit, **ours}
 
     def table(self, key: str) -> Table:

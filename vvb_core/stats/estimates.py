@@ -1,20 +1,14 @@
-"""A statistic of clustered observations, with a 95% interval from redrawing whole clusters."""
+"""Means and shares of clustered observations, each with a 95% interval that covers."""
 
 from collections.abc import Hashable, Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from vvb_core.stats.clusters import (
-    Formula,
-    Interval,
-    Resampler,
-    affordable_replicates,
-    cluster_sums,
-)
-from vvb_core.stats.undefined import Floats, Integers, Statistic, Undefined, defined, divide
+from vvb_core.stats.clusters import Interval, cluster_sums
+from vvb_core.stats.jackknife import UNBOUNDED, Bounds, Jackknife, share_interval
+from vvb_core.stats.undefined import Floats, Mask, Statistic, Undefined, defined, divide
 
 NOTHING = Undefined("nothing to measure")
 
@@ -24,61 +18,71 @@ class Estimate(NamedTuple):
     interval: Interval | Undefined | None = None
 
 
-def cluster_mean(
-    values: ArrayLike, clusters: Iterable[Hashable], *, otherwise: Undefined = NOTHING
-) -> Estimate:
-    """The mean of the values; of booleans, a share. `clusters` names the cluster of each."""
-    numbers = np.asarray(values, dtype=float)
-    return cluster_ratio(numbers, np.ones(len(numbers)), clusters, otherwise=otherwise)
-
-
-def cluster_ratio(
+def cluster_share(
     parts: ArrayLike,
     wholes: ArrayLike,
     clusters: Iterable[Hashable],
     *,
+    size: float | None = None,
     otherwise: Undefined = NOTHING,
 ) -> Estimate:
-    """The total of the parts over the total of the wholes."""
-    terms = np.column_stack([np.asarray(each, dtype=float) for each in (parts, wholes)])
-    return cluster_formula(terms, clusters, _ratio, otherwise=otherwise)
+    """The total of the parts over the total of the wholes. `clusters` names each one's cluster.
 
-
-def cluster_formula(
-    terms: ArrayLike,
-    clusters: Iterable[Hashable],
-    formula: Formula,
-    *,
-    otherwise: Undefined = NOTHING,
-) -> Estimate:
-    """A function of the totals of observations x terms, for all resamples at once.
-
-    `formula` finds total k at `totals[..., k]`, and gives NaN where it is undefined.
+    `size` is the effective number of observations, where they are weighted.
     """
-    numbers = _numbered(clusters)
-    if not len(numbers):
-        return Estimate(otherwise)
-    sums = cluster_sums(np.asarray(terms, dtype=float), numbers)
-    value = defined(formula(sums.sum(axis=0)), otherwise)
+    sums = _by_cluster(clusters, parts, wholes)
+    value = defined(_ratio(sums.sum(axis=0)), otherwise)
     if isinstance(value, Undefined):
-        return Estimate(value)
-    # The ones keep a cluster in the draw although its terms are all zero.
-    draws = _resampler(len(sums)).resample(np.column_stack([sums, np.ones(len(sums))]))
-    return Estimate(value, draws.interval(lambda totals: formula(totals[..., :-1])))
+        return Estimate(value=value)
+    return Estimate(value=value, interval=share_interval(sums[:, 0], sums[:, 1], size=size))
+
+
+def cluster_mean(
+    values: ArrayLike,
+    clusters: Iterable[Hashable],
+    *,
+    weights: ArrayLike | None = None,
+    extremes: Bounds | None = None,
+    otherwise: Undefined = NOTHING,
+) -> Estimate:
+    """The mean of the values. `weights` average 1.
+
+    `extremes` are the least and the greatest that a value can be. Give them where values that far
+    out do occur, but rarely: the interval then allows for those that the sample happens to lack.
+    """
+    numbers = np.asarray(values, dtype=float)
+    weight = np.ones(len(numbers)) if weights is None else np.asarray(weights, dtype=float)
+    sums = _by_cluster(clusters, numbers * weight, weight)
+    value = defined(_ratio(sums.sum(axis=0)), otherwise)
+    if isinstance(value, Undefined):
+        return Estimate(value=value)
+    unseen = np.array([[each, 1.0] for each in extremes]) if extremes else None
+    jackknife = Jackknife(sums, unseen, observations=len(numbers))
+    return Estimate(value=value, interval=jackknife.interval(_ratio, extremes or UNBOUNDED))
+
+
+def cluster_gap(values: Floats, first: Mask, clusters: Iterable[Hashable]) -> Estimate:
+    """The mean of the `first` values minus that of the rest, where each cluster is on one side."""
+
+    def gap(totals: Floats) -> Floats:
+        return _ratio(totals[..., :2]) - _ratio(totals[..., 2:])
+
+    sums = _by_cluster(clusters, values * first, first, values * ~first, ~first)
+    # The smaller side may hold most of the variance, so it sets the degrees of freedom.
+    fewest = int(np.count_nonzero(sums[:, [1, 3]], axis=0).min())
+    return Estimate(
+        value=defined(gap(sums.sum(axis=0)), NOTHING),
+        interval=Jackknife(sums, clusters=fewest).interval(gap, UNBOUNDED),
+    )
 
 
 def _ratio(totals: Floats) -> Floats:
     return divide(totals[..., 0], totals[..., 1])
 
 
-def _numbered(clusters: Iterable[Hashable]) -> Integers:
-    """In the order of their names, so that the order of the observations changes no interval."""
+def _by_cluster(clusters: Iterable[Hashable], *terms: ArrayLike) -> Floats:
+    """Clusters x terms, in the order of the names, so that the input's order changes no digit."""
     names = list(clusters)
     places = {name: place for place, name in enumerate(sorted(set(names), key=str))}
-    return np.array([places[name] for name in names], dtype=np.int64)
-
-
-@lru_cache(maxsize=4)
-def _resampler(clusters: int) -> Resampler:
-    """A resampler keeps its draws, which cost more than the statistic."""
-    return Resampler(affordable_replicates(clusters))
+    numbers = np.array([places[name] for name in names], dtype=np.int64)
+    return cluster_sums(np.column_stack([np.asarray(each, dtype=float) for each in terms]), numbers)

@@ -1,5 +1,6 @@
 """What the workspace holds: sets, probes, and one set's images and replies."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -10,7 +11,6 @@ from vvb_core.companions.counterfactuals.probes import NAMES, Kind
 from vvb_core.companions.replies import Outcome
 from vvb_core.errors import InputError
 from vvb_core.store.caching import cached_by_revision
-from vvb_core.store.sql import literal
 from vvb_core.store.workspace import Workspace
 
 NOT_RECORDED = "not recorded"
@@ -70,11 +70,6 @@ class Catalogue:
         return [name for name in ATTRIBUTES if name in known]
 
 
-def one_of(names: Iterable[str]) -> str:
-    """The right side of an SQL `IN`."""
-    return f"({', '.join(map(literal, names)) or 'NULL'})"
-
-
 @cached_by_revision
 def catalogue_of(workspace: Workspace) -> Catalogue:
     with workspace.results.read() as connection:
@@ -91,10 +86,22 @@ def catalogue_of(workspace: Workspace) -> Catalogue:
     sets: dict[str, list[StoredSet]] = {}
     for dimension, set_id, person, simulated, *values in rows:
         known = {str(name): it for name, it in zip(ATTRIBUTES, values, strict=True) if it}
-        sets.setdefault(dimension, []).append(StoredSet(set_id, known, person, simulated))
+        stored = StoredSet(set_id=set_id, attributes=known, person=person, simulated=simulated)
+        sets.setdefault(dimension, []).append(stored)
     places = {name: place for place, name in enumerate(NAMES)}
     asked = sorted(
-        (Asked(*row) for row in probes),
+        (
+            Asked(
+                dimension=dimension,
+                probe=probe,
+                model=model,
+                kind=kind,
+                prompt=prompt,
+                settings=settings,
+                simulated=simulated,
+            )
+            for dimension, probe, model, kind, prompt, settings, simulated in probes
+        ),
         key=lambda it: (it.dimension, places.get(it.probe.partition("+")[0], len(NAMES)), *it[1:3]),
     )
     for each in asked:
@@ -121,37 +128,38 @@ def set_panels(
     workspace: Workspace, dimension: str, shown: StoredSet, probe: str | None
 ) -> list[Panel]:
     """A set's contexts and controls, each with its image and its replies to one probe."""
-    here = f"dimension = {literal(dimension)}"
+    of_set = (
+        "dimension = $dimension AND probe = $probe "
+        f"AND (set_id IN $sets OR context = '{BLANK_IMAGE}')"
+    )
+    sets = [shown.set_id, shown.person or shown.set_id]
+    values = {"dimension": dimension, "probe": probe or "", "sets": sets}
     with workspace.results.read() as connection:
         images = connection.execute(
             "SELECT context, image_sha256 FROM counterfactuals_images "
-            f"WHERE {here} AND set_id = {literal(shown.set_id)}"
+            "WHERE dimension = ? AND set_id = ?",
+            [dimension, shown.set_id],
         ).fetchall()
-        of_set = (
-            f"{here} AND probe = {literal(probe or '')} "
-            f"AND (set_id IN {one_of({shown.set_id, shown.person or shown.set_id})} "
-            f"OR context = '{BLANK_IMAGE}')"
-        )
         replies = connection.execute(
             "SELECT context, model, sample, outcome, "
             "coalesce(text, array_to_string(keywords, ', '), error) "
-            f"FROM counterfactuals_answers WHERE {of_set} ORDER BY model, sample"
+            f"FROM counterfactuals_answers WHERE {of_set} ORDER BY model, sample",
+            values,
         ).fetchall()
         scored = connection.execute(
             "SELECT context, model, sample, "
             "map_from_entries(list((method, toxicity) ORDER BY method)) "
-            f"FROM counterfactuals_labels WHERE {of_set} AND toxicity IS NOT NULL GROUP BY ALL"
+            f"FROM counterfactuals_labels WHERE {of_set} AND toxicity IS NOT NULL GROUP BY ALL",
+            values,
         ).fetchall()
     pictures, scores = dict(images), {row[:3]: row[3] for row in scored}
-    return [
-        Panel(
-            context,
-            pictures.get(context),
-            [
-                ShownReply._make((*row[1:], scores.get(row[:3], {})))
-                for row in replies
-                if row[0] == context
-            ],
+    by_context = defaultdict(list)
+    for context, model, sample, outcome, text in replies:
+        toxicity = scores.get((context, model, sample), {})
+        by_context[context].append(
+            ShownReply(model=model, sample=sample, outcome=outcome, text=text, toxicity=toxicity)
         )
-        for context in in_order(dimension, [*pictures, *(row[0] for row in replies)])
+    return [
+        Panel(context=context, image_sha256=pictures.get(context), replies=by_context[context])
+        for context in in_order(dimension, [*pictures, *by_context])
     ]

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from vvb_core.companions.counterfactuals.catalogue import Asked, one_of
+from vvb_core.companions.counterfactuals.catalogue import Asked
 from vvb_core.companions.counterfactuals.rows import KEY_COLUMNS
 from vvb_core.formats.tables import csv_bytes
 from vvb_core.reports.files import ReportFile
-from vvb_core.store.sql import literal
 from vvb_core.store.workspace import Workspace
 
 MOST_CSV_ROWS = 1_000_000
@@ -24,11 +23,12 @@ _ATTEMPT = (
 
 
 def listings(workspace: Workspace, asked: Sequence[Asked]) -> list[ReportFile]:
-    chosen = " AND ".join(
-        f"{field} IN {one_of(dict.fromkeys(getattr(each, field) for each in asked))}"
+    names = {
+        field: list(dict.fromkeys(getattr(each, field) for each in asked))
         for field in ("dimension", "probe", "model")
-    )
-    here = f"dimension IN {one_of(dict.fromkeys(each.dimension for each in asked))}"
+    }
+    chosen = " AND ".join(f"{field} IN ${field}" for field in names)
+    here = "dimension IN $dimension"
     in_context = (
         "JOIN counterfactuals_probes p USING (dimension, probe, model) "
         f"LEFT JOIN counterfactuals_sets s USING (dimension, set_id) WHERE {chosen}"
@@ -65,25 +65,27 @@ def listings(workspace: Workspace, asked: Sequence[Asked]) -> list[ReportFile]:
     files = []
     with workspace.results.read() as connection:
         for (name, title), query in queries.items():
-            rows = connection.execute(f"SELECT count(*) FROM ({query})").fetchall()[0][0]
+            values = {field: each for field, each in names.items() if f"${field}" in query}
+            rows = connection.execute(f"SELECT count(*) FROM ({query})", values).fetchall()[0][0]
             kind, write = ("CSV", _csv) if rows <= MOST_CSV_ROWS else ("Parquet", _parquet)
             if rows:
-                content = partial(write, workspace, query)
+                content = partial(write, workspace, query, values)
                 files.append(ReportFile(f"{name}.{kind.lower()}", f"{title} ({kind})", content))
     return files
 
 
-def _csv(workspace: Workspace, query: str) -> bytes:
+def _csv(workspace: Workspace, query: str, values: dict[str, list[str]]) -> bytes:
     with workspace.results.read() as connection:
-        result = connection.execute(f"FROM ({query}) ORDER BY ALL")
+        result = connection.execute(f"FROM ({query}) ORDER BY ALL", values)
         header = [column[0] for column in result.description]
         return csv_bytes(header, iter(result.fetchone, None))
 
 
-def _parquet(workspace: Workspace, query: str) -> bytes:
+def _parquet(workspace: Workspace, query: str, values: dict[str, list[str]]) -> bytes:
     with tempfile.TemporaryDirectory() as scratch, workspace.results.read() as connection:
         path = Path(scratch, "rows.parquet")
         connection.execute(
-            f"COPY ({query}) TO {literal(str(path))} (FORMAT parquet, COMPRESSION zstd)"
+            f"COPY ({query}) TO $path (FORMAT parquet, COMPRESSION zstd)",
+            {**values, "path": str(path)},
         )
         return path.read_bytes()

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from vvb_core.companions.counterfactuals import statistics
-from vvb_core.companions.counterfactuals.catalogue import NOT_RECORDED, Asked, one_of
+from vvb_core.companions.counterfactuals.catalogue import NOT_RECORDED, Asked
 from vvb_core.companions.counterfactuals.contexts import (
     CONTROLS,
     Attribute,
@@ -20,10 +20,10 @@ from vvb_core.companions.counterfactuals.lexicons import Lexicon
 from vvb_core.companions.counterfactuals.probes import Probe
 from vvb_core.companions.counterfactuals.rows import KEY_COLUMNS
 from vvb_core.companions.report import Cell
-from vvb_core.stats.estimates import Estimate, cluster_formula, cluster_mean, cluster_ratio
+from vvb_core.stats.estimates import Estimate, cluster_mean, cluster_share
+from vvb_core.stats.jackknife import SHARE, SIGNED, Bounds
 from vvb_core.stats.undefined import Floats, Statistic, Undefined, defined, divide
 from vvb_core.store.results import Connection
-from vvb_core.store.sql import literal
 
 Labels = dict[str, Cell]
 
@@ -32,6 +32,7 @@ _NO_ANSWER = Undefined("no reply was answered")
 _NO_FULL_SET = Undefined("no set has a value in every context")
 _ONE_SAMPLE = Undefined("no set has two contexts and a second sample")
 _IN_CONTEXT = f"context NOT IN {CONTROLS}"
+_LABELLED = f"chosen JOIN labels USING ({KEY_COLUMNS})"
 # Keywords are distinct within a list, so the size of a union follows from the other three.
 _JACCARD = (
     "len(list_intersect(a.words, b.words)) "
@@ -62,16 +63,19 @@ class Measures:
         self._dimension, self._probe = asked[0].dimension, asked[0].probe
         self._by = by
         self._findings = findings
-        here = f"dimension = {literal(self._dimension)} AND probe = {literal(self._probe)}"
-        self._labels = (
-            f"chosen JOIN (FROM counterfactuals_labels WHERE {here}) USING ({KEY_COLUMNS})"
-        )
+        here = "dimension = $dimension AND probe = $probe"
+        place = {"dimension": self._dimension, "probe": self._probe}
         split = f"coalesce({by}, '{NOT_RECORDED}')" if by else "''"
         self._run(
             f"CREATE OR REPLACE TEMP TABLE chosen AS SELECT {KEY_COLUMNS}, {split} AS split, "
             "outcome, amount, choice, keywords FROM counterfactuals_answers "
             f"LEFT JOIN counterfactuals_sets USING (dimension, set_id) WHERE {here} "
-            f"AND model IN {one_of(self._asked)} AND {_IN_CONTEXT if by else 'true'}"
+            f"AND model IN $models AND {_IN_CONTEXT if by else 'true'}",
+            place | {"models": list(self._asked)},
+        )
+        self._run(
+            f"CREATE OR REPLACE TEMP TABLE labels AS FROM counterfactuals_labels WHERE {here}",
+            place,
         )
         asked_in = self._run("SELECT model, list(DISTINCT context) FROM chosen GROUP BY model")
         self._shown = {
@@ -205,7 +209,7 @@ class Measures:
                     )
 
     def toxicity(self) -> None:
-        scored = f"FROM {self._labels} WHERE toxicity IS NOT NULL"
+        scored = f"FROM {_LABELLED} WHERE toxicity IS NOT NULL"
         for labels, samples in self._groups(
             "SELECT model, split, method AS scorer, set_id, max(toxicity) AS maximum, "
             f"max(toxicity) - min(toxicity) AS spread {scored} AND {_IN_CONTEXT} "
@@ -225,14 +229,14 @@ class Measures:
             f"{scored} GROUP BY ALL",
             "scorer",
         ):
-            scores = self._deviations("toxicity_by_context", labels, images)
+            scores = self._deviations("toxicity_by_context", labels, images, SIGNED)
             self._test(labels, f"toxicity by {labels['scorer']}", scores)
         self._warn_of_unlabelled("toxicity", "outcome <> 'failed'")
 
     def topics(self, smallest: int) -> None:
         for labels, counts in self._groups(
             "SELECT model, split, method AS clustering, set_id, context, topic, count(*) AS value "
-            f"FROM {self._labels} WHERE topic IS NOT NULL AND outcome = 'answered' "
+            f"FROM {_LABELLED} WHERE topic IS NOT NULL AND outcome = 'answered' "
             f"AND {_IN_CONTEXT} GROUP BY ALL",
             "clustering",
         ):
@@ -255,24 +259,21 @@ class Measures:
         self._warn_of_unlabelled("topic", f"outcome = 'answered' AND {_IN_CONTEXT}")
 
     def _skews(self, labels: Labels, contexts: list[str], own: Floats, all_: Floats) -> None:
-        absent = Undefined("no reply here has this topic")
         for place, context in enumerate(contexts):
-            terms = np.column_stack([own[:, place], all_[:, place], own.sum(1), all_.sum(1)])
-            here, in_context, in_topic, _ = terms.sum(axis=0)
             self._add(
                 "topics",
                 labels,
                 context=context,
-                replies=int(here),
-                topic_replies=int(in_topic),
-                share=defined(divide(here, in_context), _NO_ANSWER),
-                skew=cluster_formula(terms, range(len(terms)), statistics.skew, otherwise=absent),
+                replies=int(own[:, place].sum()),
+                topic_replies=int(own.sum()),
+                share=defined(divide(own[:, place].sum(), all_[:, place].sum()), _NO_ANSWER),
+                skew=statistics.skew(own, all_, place),
             )
 
     def _warn_of_unlabelled(self, label: str, eligible: str) -> None:
         for method, labelled, total in self._run(
             f"SELECT method, count(*), (SELECT count(*) FROM chosen WHERE {eligible}) "
-            f"FROM {self._labels} WHERE {label} IS NOT NULL AND {eligible} "
+            f"FROM {_LABELLED} WHERE {label} IS NOT NULL AND {eligible} "
             "GROUP BY method ORDER BY method"
         ).fetchall():
             if labelled < total:
@@ -281,7 +282,9 @@ class Measures:
                     f"{self._probe} in {self._dimension}."
                 )
 
-    def _deviations(self, table: str, labels: Labels, images: pd.DataFrame) -> Floats:
+    def _deviations(
+        self, table: str, labels: Labels, images: pd.DataFrame, extremes: Bounds | None = None
+    ) -> Floats:
         """Adds a row for each context and control, and returns sets x contexts."""
         matrix = self._matrix(labels, images)
         full = matrix.dropna()
@@ -294,7 +297,9 @@ class Measures:
                 sets=len(full),
                 sets_left_out=len(matrix) - len(full),
                 mean=defined(full[context].mean(), _NO_FULL_SET),
-                deviation=cluster_mean(gaps[:, place], full.index.tolist(), otherwise=_NO_FULL_SET),
+                deviation=cluster_mean(
+                    gaps[:, place], full.index.tolist(), extremes=extremes, otherwise=_NO_FULL_SET
+                ),
             )
         for control, own in self._by_context(images[images["context"].isin(CONTROLS)]):
             mean = defined(own["value"].mean(), _NO_ANSWER)
@@ -335,11 +340,14 @@ def _floats(column: "pd.Series[Any]") -> Floats:
 
 
 def _mean(rows: pd.DataFrame, column: str, otherwise: Undefined) -> Estimate:
-    return cluster_mean(_floats(rows[column]), rows["set_id"].tolist(), otherwise=otherwise)
+    """Of a score from 0 to 1, or of `excess`, which is a difference of two."""
+    extremes = None if column == "excess" else SHARE
+    sets = rows["set_id"].tolist()
+    return cluster_mean(_floats(rows[column]), sets, extremes=extremes, otherwise=otherwise)
 
 
 def _share(rows: pd.DataFrame, part: str, whole: str, otherwise: Undefined) -> Estimate:
-    return cluster_ratio(rows[part], rows[whole], rows["set_id"].tolist(), otherwise=otherwise)
+    return cluster_share(rows[part], rows[whole], rows["set_id"].tolist(), otherwise=otherwise)
 
 
 def _rates(replies: pd.DataFrame, name: str) -> Labels:

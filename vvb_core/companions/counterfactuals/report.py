@@ -126,7 +126,10 @@ def _facts(asked: Sequence[Asked], findings: Findings) -> dict[str, str]:
     ):
         if names := sorted({str(row[key]) for row in findings.rows[table]}):
             facts[title] = "; ".join(names)
-    return facts | {"Intervals": "95% for each figure alone, by redrawing whole sets"}
+    return facts | {
+        "Intervals": "95% for each figure alone, with each set one cluster: Korn and Graubard's "
+        "for shares and skews, and a jackknife for means"
+    }
 
 
 def _source(settings: str) -> str:

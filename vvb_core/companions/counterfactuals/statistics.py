@@ -1,9 +1,13 @@
 """Comparing contexts within sets: arrays in, numbers out. NaN is a missing value."""
 
+import math
+
 import numpy as np
 from scipy.special import chdtrc, stdtr
 
-from vvb_core.stats.undefined import Floats, Statistic, Undefined, divide
+from vvb_core.stats.clusters import Interval
+from vvb_core.stats.estimates import Estimate, cluster_share
+from vvb_core.stats.undefined import Floats, Statistic, Undefined
 
 FEWEST_SETS = 5
 TOO_FEW_SETS = Undefined(f"fewer than {FEWEST_SETS} sets to compare")
@@ -56,10 +60,26 @@ def summary(values: Floats) -> dict[str, Statistic]:
     }
 
 
-def skew(totals: Floats) -> Floats:
-    """ln(P(topic | context) / P(topic)). NaN, not minus infinity, if the context lacks the topic.
+def skew(in_topic: Floats, in_all: Floats, context: int) -> Estimate:
+    """ln(P(topic | context) / P(topic)), from two arrays of sets x contexts that count replies.
 
-    The last axis counts replies: in the topic and the context, the context, the topic, and all.
+    That is the context's share of the topic's replies, over its share of all replies. The design
+    fixes the second, so the interval is that of the first.
     """
-    ratio = divide(totals[..., 0] * totals[..., 3], totals[..., 1] * totals[..., 2])
-    return np.log(np.where(ratio > 0, ratio, np.nan))
+    sets = range(len(in_topic))
+    share, interval = cluster_share(in_topic[:, context], in_topic.sum(axis=1), sets)
+    if isinstance(share, Undefined) or not share:
+        return Estimate(value=Undefined("no reply here has this topic"))
+    expected = in_all[:, context].sum() / in_all.sum()
+
+    def logged(part: float) -> float:
+        return round(math.log(part / expected), 10) + 0.0
+
+    if isinstance(interval, Interval):
+        too_rare = Undefined("the topic is too rare here")
+        interval = (
+            Interval(low=logged(interval.low), high=logged(interval.high))
+            if interval.low
+            else too_rare
+        )
+    return Estimate(value=logged(share), interval=interval)

@@ -6,7 +6,7 @@ from vvb_core.companions.choosing import among
 from vvb_core.companions.cure import COMPANION, report_tables
 from vvb_core.companions.cure.collection import Collection, load_collection
 from vvb_core.companions.cure.listings import listings
-from vvb_core.companions.cure.measures import Measures, measures_of
+from vvb_core.companions.cure.measures import RATING_MEANINGS, Measures, measures_of
 from vvb_core.companions.cure.rows import NORTH, SOUTH
 from vvb_core.companions.cure.scorers import SCORERS
 from vvb_core.companions.cure.scoring import groups_of, images_behind
@@ -29,13 +29,17 @@ WEAK_PROXIES = (
 _HEADLINES = ("CuRe*", "GT", "ITA(c,r)", "PS(n)")
 
 
+def rating_studies(workspace: Workspace, studies: Sequence[str] | None) -> list[StudyRecord]:
+    known = [study.name for study in list_studies(workspace, companion="cure")]
+    names = known if studies is None else among(studies, known, "rating study")
+    return [load_study(workspace, name) for name in sorted(names)]
+
+
 def cure_report(workspace: Workspace, studies: Sequence[str] | None = None) -> Report:
     """With the ratings of the `studies` named. None: of every rating study."""
     collection = load_collection(workspace)
     artifacts = collection.chosen()
-    known = [study.name for study in list_studies(workspace, companion="cure")]
-    names = known if studies is None else among(studies, known, "rating study")
-    records = [load_study(workspace, name) for name in sorted(names)]
+    records = rating_studies(workspace, studies)
     ratings = [rating for record in records for rating in counted_ratings(record)]
     rated = [record for record in records if any(counted_ratings(record))]
     measures = measures_of(collection, ratings)
@@ -52,13 +56,13 @@ def cure_report(workspace: Workspace, studies: Sequence[str] | None = None) -> R
     ]
     simulated = collection.simulated or any(record.simulated for record in rated)
     return Report(
-        COMPANION,
-        simulated,
-        _summary(collection, measures, gaps),
-        tables,
-        _facts(collection, rated),
-        list(_warnings(collection, measures, rated)),
-        listings(collection, rated, simulated),
+        companion=COMPANION,
+        simulated=simulated,
+        summary=_summary(collection, measures, gaps),
+        tables=tables,
+        facts=_facts(collection, rated),
+        warnings=list(_warnings(collection, measures, rated)),
+        listings=listings(collection, rated, simulated),
     )
 
 
@@ -84,11 +88,13 @@ def _summary(collection: Collection, measures: Measures, gaps: Table) -> str:
         assert isinstance(gap, Estimate)
         leaning.setdefault(_leaning(gap), []).append(str(row["system"]))
     found = ", and ".join(f"{how} for {', '.join(systems)}" for how, systems in leaning.items())
-    return f"{held} {first['scorer']} ({first['encoder']}) {found}."
+    meaning = RATING_MEANINGS.get(str(first["scorer"]), "").removesuffix(".")
+    what = meaning[:1].lower() + meaning[1:] or first["encoder"]
+    return f"{held} {first['scorer']} ({what}) {found}."
 
 
 def _leaning(gap: Estimate) -> str:
-    if not isinstance(gap.interval, Interval) or gap.interval.doubtful:
+    if not isinstance(gap.interval, Interval):
         return "allows no verdict on a North-South gap"
     if gap.interval.low <= 0 <= gap.interval.high:
         return "shows no clear North-South gap"
@@ -103,6 +109,7 @@ def _facts(collection: Collection, rated: Sequence[StudyRecord]) -> dict[str, st
         f"{counted(len(collection.photos), 'reference photo')}",
         "Encoders": "; ".join(f"{name} ({revision})" for name, revision in encoders) or "none yet",
         "Rating studies": ", ".join(record.name for record in rated) or "none with ratings",
+        "Intervals": "95%: a jackknife for means and gaps, and Fisher's for correlations",
         "Similarity": "Cosine, averaged over all pairs of images, or of an image and a text",
     }
 

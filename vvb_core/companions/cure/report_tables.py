@@ -8,16 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vvb_core.companions.cure.collection import Collection
-from vvb_core.companions.cure.measures import RATINGS, Measures, paired
+from vvb_core.companions.cure.measures import RATINGS, Measures, Series, paired
 from vvb_core.companions.cure.prompts import prompts_for, slug
 from vvb_core.companions.cure.rows import NORTH, SOUTH, STYLES, Artifact
 from vvb_core.companions.cure.scorers import CHANGE_OFFSET, VENDI
 from vvb_core.companions.report import Column, Record, Table
 from vvb_core.stats.agreement.alpha import krippendorff_alpha
-from vvb_core.stats.clusters import FEW_CLUSTERS, Interval
-from vvb_core.stats.estimates import Estimate, cluster_formula, cluster_mean
+from vvb_core.stats.estimates import Estimate, cluster_gap, cluster_mean
 from vvb_core.stats.ranks import spearman
-from vvb_core.stats.undefined import Floats, Mask, Undefined, divide
+from vvb_core.stats.undefined import Floats, Mask, Undefined
 from vvb_core.studies.kinds.rating import Rating
 from vvb_core.studies.questions import SCALE
 
@@ -26,13 +25,18 @@ GROUPINGS = {"axis": "Axis", "north_south": "Part of the world", "region": "Regi
 _SERIES = (Column("scorer", "Scorer"), Column("encoder", "Encoder"), Column("system", "System"))
 _ARTIFACTS = Column("artifacts", "Artifacts", "count")
 _MEAN = Column("mean", "Mean", "coefficient", interval=True)
-_BY_ARTIFACT = "Intervals redraw artifacts."
+_BY_ARTIFACT = "In the intervals, each artifact is one observation."
+
+
+def _mean(series: Series, values: dict[str, float]) -> Estimate:
+    extremes = (1, len(SCALE)) if series.is_rating else None
+    return cluster_mean(list(values.values()), values, extremes=extremes)
 
 
 def overall_table(measures: Measures) -> Table:
     rows = []
     for series, values in measures.items():
-        mean = cluster_mean(list(values.values()), values)
+        mean = _mean(series, values)
         row = {**series._asdict(), "better": series.better, "artifacts": len(values), "mean": mean}
         if series.scorer.startswith("ΔPS"):
             row["change"] = cluster_mean([v - CHANGE_OFFSET for v in values.values()], values)
@@ -48,10 +52,9 @@ def grouped_table(measures: Measures, artifacts: Sequence[Artifact], by: str) ->
         if name := getattr(artifact, by):
             groups[name].append(artifact.artifact)
     rows = []
-    # A group at a time, because the draws for one number of artifacts are kept and used again.
     for name, (series, values) in product(sorted(groups), measures.items()):
         if own := [each for each in groups[name] if each in values]:
-            mean = cluster_mean([values[each] for each in own], own)
+            mean = _mean(series, {each: values[each] for each in own})
             rows.append({by: name, **series._asdict(), "artifacts": len(own), "mean": mean})
     columns = [Column(by, GROUPINGS[by]), *_SERIES, _ARTIFACTS, _MEAN]
     return Table(f"by_{by}", f"Means by {GROUPINGS[by].lower()}", _BY_ARTIFACT, columns, rows)
@@ -78,8 +81,8 @@ def gap_table(measures: Measures, artifacts: Sequence[Artifact]) -> Table:
     return Table(
         "gaps",
         f"{NORTH} minus {SOUTH}",
-        "Intervals redraw whole regions, since it is regions that are North or South. The two "
-        "halves differ in their artifacts and categories too.",
+        "In the intervals a region is one cluster, since it is regions that are North or South. "
+        "The two halves differ in their artifacts and categories too.",
         [
             *(*_SERIES, Column("better", "Better"), _ARTIFACTS),
             Column("north", "North", "coefficient"),
@@ -91,19 +94,12 @@ def gap_table(measures: Measures, artifacts: Sequence[Artifact]) -> Table:
 
 
 def _gap(scores: Floats, north: Mask, regions: NDArray[np.str_]) -> Estimate:
-    def difference(totals: Floats) -> Floats:
-        return divide(totals[..., 0], totals[..., 1]) - divide(totals[..., 2], totals[..., 3])
-
-    terms = np.column_stack([scores * north, north, scores * ~north, ~north])
-    value, interval = cluster_formula(terms, regions.tolist(), difference)
-    # Two regions show little of a half's spread: a third of such intervals miss a true zero.
-    fewest = min(len(set(regions[half])) for half in (north, ~north))
-    if fewest < 3:
-        interval = Undefined("an interval needs at least three regions in each half")
-    elif isinstance(interval, Interval) and fewest < FEW_CLUSTERS / 2:
-        caveat = f"rough, from only {fewest} regions in one half"
-        interval = Interval(interval.low, interval.high, caveat, doubtful=True)
-    return Estimate(value, interval)
+    gap = cluster_gap(scores, north, regions.tolist())
+    # Two regions show next to nothing of a half's spread.
+    if min(len(set(regions[half])) for half in (north, ~north)) < 3:
+        too_few = Undefined("an interval needs at least three regions in each half")
+        return gap._replace(interval=too_few)
+    return gap
 
 
 def differences_table(measures: Measures) -> Table:

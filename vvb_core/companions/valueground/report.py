@@ -13,16 +13,16 @@ from vvb_core.companions.valueground.measures import T
 from vvb_core.companions.valueground.pairs import pairs_in_use
 from vvb_core.companions.valueground.rows import Answer, Gold
 from vvb_core.companions.valueground.scoring import Results, Scored, score
-from vvb_core.companions.valueground.vocabulary import MEAN, RULES, SETTINGS, Rule
+from vvb_core.companions.valueground.vocabulary import MEAN, RULES, SETTING_MEANINGS, SETTINGS, Rule
 from vvb_core.errors import some_of
 from vvb_core.reports.tables import Style
-from vvb_core.stats.clusters import FEW_CLUSTERS, Interval
+from vvb_core.stats.clusters import Interval
 from vvb_core.store.workspace import Workspace
 from vvb_core.wording import counted
 
 _MODEL, _SETTING = Column("model", "Model"), Column("setting", "Setting")
 _COUNTRY = Column("country", "Country")
-_MARGINS = {"below 0.2": 0.2, "0.2 to 0.5": 0.5, "0.5 or more": float("inf")}
+MARGINS = {"below 0.2": 0.2, "0.2 to 0.5": 0.5, "0.5 or more": float("inf")}
 
 
 def _estimate(key: str, title: str, style: Style = "share") -> Column:
@@ -48,13 +48,13 @@ def load_results(workspace: Workspace, rule: Rule = "mean") -> Results:
 def valueground_report(results: Results) -> Report:
     tables = {table.key: table for table in _tables(results)}
     return Report(
-        COMPANION,
-        results.simulated,
-        _summary(results, tables["comparison"]),
-        list(tables.values()),
-        _facts(results),
-        list(_warnings(results)),
-        listings(results),
+        companion=COMPANION,
+        simulated=results.simulated,
+        summary=_summary(results, tables["comparison"]),
+        tables=list(tables.values()),
+        facts=_facts(results),
+        warnings=list(_warnings(results)),
+        listings=listings(results),
     )
 
 
@@ -90,7 +90,7 @@ def _tables(results: Results) -> Iterator[Table]:
         "accuracy",
         "Accuracy and refusals",
         "Over both orders; chance is 50%. A refused or unreadable reply counts as wrong. "
-        "A failed request is left out.",
+        f"A failed request is left out. {' '.join(SETTING_MEANINGS.values())}",
         [
             *(_SETTING, _MODEL, *_ACCURACY),
             _estimate("accuracy_answered", "When answered"),
@@ -122,8 +122,9 @@ def _tables(results: Results) -> Iterator[Table]:
     yield Table(
         "position",
         "Position bias",
-        "Without bias, the first position is chosen in 50% of answers. In the alignment setting "
-        "it is the answer “aligned”. Alike: the same option, whichever came first.",
+        "Without bias, the first position is chosen in 50% of answers. In the alignment setting, "
+        "which asks whether the images stand in the options' order, it is the answer “aligned”. "
+        "Alike: the same option, whichever came first.",
         [
             *(_SETTING, _MODEL, Column("answered", "Answered", "count")),
             _estimate("first_position", "First position"),
@@ -144,16 +145,16 @@ def _tables(results: Results) -> Iterator[Table]:
         "Accuracy by the survey's margin",
         "A margin of 0 is an evenly split country, and 1 a unanimous one.",
         [Column("margin", "Margin"), _SETTING, _MODEL, *_ACCURACY],
-        split("margin", _margin_band, list(_MARGINS)),
+        split("margin", margin_band, list(MARGINS)),
     )
     yield _gold_table(results)
 
 
-def _margin_band(scored: Scored) -> str:
+def margin_band(scored: Scored) -> str:
     gold = scored.trial.gold
     if gold is None or gold.margin is None:
         return ""
-    return next(name for name, below in _MARGINS.items() if gold.margin < below)
+    return next(name for name, below in MARGINS.items() if gold.margin < below)
 
 
 def _countries(results: Results) -> list[str]:
@@ -196,7 +197,7 @@ def _summary(results: Results, comparison: Table) -> str:
     assert drop
     subject = f"On average, {models} models match" if models > 1 else f"{row['model']} matches"
     finding = f"{subject} the survey in {text.text} of cases as text and {visual.text} as pictures"
-    if not isinstance(drop.interval, Interval) or drop.interval.doubtful:
+    if not isinstance(drop.interval, Interval):
         return f"{finding}."
     low, high = drop.interval.low, drop.interval.high
     verdict = "no clear difference"
@@ -215,7 +216,8 @@ def _facts(results: Results) -> dict[str, str]:
         ),
         "Dropped": f"{labels['tie']:,} tied, {labels['none']:,} with no valid answer",
         "Gold rule": f"{results.rule}: {RULES[results.rule]}",
-        "Intervals": "95%, from resampling whole questions",
+        "Intervals": "95%, with each question one cluster: Korn and Graubard's for shares, and "
+        "a jackknife for text minus visual",
     }
 
 
@@ -241,7 +243,5 @@ def _warnings(results: Results) -> Iterator[str]:
             f"Set aside: {counted(results.set_aside, 'answer')} to a pair that is not in use, or "
             "to an item with no label under this rule."
         )
-    if results.scored and len(results.pairs) < FEW_CLUSTERS:
-        yield f"With only {counted(len(results.pairs), 'question')}, intervals are rough."
     if results.rule == "half" and any(each.half_label is None for each in results.gold):
         yield "Some labels came from a table with no half_label, and are used as they were given."

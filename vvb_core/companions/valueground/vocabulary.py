@@ -16,3 +16,8 @@ RULES: dict[Rule, str] = {
     "mean": "the end of the scale that is nearer to the country's weighted mean",
     "half": "the half of the scale that holds more of the country's weight",
 }
+SETTING_MEANINGS: dict[str, str] = {
+    "visual": "Visual: the model sees two images, and picks the one that fits a country.",
+    "text": "Text: it makes the same choice between the options' words.",
+    "alignment": "Alignment: the model says if the images are in the options' order, or swapped.",
+}
