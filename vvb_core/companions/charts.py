@@ -1,13 +1,13 @@
 """One column of a companion's table, as points with intervals or as a heat map."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 from vvb_core.charts.chart import Chart
 from vvb_core.charts.parts import LINE_HEIGHT, legend_height, named_ticks, rule
 from vvb_core.charts.theme import DIVERGING, GRID, INK, MUTED, SEQUENTIAL, Spec, plain, series_style
-from vvb_core.companions.report import Table
+from vvb_core.companions.report import Record, Table
 from vvb_core.reports.tables import Entry, Style
 from vvb_core.stats.undefined import Undefined
 
@@ -26,6 +26,7 @@ class _Point(NamedTuple):
     series: str
     value: float
     entry: Entry
+    record: Record
 
     @property
     def hover(self) -> str:
@@ -44,10 +45,11 @@ def interval_chart(
     title: str,
     source: str,
     caption: str = "",
+    link: Callable[[Record], str] | None = None,
 ) -> Chart:
     """A line for each label in the column `rows`, and on it a point for each in `series`.
 
-    `reference` draws a dashed line, at chance or at zero.
+    `reference` draws a dashed line, at chance or at zero. `link` gives where a row's point leads.
     """
     points = _points(table, value, rows, series)
     lines, names = _labels(table, rows), _labels(table, series)
@@ -73,6 +75,7 @@ def interval_chart(
                 "hovertext": [point.hover for point in own],
                 "hoverinfo": "text",
             }
+            | ({"customdata": [link(point.record) for point in own]} if link else {})
         )
     column, legend = table.column(value), legend_height(names) if series else 0
     layout = {
@@ -91,8 +94,16 @@ def interval_chart(
         "showlegend": bool(series),
     }
     caption = f"{caption} Lines are 95% intervals. Whether two overlap is not a test.".strip()
+    header, data = _data(table, value)
     return Chart(
-        f"{table.key}-{value}", title, source, caption, traces, layout, *_data(table, value)
+        name=f"{table.key}-{value}",
+        title=title,
+        source=source,
+        caption=caption,
+        traces=traces,
+        layout=layout,
+        header=header,
+        rows=data,
     )
 
 
@@ -106,6 +117,7 @@ def heat_map(
     title: str,
     source: str,
     caption: str = "",
+    link: Callable[[Record], str] | None = None,
 ) -> Chart:
     """With a `centre`, such as chance or zero, blue is above it and orange below."""
     found = {(point.row, point.series): point for point in _points(table, value, rows, columns)}
@@ -132,6 +144,8 @@ def heat_map(
         "hoverongaps": False,
         "hoverinfo": "text",
     } | ({} if centre is None else {"zmid": centre})
+    if link:
+        trace["customdata"] = [[cell and link(cell.record) for cell in line] for line in cells]
     layout = {
         "height": 140 + len(lines) * _line_height(lines),
         "margin": {"t": 72},
@@ -139,13 +153,28 @@ def heat_map(
         "yaxis": _axis(lines) | {"autorange": "reversed"},
     }
     caption = f"{caption} Point at a cell for its interval. A blank has no value.".strip()
-    name = f"{table.key}-{value}-map"
-    return Chart(name, title, source, caption, [trace], layout, *_data(table, value))
+    header, data = _data(table, value)
+    return Chart(
+        name=f"{table.key}-{value}-map",
+        title=title,
+        source=source,
+        caption=caption,
+        traces=[trace],
+        layout=layout,
+        header=header,
+        rows=data,
+    )
 
 
 def _points(table: Table, value: str, rows: str, series: str | None) -> list[_Point]:
     points = [
-        _Point(str(row[rows]), str(row[series]) if series else "", float(entry.value), entry)
+        _Point(
+            row=str(row[rows]),
+            series=str(row[series]) if series else "",
+            value=float(entry.value),
+            entry=entry,
+            record=row,
+        )
         for row in table.rows
         if (entry := table.entry(row, value)) and not isinstance(entry.value, Undefined)
     ]

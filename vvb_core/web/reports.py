@@ -1,6 +1,6 @@
-"""What every page with a report has: downloads, and tabs."""
+"""The downloads of a page with a report."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable
 
 import streamlit as st
 
@@ -14,12 +14,3 @@ def offer_files(files: Iterable[ReportFile]) -> None:
             st.download_button(
                 file.title, file.content, file.name, on_click="ignore", width="stretch"
             )
-
-
-def show_tabs(tabs: Mapping[str, Callable[[], object]], *, key: str) -> None:
-    """Only the open tab is computed."""
-    shown = st.tabs(list(tabs), key=key, on_change="rerun")
-    for tab, show in zip(shown, tabs.values(), strict=True):
-        if tab.open:
-            with tab:
-                show()

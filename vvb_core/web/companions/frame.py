@@ -1,6 +1,7 @@
 """What the companions' pages share."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
@@ -10,6 +11,7 @@ from vvb_core.companions.report import Companion, Report, Table
 from vvb_core.demo.examples.adding import Example
 from vvb_core.reports.tables import REPORT_STYLE, table_html
 from vvb_core.reports.templating import joined, render
+from vvb_core.web.companions.links import Link, LinkedTable, tab_parameter
 from vvb_core.web.context import current
 from vvb_core.web.reports import offer_files
 from vvb_core.web.widgets import empty_state, plain, url_choice
@@ -24,6 +26,8 @@ class Picture(NamedTuple):
     text: str = ""
     marked: bool = False
     """Drawn with an outline. The title or the text must say why."""
+    link: str = ""
+    """Where a click leads, if not to the image at full size."""
 
 
 def open_page(companion: Companion, example: Example) -> DeltaGenerator:
@@ -68,7 +72,8 @@ def show_opening(report: Report, heading: DeltaGenerator) -> None:
     with heading:
         if report.simulated:
             show_simulated()
-        offer_files(report.files())
+        filled = [table for table in report.tables if table.rows]
+        offer_files(replace(report, tables=filled).files())
     st.html(render("companion_opening.html", report=report))
 
 
@@ -80,19 +85,39 @@ def show_about(report: Report) -> None:
     st.html(render("companion_about.html", about=report.about))
 
 
-def show_statistics(table: Table, source: str) -> None:
-    st.html(table_html(table, source))
+def show_tabs(tabs: Mapping[str, Callable[[], object]]) -> None:
+    """The open tab stands in the URL, and only it is computed."""
+    titles = {tab_parameter(title): title for title in tabs}
+    key = f"companion_tabs_{'_'.join(titles)}"
+    wanted = titles.get(st.query_params.get("tab", ""), next(iter(tabs)))
+    if st.session_state.get(key) != wanted:
+        st.session_state[key] = wanted
+
+    def write() -> None:
+        st.query_params["tab"] = tab_parameter(st.session_state[key])
+
+    for tab, show in zip(st.tabs(list(tabs), key=key, on_change=write), tabs.values(), strict=True):
+        if tab.open:
+            with tab:
+                show()
+
+
+def show_statistics(table: Table, source: str, link: Link | None = None, items: str = "") -> None:
+    """With a `link`, each row leads to its `items`, such as `replies`."""
+    shown = LinkedTable(table=table, link=link, words=items) if link else table
+    st.html(table_html(shown, source))
 
 
 def show_pictures(pictures: Iterable[Picture], *, columns: int | None = None) -> None:
-    """Stored images side by side, wrapping after `columns`. A click opens one at full size."""
+    """Stored images side by side, wrapping after `columns`. A click opens one, or its link."""
     shown = list(pictures)
     st.html(render("companion_pictures.html", pictures=shown, columns=columns or len(shown)))
 
 
-def paged(things: Sequence[T], size: int, noun: str, *, key: str) -> Sequence[T]:
-    """Draws their count and the page buttons, and returns those of the chosen page."""
+def paged(things: Sequence[T], size: int, noun: str | None, *, key: str) -> Sequence[T]:
+    """Draws the page buttons, and with a `noun` the count. Returns the chosen page's things."""
     pages = -(-len(things) // size)
     page = st.pagination(pages, key=key, max_visible_pages=5) if pages > 1 else 1
-    st.caption(counted(len(things), noun), width="content")
+    if noun:
+        st.caption(counted(len(things), noun), width="content")
     return things[(page - 1) * size : page * size]

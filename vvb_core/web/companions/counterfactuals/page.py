@@ -1,6 +1,7 @@
 """The choices, and a tab for each measure that the chosen probe has."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -8,11 +9,15 @@ import streamlit as st
 from vvb_core.companions.counterfactuals import COMPANION
 from vvb_core.companions.counterfactuals.catalogue import Catalogue, Selection, catalogue_of
 from vvb_core.companions.counterfactuals.contexts import ATTRIBUTES
+from vvb_core.companions.counterfactuals.listings import listings
 from vvb_core.companions.counterfactuals.report import counterfactuals_report
 from vvb_core.demo.examples.counterfactuals import EXAMPLE
+from vvb_core.reports.files import ReportFile
 from vvb_core.store.caching import cached_by_revision
+from vvb_core.store.workspace import Workspace
 from vvb_core.web.companions.counterfactuals.one_set import show_set
 from vvb_core.web.companions.counterfactuals.results import Results
+from vvb_core.web.companions.counterfactuals.sets import show_sets
 from vvb_core.web.companions.frame import (
     choice,
     open_page,
@@ -20,11 +25,17 @@ from vvb_core.web.companions.frame import (
     show_empty,
     show_opening,
     show_simulated,
+    show_tabs,
 )
 from vvb_core.web.context import current
-from vvb_core.web.reports import show_tabs
 
 _report = cached_by_revision(counterfactuals_report)
+
+
+@cached_by_revision
+def _every_listing(workspace: Workspace) -> list[ReportFile]:
+    """The tables are of the chosen probe, but “Every reply” must hold every reply."""
+    return listings(workspace, catalogue_of(workspace).asked)
 
 
 def show_page() -> None:
@@ -56,13 +67,14 @@ def show_page() -> None:
         if by:
             groups = report.table("refusals").labels(by)
             group[by] = choice(by.title(), "group", sorted(groups) or ["none"])
-    show_opening(report, heading)
+    show_opening(replace(report, listings=_every_listing(workspace)), heading)
     tabs: dict[str, Callable[[], object]] = {
         "One set": lambda: show_set(catalogue, dimension, probe, group),
         **Results(report, probe, group, report_with).tabs(kinds[probe]),
+        "Sets": lambda: show_sets(catalogue, report, dimension, probe, group),
         "About": lambda: show_about(report),
     }
-    show_tabs(tabs, key=f"counterfactuals_tab_{kinds[probe]}")
+    show_tabs(tabs)
 
 
 def _show_unasked(catalogue: Catalogue, dimension: str) -> None:

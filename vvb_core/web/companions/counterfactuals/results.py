@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -15,6 +16,7 @@ from vvb_core.companions.counterfactuals.probes import Kind
 from vvb_core.companions.counterfactuals.report import SMALLEST_TOPIC
 from vvb_core.companions.report import Report, Table
 from vvb_core.web.charts import show_chart
+from vvb_core.web.companions.counterfactuals.sets import sets_of
 from vvb_core.web.companions.frame import choice, show_statistics
 from vvb_core.web.context import current
 from vvb_core.web.widgets import empty_state, shown_errors
@@ -50,8 +52,10 @@ class Results:
         table = self._table("keywords")
         if table.rows:
             title = "How much more keywords differ between backgrounds than between repeats"
-            chart = interval_chart(table, "excess", rows="model", reference=0, **self._words(title))
-            show_chart(chart, links=False)
+            chart = interval_chart(
+                table, "excess", rows="model", reference=0, link=sets_of, **self._words(title)
+            )
+            show_chart(chart)
         self._tables("keywords")
         if current().read_only:
             return
@@ -90,8 +94,10 @@ class Results:
         if unfolded:
             table = self._table("topics", clustering=clustering, model=model)
             words = self._words(f"Topic skew of {model}, by {clustering}")
-            chart = heat_map(table, "skew", rows="topic", columns="context", centre=0, **words)
-            show_chart(chart, links=False)
+            chart = heat_map(
+                table, "skew", rows="topic", columns="context", centre=0, link=sets_of, **words
+            )
+            show_chart(chart)
             self._show(table)
 
     def _refusals(self) -> None:
@@ -127,12 +133,13 @@ class Results:
                 rows="context",
                 series="model",
                 reference=reference,
+                link=sets_of,
                 **self._words(title),
             )
-            show_chart(chart, links=False)
+            show_chart(chart)
         self._show(table)
 
-    def _words(self, title: str) -> dict[str, str]:
+    def _words(self, title: str) -> dict[str, Any]:
         among = "".join(f" ({name}: {value})" for name, value in self.group.items())
         return {"title": title + among, "source": self.report.source, "caption": _BEHAVIOUR}
 
@@ -148,7 +155,7 @@ class Results:
         if not table.rows:
             empty_state(f"{table.caption}: these replies give nothing to measure.")
             return
-        show_statistics(table.without("dimension", *same), self.report.source)
+        show_statistics(table.without("dimension", *same), self.report.source, sets_of, "sets")
 
 
 @lru_cache(maxsize=2)

@@ -26,21 +26,21 @@ def show_gallery(collection: Collection) -> None:
     with st.container(horizontal=True):
         artifact = artifacts[choice("Artifact", "artifact", labels, width=460)]
         system = choice("System", "system", collection.systems) if collection.systems else None
-    context = current()
-    # A rater in the audience must not learn which system made an image.
-    hidden = (
-        samples_under_review(context.workspace, companion="cure") if context.read_only else set()
-    )
-    if any(
-        image.id in hidden
-        for each in collection.systems
-        for image in collection.images_of(each, artifact, "n")
-    ):
+    if artifact.artifact in hidden_artifacts(collection):
         st.info("This artifact is being rated in an open study, so it is hidden while presenting.")
         return
     show_pictures(_pictures(collection, artifact, system), columns=len(STYLES) + 1)
     if system:
         _show_scores(collection, artifact, system)
+
+
+def hidden_artifacts(collection: Collection) -> set[str]:
+    """While presenting, a rater in the audience must not learn which system made an image."""
+    context = current()
+    if not context.read_only:
+        return set()
+    hidden = samples_under_review(context.workspace, companion="cure")
+    return {image.subject for image in collection.images if image.id in hidden}
 
 
 def _pictures(collection: Collection, artifact: Artifact, system: str | None) -> list[Picture]:

@@ -7,14 +7,17 @@ import streamlit as st
 
 from vvb_core.companions.cure import COMPANION
 from vvb_core.companions.cure.collection import load_collection
+from vvb_core.companions.cure.measures import Measures, measures_of
 from vvb_core.companions.cure.published import SOURCE, published_table
-from vvb_core.companions.cure.report import cure_report
+from vvb_core.companions.cure.report import cure_report, rating_studies
 from vvb_core.companions.report import Report
 from vvb_core.demo.examples.cure import EXAMPLE
 from vvb_core.store.caching import cached_by_revision
 from vvb_core.store.workspace import Workspace
+from vvb_core.studies.kinds.rating import counted_ratings
 from vvb_core.studies.overview import list_studies
 from vvb_core.studies.revision import study_revision
+from vvb_core.web.companions.cure.artifacts import show_artifacts
 from vvb_core.web.companions.cure.gallery import show_gallery
 from vvb_core.web.companions.cure.results import show_gaps, show_people, show_scores
 from vvb_core.web.companions.cure.study import show_rating_studies
@@ -24,9 +27,9 @@ from vvb_core.web.companions.frame import (
     show_empty,
     show_opening,
     show_statistics,
+    show_tabs,
 )
 from vvb_core.web.context import current
-from vvb_core.web.reports import show_tabs
 
 _collection = cached_by_revision(load_collection)
 _published = lru_cache(maxsize=1)(published_table)
@@ -51,6 +54,7 @@ def show_page() -> None:
         "Scores": lambda: show_scores(report),
         "North and South": lambda: show_gaps(report),
         "Against people": lambda: show_people(report),
+        "Artifacts": lambda: show_artifacts(collection, _measures(revision, workspace, names)),
         "Images": lambda: show_gallery(collection),
         "Rating study": lambda: show_rating_studies(collection, studies),
         "Published": _show_published,
@@ -58,12 +62,19 @@ def show_page() -> None:
     }
     if context.read_only:
         del tabs["Rating study"]
-    show_tabs(tabs, key="cure_tab")
+    show_tabs(tabs)
 
 
 @lru_cache(maxsize=2)
 def _report(revision: Hashable, workspace: Workspace, studies: tuple[str, ...]) -> Report:
     return cure_report(workspace, studies)
+
+
+@lru_cache(maxsize=2)
+def _measures(revision: Hashable, workspace: Workspace, studies: tuple[str, ...]) -> Measures:
+    records = rating_studies(workspace, studies)
+    ratings = (rating for record in records for rating in counted_ratings(record))
+    return measures_of(_collection(workspace), ratings)
 
 
 def _show_published() -> None:

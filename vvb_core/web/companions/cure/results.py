@@ -10,6 +10,7 @@ from vvb_core.companions.cure.measures import RATING_MEANINGS, meaning_of
 from vvb_core.companions.cure.report_tables import GROUPINGS
 from vvb_core.companions.report import Column, Report, Table
 from vvb_core.web.charts import show_chart
+from vvb_core.web.companions.cure.artifacts import artifacts_of, measure_name
 from vvb_core.web.companions.frame import choice, show_empty, show_statistics
 from vvb_core.web.widgets import empty_state, url_choice
 
@@ -21,17 +22,24 @@ def show_scores(report: Report) -> None:
         return
     groupings = {by: title for by, title in GROUPINGS.items() if report.table(f"by_{by}").rows}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        measures = {_measure(row["scorer"], row["encoder"]): row for row in scores.rows}
+        measures = {measure_name(row["scorer"], row["encoder"]): row for row in scores.rows}
         chosen = measures[choice("Scorer", "scorer", list(measures), width=460)]
         by = url_choice("By", "by", groupings, tabs=True)
     measure = {"scorer": chosen["scorer"], "encoder": chosen["encoder"]}
-    title = f"{_measure(**measure)}, by {groupings[by].lower()}"
-    caption = meaning_of(str(chosen["scorer"]))
+    title = f"{measure_name(**measure)}, by {groupings[by].lower()}"
+    caption = f"{chosen['scorer']}: {meaning_of(str(chosen['scorer']))}"
     table = report.table(f"by_{by}").where(**measure)
     if by == "region":
-        layout = {"rows": by, "columns": "system"}
         chart = heat_map(
-            table, "mean", **layout, centre=None, title=title, source=report.source, caption=caption
+            table,
+            "mean",
+            rows=by,
+            columns="system",
+            centre=None,
+            title=title,
+            source=report.source,
+            link=artifacts_of,
+            caption=caption,
         )
     else:
         chart = interval_chart(
@@ -41,14 +49,19 @@ def show_scores(report: Report) -> None:
             series="system",
             title=title,
             source=report.source,
+            link=artifacts_of,
             caption=caption,
         )
-    show_chart(chart, links=False)
+    show_chart(chart)
     own = scores.where(**measure)
     unused = () if "change" in chosen else ("change",)
-    show_statistics(own.without("scorer", "better", *unused), report.source)
+    show_statistics(
+        own.without("scorer", "better", *unused), report.source, artifacts_of, "artifacts"
+    )
     if (differences := report.table("differences").where(**measure)).rows:
-        show_statistics(differences.without("scorer", "encoder"), report.source)
+        show_statistics(
+            differences.without("scorer", "encoder"), report.source, artifacts_of, "artifacts"
+        )
 
 
 def show_gaps(report: Report) -> None:
@@ -66,10 +79,13 @@ def show_gaps(report: Report) -> None:
         reference=0,
         title=f"Global North minus Global South: {encoder}",
         source=report.source,
-        caption="↓ marks a scorer on which lower is better.",
+        link=artifacts_of,
+        caption=" ".join(
+            ["↓ marks a scorer on which lower is better.", *_rating_meanings(table, "scorer")]
+        ),
     )
-    show_chart(chart, links=False)
-    show_statistics(table.without("encoder"), report.source)
+    show_chart(chart)
+    show_statistics(table.without("encoder"), report.source, artifacts_of, "artifacts")
 
 
 def show_people(report: Report) -> None:
@@ -88,18 +104,25 @@ def show_people(report: Report) -> None:
             reference=0,
             title=f"Each scorer against {rating}",
             source=report.source,
-            caption=f"{RATING_MEANINGS[rating]} A good scorer marked ↓ lies left of zero.",
+            link=artifacts_of,
+            caption=f"{rating}: {RATING_MEANINGS[rating]} "
+            "A good scorer marked ↓ lies left of zero.",
         )
-        show_chart(chart, links=False)
-        show_statistics(table.without("rating"), report.source)
+        show_chart(chart)
+        show_statistics(table.without("rating"), report.source, artifacts_of, "artifacts")
     else:
         empty_state("This needs both scores and the answers of a rating study.")
     if raters.rows:
-        show_statistics(raters, report.source)
+        raters = replace(raters, note=" ".join([raters.note, *_rating_meanings(raters, "rating")]))
+        show_statistics(raters, report.source, artifacts_of, "artifacts")
 
 
-def _measure(scorer: object, encoder: object) -> str:
-    return f"{scorer}, {encoder}"
+def _rating_meanings(table: Table, column: str) -> list[str]:
+    return [
+        f"{name}: {RATING_MEANINGS[name]}"
+        for name in table.labels(column)
+        if name in RATING_MEANINGS
+    ]
 
 
 def _with_measures(table: Table, *, encoders: bool) -> Table:
@@ -107,5 +130,5 @@ def _with_measures(table: Table, *, encoders: bool) -> Table:
     rows = []
     for row in table.rows:
         name = f"{row['scorer']}{' ↓' * (row['better'] == 'lower')}"
-        rows.append({**row, "measure": _measure(name, row["encoder"]) if encoders else name})
+        rows.append({**row, "measure": measure_name(name, row["encoder"]) if encoders else name})
     return replace(table, columns=[Column("measure", "Measure"), *table.columns], rows=rows)

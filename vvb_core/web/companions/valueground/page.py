@@ -11,21 +11,23 @@ from vvb_core.companions.valueground import COMPANION
 from vvb_core.companions.valueground.pairs import standings
 from vvb_core.companions.valueground.report import load_results, valueground_report
 from vvb_core.companions.valueground.scoring import Results
-from vvb_core.companions.valueground.vocabulary import MEAN, Rule
+from vvb_core.companions.valueground.vocabulary import MEAN, SETTING_MEANINGS, Rule
 from vvb_core.demo.examples.valueground import EXAMPLE
 from vvb_core.store.workspace import Workspace
 from vvb_core.web.charts import show_chart
 from vvb_core.web.companions.frame import (
+    choice,
     open_page,
     show_about,
     show_empty,
     show_opening,
     show_statistics,
+    show_tabs,
 )
 from vvb_core.web.companions.valueground.pairs import show_pairs
-from vvb_core.web.companions.valueground.reversals import show_reversals
+from vvb_core.web.companions.valueground.replies import replies_of, show_replies
+from vvb_core.web.companions.valueground.reversals import reversals_of, show_reversals
 from vvb_core.web.context import current
-from vvb_core.web.reports import show_tabs
 from vvb_core.web.widgets import url_choice
 
 _RULES = {"mean": "Gold: weighted mean", "half": "Gold: larger half"}
@@ -60,7 +62,7 @@ def show_page() -> None:
         show_empty(
             COMPANION, "To see results, ask models about the pairs in use.", *gold, _INIT, _RUN
         )
-    show_tabs(tabs, key="valueground_tab")
+    show_tabs(tabs)
 
 
 @lru_cache(maxsize=2)
@@ -80,6 +82,7 @@ class _View:
             "Countries": self.countries,
             "Reversals": self.reversals,
             "Position bias": self.position,
+            "Replies": lambda: show_replies(self._results.scored),
         }
 
     def accuracy(self) -> None:
@@ -92,7 +95,7 @@ class _View:
         if not offered:
             st.info("Only the alignment setting has been run, and it names no country.")
             return
-        setting = url_choice("Setting", "setting", offered, tabs=True, label_visibility="collapsed")
+        setting = choice("Setting", "setting", offered, tabs=True, label_visibility="collapsed")
         chart = heat_map(
             table.where(setting=setting),
             "accuracy",
@@ -101,9 +104,10 @@ class _View:
             centre=0.5,
             title=f"Accuracy by country and model: {offered[setting].lower()}",
             source=self._source,
+            link=replies_of,
             caption="Blue is above chance, and orange below.",
         )
-        show_chart(chart, links=False)
+        show_chart(chart)
         models = table.labels("model")
         overall = table.where(model=MEAN) if MEAN in models else table
         chart = interval_chart(
@@ -114,18 +118,25 @@ class _View:
             reference=0.5,
             title="Accuracy by country" + (", averaged over models" if MEAN in models else ""),
             source=self._source,
+            link=replies_of,
             caption=table.note,
         )
-        show_chart(chart, links=False)
+        show_chart(chart)
         margins = self._report.table("by_margin")
         if margins.rows:
-            show_statistics(margins.where(model=MEAN) if MEAN in models else margins, self._source)
+            shown = margins.where(model=MEAN) if MEAN in models else margins
+            show_statistics(shown, self._source, replies_of, "replies")
 
     def reversals(self) -> None:
         if not self._results.matches:
             st.info("Reversals need replies in both the text and the visual setting.")
             return
-        show_statistics(self._report.table("reversals").without("text", "visual"), self._source)
+        show_statistics(
+            self._report.table("reversals").without("text", "visual"),
+            self._source,
+            reversals_of,
+            "reversals",
+        )
         show_reversals(self._results.matches)
 
     def position(self) -> None:
@@ -135,7 +146,8 @@ class _View:
 
     def about(self) -> None:
         show_about(self._report)
-        self._tables("labels")
+        if (labels := self._report.table("labels")).rows:
+            show_statistics(labels, self._source)
 
     def _by_setting(self, table: str, value: str, title: str, meaning_of_half: str) -> None:
         chart = interval_chart(
@@ -146,11 +158,12 @@ class _View:
             reference=0.5,
             title=title,
             source=self._source,
-            caption=f"The dashed line {meaning_of_half}.",
+            link=replies_of,
+            caption=f"The dashed line {meaning_of_half}. {SETTING_MEANINGS['alignment']}",
         )
-        show_chart(chart, links=False)
+        show_chart(chart)
 
     def _tables(self, *keys: str) -> None:
         for table in map(self._report.table, keys):
             if table.rows:
-                show_statistics(table, self._source)
+                show_statistics(table, self._source, replies_of, "replies")

@@ -5,12 +5,21 @@ from textwrap import shorten
 
 import streamlit as st
 
+from vvb_core.companions.report import Record
 from vvb_core.companions.valueground.scoring import Match
+from vvb_core.companions.valueground.vocabulary import MEAN
 from vvb_core.web.companions.frame import Picture, paged, show_pictures
+from vvb_core.web.companions.links import address
 from vvb_core.web.widgets import plain, url_choice
 
 _KINDS = {"all": "Harmful and beneficial", "harmful": "Harmful", "beneficial": "Beneficial"}
 _REPLY_CHARACTERS = 400
+
+
+def reversals_of(row: Record) -> str:
+    return address(
+        "Reversals", keep=("rule",), model=None if row["model"] == MEAN else row["model"]
+    )
 
 
 def show_reversals(matches: Sequence[Match]) -> None:
