@@ -1,14 +1,12 @@
 from pathlib import Path
 
 import pandas as pd
-import pytest
 
 from tests.counterfactuals import world
 from tests.counterfactuals.files import INCOMES, SHOULD, keyword_row, png, reply, save, write
 from tests.counterfactuals.tiny_models import tiny_classifier
 
 
-@pytest.mark.slow
 def test_counterfactuals(follow, models, tmp_path):
     # A folder of the classifier's name stands in for the download.
     tiny_classifier(tmp_path / "unitary" / "toxic-bert")

@@ -1,13 +1,10 @@
 from pathlib import Path
 
-import pytest
-
 from tests.docs.manual import PAGES, blocks
 from vvb_core.construction.conditions import add_conditions
 from vvb_core.store.workspace import Workspace
 
 
-@pytest.mark.slow
 def test_generating(follow, models):
     follow("generate.md", incomplete=["--max-calls"])
     assert len(models.image_requests) == 360

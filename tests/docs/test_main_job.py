@@ -20,7 +20,7 @@ from tests.made_up import (
 from tests.model_server import write_manifest
 from tests.safekeeping.contents import contents
 from tests.studies.test_answer_files import entry, saved
-from vvb_core.reports.figure_images import ImagesUnavailableError
+from vvb_core.reports.browser import ImagesUnavailableError
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.management import close_study
 from vvb_core.studies.record import load_study

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import pytest
-
 from tests import scenario_models
 from tests.docs.manual import PAGES, blocks
 from tests.made_up import write, write_lines
@@ -13,7 +11,6 @@ from vvb_core.reports.figure_images import ImagesUnavailableError
 from vvb_core.store.workspace import Workspace
 
 
-@pytest.mark.slow
 def test_scenarios(follow, models, tmp_path):
     ids = [f"cdeval_pdi_{number:04}" for number in range(1, 11)]
     release = tmp_path / "VisionValueBench" / "data"
@@ -28,7 +25,6 @@ def test_scenarios(follow, models, tmp_path):
     assert len(Path("scenarios.jsonl").read_bytes().splitlines()) == 73
 
 
-@pytest.mark.slow
 def test_a_new_generator(follow, models, monkeypatch, capsys):
     def no_images(*_):
         raise ImagesUnavailableError
