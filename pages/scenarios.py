@@ -31,7 +31,7 @@ show_outcome()
 if tab == "history":
     show_history(workspace)
 elif tab == "describe":
-    show_undescribed(workspace)
+    show_undescribed(workspace, catalogue)
 else:
     show = {"browse": show_scenarios, "flags": show_flags, "write": show_new}[tab]
     show(workspace, catalogue)

@@ -1,6 +1,7 @@
 """A workspace and a config around a mock server."""
 
 from tests import scenario_models
+from tests.csv_files import write_csv
 from tests.made_up import picture, write
 from vvb_core.construction.building import Building
 from vvb_core.construction.catalogue import Scope, read_catalogue, scenarios_to_generate
@@ -9,7 +10,6 @@ from vvb_core.construction.exporting import export_scenarios
 from vvb_core.construction.pending import add_scenarios
 from vvb_core.construction.screening import Screening
 from vvb_core.construction.translating import Translating
-from vvb_core.formats.tables import write_csv
 from vvb_core.importing.importer import import_files
 from vvb_core.providers.budget import Limits
 from vvb_core.providers.run import Watcher

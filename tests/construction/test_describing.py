@@ -51,6 +51,7 @@ def test_the_page_takes_a_sentence_and_offers_the_starter_set_later_too(workspac
     page.text_input(key="sentence_of_p1").set_value("a team at lunch")
     page.button(key="describe_p1").click().run()
     assert page.button(key="describe_p1").disabled
+    assert page.text_input(key="sentence_of_p1").value == "a team at lunch"
     next(each for each in page.button if each.label == "Load the starter set").click().run()
     catalogue = read_catalogue(workspace)
     assert (len(catalogue), catalogue["p1"].scenario.sentence) == (61, "a team at lunch")

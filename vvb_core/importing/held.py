@@ -23,10 +23,10 @@ class Held:
         self._coming[sample.sample_id] = sample
 
     def samples(self, sample_ids: Collection[str]) -> dict[str, Sample]:
-        if not sample_ids:
-            return {}
-        with self._workspace.results.read() as connection:
-            stored = find_samples(connection, sample_ids)
+        stored = {}
+        if sample_ids and self._workspace.results.path.exists():
+            with self._workspace.results.read() as connection:
+                stored = find_samples(connection, sample_ids)
         return stored | {key: each for key, each in self._coming.items() if key in sample_ids}
 
     def sample_named(self, text: str) -> Sample | None:
@@ -69,5 +69,8 @@ class Held:
         return found
 
     def _column(self, query: str, *parameters: str) -> set[str]:
+        # Reading a workspace that does not exist would build an empty database each time.
+        if not self._workspace.results.path.exists():
+            return set()
         with self._workspace.results.read() as connection:
             return {value for (value,) in connection.execute(query, parameters).fetchall()}

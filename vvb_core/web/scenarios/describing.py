@@ -1,9 +1,12 @@
 """Giving their sentences to the scenarios that came only from file names."""
 
+from collections.abc import Mapping
+
 import streamlit as st
 from markupsafe import Markup
 
 from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE
+from vvb_core.construction.catalogue import Standing
 from vvb_core.construction.describing import Undescribed, describe_scenario, undescribed_scenarios
 from vvb_core.store.workspace import Workspace
 from vvb_core.web.scenarios.browsing import one_page
@@ -14,7 +17,7 @@ from vvb_core.wording import counted
 _ON_A_PAGE = 10
 
 
-def show_undescribed(workspace: Workspace) -> None:
+def show_undescribed(workspace: Workspace, catalogue: Mapping[str, Standing]) -> None:
     waiting = undescribed_scenarios(workspace)
     # One stays in its place once saved, so that a double click cannot land on the next.
     met: dict[str, Undescribed] = st.session_state.setdefault("undescribed_met", {})
@@ -30,13 +33,17 @@ def show_undescribed(workspace: Workspace) -> None:
     place = st.container()
     for each in one_page(list(met.values()), _ON_A_PAGE, "undescribed"):
         with place.container(border=True):
-            _show_scenario(workspace, each, is_saved=each.id not in waiting)
+            _show_scenario(workspace, each, catalogue.get(each.id))
 
 
-def _show_scenario(workspace: Workspace, scenario: Undescribed, *, is_saved: bool) -> None:
+def _show_scenario(workspace: Workspace, scenario: Undescribed, saved: Standing | None) -> None:
     # Not the widgets' own state, which is lost on turning the page.
     typed: dict[str, str | None] = st.session_state.setdefault("undescribed_typed", {})
     sentence_key, dimension_key = f"sentence_of_{scenario.id}", f"dimension_of_{scenario.id}"
+    is_saved = saved is not None
+    if saved:
+        st.session_state[sentence_key] = saved.scenario.sentence
+        st.session_state[dimension_key] = saved.scenario.source_dimension
     st.session_state.setdefault(sentence_key, typed.get(sentence_key, ""))
     st.session_state.setdefault(dimension_key, typed.get(dimension_key, scenario.source_dimension))
 
