@@ -119,7 +119,8 @@ def test_any_two_judges_stand_side_by_side_and_link_to_their_own_images(workspac
     assert [each["r"][0] for each in chart.traces if "name" in each] == pytest.approx(
         [-2 / 6, 1 / 6]
     )
-    assert "the 7 images that all were given" in chart.scope
+    for name in ("radar", "cdf", "matched", "heat-map"):
+        assert "the 7 images that all" in VIEWS[name].draw(read_choices(workspace, query)).scope
 
 
 def test_the_same_method_of_two_evaluations_is_told_apart_in_every_name(workspace, vvb, tmp_path):

@@ -18,7 +18,9 @@ _PLOT, _TOP, _AXIS_ROOM = 290, 92, 52
 _LEAST_REACH = 0.3
 
 
-def cdf_chart(subject: Subject, rows: Sequence[Shift], *, approximate_noise: bool = False) -> Chart:
+def cdf_chart(
+    subject: Subject, rows: Sequence[Shift], *, scope: str = "", approximate_noise: bool = False
+) -> Chart:
     """A curve for each contrast and judge, and a dotted one for its noise floor."""
     judges = parts.judges_of(rows)
     shifts: dict[tuple[Contrast, Judge], list[Shift]] = {}
@@ -66,10 +68,11 @@ def cdf_chart(subject: Subject, rows: Sequence[Shift], *, approximate_noise: boo
         if approximate_noise
         else "found by swapping the two conditions at random within each scenario"
     )
+    key = f"Dotted: what sampling noise alone would give, {found}." if floors else ""
     return subject.chart(
         f"shifts-cdf-{'-'.join(map(parts.file_stem, judges))}",
         f"How far scores move, under {' and '.join(each.title for each in judges)}",
-        scope=f"Dotted: what sampling noise alone would give, {found}." if floors else "",
+        scope=f"{key} {scope}".strip(),
         caption=(
             "Each step is one system on one dimension; undefined changes are left out. The sooner "
             "a curve rises, the less that contrast moves the scores. A curve that stays on its "

@@ -38,7 +38,7 @@ def matched_chart(subject: Subject, rows: Sequence[Shift], *, scope: str = "") -
 
 
 def refinement_chart(
-    subject: Subject, rows: Sequence[Refinement], profiles: Sequence[Profile]
+    subject: Subject, rows: Sequence[Refinement], profiles: Sequence[Profile], *, scope: str
 ) -> Chart:
     """`profiles` has both systems of each pair, on the conditions that the pair pools."""
     whole = {(row.system, row.judge, row.dimension, row.conditions): row for row in profiles}
@@ -55,7 +55,7 @@ def refinement_chart(
     return subject.chart(
         "shifts-refinement",
         "What prompt rewriting changes",
-        scope="",
+        scope=scope,
         caption=(
             "Each pair pools the conditions that both systems have, over the scenarios that both "
             "have under all of them."

@@ -103,7 +103,12 @@ def _cdf(c: Choices) -> Chart:
     shifts = (row for each in c.contrasts for row in c.analysis.shifts_with_noise(each))
     rows = [row for row in shifts if row.judge == c.judge and row.system in c.systems]
     published = c.analysis.source.kind == "published"
-    return cdf_chart(subject_of(c.analysis), rows, approximate_noise=published)
+    return cdf_chart(
+        subject_of(c.analysis),
+        rows,
+        scope=c.analysis.describe_images(),
+        approximate_noise=published,
+    )
 
 
 def _refinement(c: Choices) -> Chart:
@@ -111,7 +116,9 @@ def _refinement(c: Choices) -> Chart:
     rows = [row for row in c.analysis.refinements() if row.pooled and row.system in systems]
     pools = {row.system: {row.bare: row.conditions, row.system: row.conditions} for row in rows}
     profiles = [row for pool in pools.values() for row in c.analysis.profiles(pool)]
-    return refinement_chart(subject_of(c.analysis), rows, profiles)
+    return refinement_chart(
+        subject_of(c.analysis), rows, profiles, scope=c.analysis.describe_images()
+    )
 
 
 def _rules(c: Choices) -> Chart:
