@@ -1,9 +1,12 @@
 """How long a study's full report takes, from its database to every table, in a warm process.
 
 python -m benchmarks.agreement_speed
+
+Exits 1 if the report of up to 100 images takes a second or more.
 """
 
 import statistics
+import sys
 import tempfile
 import time
 
@@ -47,8 +50,9 @@ def measure(design, scenarios):
         f"answers: median {statistics.median(seconds):.2f} s, slowest {max(seconds):.2f} s "
         f"of {RUNS}; every export a further {exports:.2f} s"
     )
+    return design.images <= 100 and statistics.median(seconds) >= 1
 
 
 if __name__ == "__main__":
-    for study in STUDIES:
-        measure(*study)
+    too_slow = [measure(*study) for study in STUDIES]
+    sys.exit(int(any(too_slow)))
