@@ -7,7 +7,7 @@ from tests.docs.manual import PAGES, blocks
 from tests.made_up import write, write_lines
 from tests.stripes import judge, painted
 from vvb_core.construction.choosing import select
-from vvb_core.reports.figure_images import ImagesUnavailableError
+from vvb_core.reports.browser import ImagesUnavailableError
 from vvb_core.store.workspace import Workspace
 
 
