@@ -184,7 +184,7 @@ def test_the_study_commands_work_for_ratings(workspace, vvb, tmp_path):
         ("R2", "Japan"),
     ]
     assert "?region=Costa+Rica\tCosta Rica" in open_links
-    assert status.startswith("Closed. CuRe's ratings of 6 images")
+    assert status.startswith("Closed. Ratings of 6 images")
     assert "R1 Costa Rica finished 2/2 0.0 0, 0, 0, 6, 0" in " ".join(status.split())
     with (tmp_path / "answers.csv").open(encoding="utf-8", newline="") as file:
         rows = [row for row in csv.DictReader(file) if row["kind"] == "likeness"]

@@ -10,13 +10,12 @@ from vvb_core.analysis.agreement.pilots import (
     USUAL_GAP,
     USUAL_LEAD_CORRELATION,
     Pilot,
-    planned_correlation,
 )
 from vvb_core.analysis.study_drafts import Comparison
 from vvb_core.benchmark.dimensions import DIMENSIONS
 from vvb_core.errors import InputError
 from vvb_core.stats.agreement import power
-from vvb_core.stats.undefined import Integers
+from vvb_core.stats.undefined import Integers, Undefined
 from vvb_core.store.placements import cluster_of
 from vvb_core.store.samples import Drawable
 from vvb_core.store.workspace import Workspace
@@ -50,12 +49,15 @@ class Rates:
 
     @classmethod
     def of_pilot(cls, pilot: Pilot) -> "Rates":
-        usual = cls()
+        measured = (
+            cls().correlation if isinstance(pilot.correlation, Undefined) else pilot.correlation
+        )
         return cls(
             accuracy=pilot.accuracy,
             weaker_accuracy=pilot.weaker_accuracy,
-            correlation=planned_correlation(pilot.correlation, usual.correlation),
-            lead_correlation=planned_correlation(pilot.lead_correlation, usual.lead_correlation),
+            # A negative estimate is noise, and would promise more than independent items give.
+            correlation=max(measured, 0),
+            lead_correlation=pilot.disagreements.correlation,
             differing_share=pilot.differing_share,
         )
 

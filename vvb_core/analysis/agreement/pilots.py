@@ -1,7 +1,9 @@
 """What a study that was run says about its own power, and about the next study."""
 
+import math
 from dataclasses import dataclass
 from itertools import islice
+from statistics import fmean
 
 import numpy as np
 
@@ -14,6 +16,8 @@ from vvb_core.wording import counted
 USUAL_GAP = 0.05
 USUAL_LEAD_CORRELATION = 0.1
 """An assumption, for where no pilot can tell."""
+_PAIRS_FOR_THE_USUAL = 50
+"""The weight of that assumption. An estimate from n pairs has an SD of about 1 / sqrt(n)."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,13 +44,19 @@ class Pilot:
         return power.Disagreements(
             clusters_by_count=np.array(self.clusters_by_differing_items, float),
             share=self.differing_share,
-            correlation=planned_correlation(self.lead_correlation, USUAL_LEAD_CORRELATION),
+            correlation=self._steadied_lead_correlation(),
         )
 
-
-def planned_correlation(measured: Statistic, usual: float) -> float:
-    """A negative estimate is noise, and would promise more than independent items can give."""
-    return usual if isinstance(measured, Undefined) else min(max(measured, 0.0), 1.0)
+    def _steadied_lead_correlation(self) -> float:
+        """From a few pairs of items the estimate is noise, so it is drawn to the usual value."""
+        if isinstance(self.lead_correlation, Undefined):
+            return USUAL_LEAD_CORRELATION
+        by_count = enumerate(self.clusters_by_differing_items)
+        pairs = sum(clusters * math.comb(count, 2) for count, clusters in by_count)
+        steadied = fmean(
+            (self.lead_correlation, USUAL_LEAD_CORRELATION), (pairs, _PAIRS_FOR_THE_USUAL)
+        )
+        return min(max(steadied, 0.0), 1.0)
 
 
 def pilot(items: RatedItems) -> Pilot | None:
