@@ -13,7 +13,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from tests import scenario_models
-from tests.made_up import HIGH, answer_all, evaluated_workspace, new_study, write
+from tests.made_up import HIGH, answer_all, evaluated_workspace, new_study, picture, write
 from tests.model_server import ModelServer
 from tests.safekeeping.contents import contents
 from vvb_core.cli.main import app
@@ -65,8 +65,33 @@ def add_model_calls(workspace):
     with ModelServer() as server:
         server.intercept = scenario_models.answer
         write_inputs(Path(), server.role)
-        for command in COMMANDS:
-            assert not app([*command.split(), "-w", str(workspace.folder)], standalone_mode=False)
+        run(workspace, *COMMANDS)
+
+
+def add_own_work(workspace):
+    """Images from a folder with seeds, a judge's table, a direct study, and what was taken back."""
+    for number, name in enumerate(("plain/tea_1", "plain/tea_2", "varied/tea_1"), start=50):
+        write(Path(f"pictures/{name}.png"), picture(number))
+    write(
+        Path("mine.csv"),
+        f"sample_id,orientation,supported,reason\nown__tea__en_us__plain__seed1,{HIGH},yes,茶\n",
+    )
+    run(
+        workspace,
+        "import pictures --pattern {cue}/{scenario}_{seed}.png --set system=own --baseline varied",
+        "import mine.csv --judge mine --simulated",
+        "judges default trial",
+        "study create direct --direct --dimensions PDI --images 3 --reviewers 3 --simulated",
+        "study reviewer direct set R1 --group north",
+        "study reviewer direct exclude R2 --reason private --category unfinished",
+        "study reviewer direct erase R3 --yes",
+        "remove --sample own__tea__en_us__plain__seed2 --yes",
+    )
+
+
+def run(workspace, *commands):
+    for command in commands:
+        assert not app([*command.split(), "-w", str(workspace.folder)], standalone_mode=False)
 
 
 def add_companions(workspace):
@@ -88,7 +113,7 @@ def main():
         workspace = evaluated_workspace("workspace")
         with workspace.results.write() as connection:
             connection.execute("UPDATE evaluations SET simulated = true")
-        for add in (add_a_study, add_model_calls, add_companions):
+        for add in (add_a_study, add_model_calls, add_own_work, add_companions):
             add(workspace)
         workspace.studies.close()
         back_up(workspace, backup)
