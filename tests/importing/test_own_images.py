@@ -344,6 +344,13 @@ def test_a_table_s_path_finds_only_the_image_that_it_means(workspace, folder, tm
     assert summary.reading["remarks"] == ["1 row for other images"]
 
 
+def test_a_constant_chooses_among_rows_that_name_the_same_file(workspace, folder, tmp_path):
+    table = write(tmp_path / "list.csv", "image,system,prompt\n0.png,a,tea\n0.png,b,coffee\n")
+    layout = Layout(table=str(table), templates={"system": "b"})
+    import_files(workspace, [fill(folder, "0.png")], layout=layout)
+    assert query(workspace, "SELECT system, prompt FROM samples") == [("b", "coffee")]
+
+
 def workflow(positive="a team meeting", **more):
     nodes = {
         "3": {"inputs": {"seed": 42, "positive": ["8", 0], "negative": ["7", 0]}},

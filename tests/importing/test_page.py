@@ -80,3 +80,12 @@ def test_a_manifest_as_a_table_needs_no_choice(workspace, preview):
     assert query(workspace, "SELECT scenario_id, sentence FROM scenarios") == [
         ("p1", "a family at dinner")
     ]
+
+
+def test_a_path_that_cannot_be_opened_is_explained_and_can_be_corrected(workspace, preview):
+    page = preview(**{f"{SAMPLE}.png": picture()})
+    page.text_area[0].set_value("x" * 300)
+    labelled(page.button, "Preview").click().run()
+    assert not page.exception
+    assert "too long" in page.error[0].value
+    assert page.text_area[0].value == "x" * 300

@@ -38,9 +38,17 @@ def list_images(tables: Sequence[ImageTable], images: Sequence[FoundImage]) -> L
 
 
 def row_of_listed(
-    image: FoundImage, rows: Sequence[Record], from_path: Mapping[str, str]
+    image: FoundImage,
+    rows: Sequence[Record],
+    from_path: Mapping[str, str],
+    constants: Mapping[str, str],
 ) -> Record:
-    """Files in different folders may share a name, so the path's fields choose among the rows."""
+    """Files in different folders may share a name, so the path's fields choose among the rows.
+
+    So does a constant, unless no row has it: then it is meant to overrule the column.
+    """
+    fixed = [name for name in ID_FIELDS if name in constants and name in rows[0].values]
+    rows = [row for row in rows if _key(fixed, row.values) == _key(fixed, constants)] or rows
     shared = [name for name in ID_FIELDS if name in from_path and name in rows[0].values]
     wanted = _key(shared, from_path)
     if fitting := [row for row in rows if _key(shared, row.values) == wanted]:

@@ -21,7 +21,9 @@ def at_home(path: str | os.PathLike[str]) -> Path:
 def absolute(path: str | os.PathLike[str]) -> Path:
     """A symbolic link to a file keeps its own name, which may be the sample id."""
     given = at_home(path)
-    return given.resolve() if given.is_dir() else given.parent.resolve() / given.name
+    # Unlike Path.is_dir, this does not raise over a name that is too long or may not be read.
+    is_folder = os.path.isdir(given)  # noqa: PTH112
+    return given.resolve() if is_folder else given.parent.resolve() / given.name
 
 
 def walk(top: Path) -> Iterator[tuple[Path, list[str], list[str]]]:

@@ -151,7 +151,7 @@ class _Placing:
         constants = {name: filled(template, captured) for name, template in self._early.items()}
         row = None
         if rows := self._listings.rows.get(image):
-            row = row_of_listed(image, rows, from_path)
+            row = row_of_listed(image, rows, from_path, constants)
         elif self._join and (self._pattern or named):
             row = self._join.row_of(image, _fields_of(named) | from_path | constants)
         elif self._listings.rows and not named and (self._layout.table or not self._pattern):

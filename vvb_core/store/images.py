@@ -34,6 +34,8 @@ def read_image_file(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_IMAGE_BYTES:
             raise UnreadableImageError(f"is over the limit of {MAX_IMAGE_BYTES // 10**6} MB")
+        if not path.is_file():  # A pipe or a device may never end.
+            raise UnreadableImageError("is not a file")
         return path.read_bytes()
     except (FileNotFoundError, ValueError) as error:
         raise UnreadableImageError("is missing") from error

@@ -20,6 +20,7 @@ from vvb_core.importing.image_tables import image_table
 from vvb_core.importing.layout import EMBEDDED, REPEAT, Layout
 from vvb_core.importing.naming import Placed
 from vvb_core.importing.own_images import OwnImages
+from vvb_core.importing.paths import explained_system_errors
 from vvb_core.importing.placing import Placement
 from vvb_core.importing.proposing import BASELINE_HINTS, Choices, Survey
 from vvb_core.jobs.imports import ImportJob, ImportRequest
@@ -56,7 +57,7 @@ def choose_layout(job: ImportJob, request: ImportRequest, inputs: Inputs) -> Imp
         is_new_table = encoding != before.encoding and not (before.choices and before.choices.table)
         earlier = None if is_new_table else before.choices
         own = _own_images(job.folder, job.inputs_file.stat().st_mtime_ns, encoding)
-        with decoding_as(encoding):
+        with decoding_as(encoding), explained_system_errors():
             choices = _Selectors(job, own, inputs, encoding).show(earlier or _first_choices(own))
             job.save_draft(msgspec.structs.replace(job.draft(), choices=choices))
             layout = own.survey.layout(choices)
@@ -283,7 +284,9 @@ def _shortened(text: str, most: int) -> str:
 
 def _thumbnail(path: Path) -> str:
     try:
-        data = _small_copy(path, path.stat().st_mtime_ns if path.is_file() else 0)
+        data = _small_copy(path, path.stat().st_mtime_ns)
+    except OSError:
+        return "The image is missing."
     except UnreadableImageError as error:
         return f"The image {error}."
     return Markup('<img src="data:image/webp;base64,{}" alt="{}" height="56">').format(

@@ -1,5 +1,7 @@
 """The Import page's steps: choose the files, say how to read them, import."""
 
+import os
+
 import msgspec
 import streamlit as st
 
@@ -40,7 +42,7 @@ def _show_progress(job: ImportJob) -> None:
 def _show_preview(job: ImportJob, state: ImportState) -> None:
     request: ImportRequest | None = state.request
     inputs = _inputs_to_describe(job, state)
-    is_table = bool(state.request.judge) and all(p.is_file() for p in job.paths(state.request))
+    is_table = bool(state.request.judge) and all(map(os.path.isfile, job.paths(state.request)))
     names = ", ".join(path.name for path in job.paths(state.request))
     is_stuck = state.summary is None and not (inputs or is_table)
     files, buttons = st.columns([5, 1])
