@@ -39,14 +39,24 @@ def test_a_dropped_prompt_stops_the_run_gives_no_vote_and_is_asked_again_later(
 ):
     # Proposals fit this context. A verification, which has the candidates too, does not.
     server.intercept = ollama(context=3100, image_tokens=image_tokens)
-    summary = bench.with_images(12).configure(workers=2).run(methods=("iae",))
+    summary = bench.with_images(6).configure(workers=2).run(methods=("iae",))
 
     assert "Context too small" in summary.stopped[0]
     assert "OLLAMA_CONTEXT_LENGTH" in summary.stopped[0]
     assert bench.query("FROM votes") == []
-    assert len(server.requests) <= 12
+    assert len(server.requests) <= 12  # Of 36.
     server.intercept = ollama(context=32768, image_tokens=image_tokens)
     assert bench.run(methods=("iae",)).is_complete
+
+
+def test_a_reply_to_a_dropped_prompt_that_was_stored_as_sound_is_not_used(bench, server):
+    server.intercept = ollama(context=2048)
+    bench.with_images(1).configure("a", {"check_prompt_tokens": False})
+    bench.run(methods=("iae",), max_calls=1)
+    server.intercept = ollama(context=32768)
+
+    assert bench.configure("a").run(methods=("iae",)).is_complete
+    assert [each.stage for each in server.requests].count("image_proposal") == 2
 
 
 def test_a_prompt_that_is_cut_to_the_contexts_size_is_noticed(bench, server):

@@ -48,7 +48,7 @@ def test_a_config_edited_since_the_estimate_is_estimated_again(bench, server):
 
     assert not server.requests
     assert state.summary.estimate.calls == 4
-    assert "changed since the estimate" in state.notices[0]
+    assert "changed since the estimate" in state.summary.not_started
 
 
 def test_start_does_no_more_than_the_estimate_beside_it(bench, server):
@@ -59,7 +59,7 @@ def test_start_does_no_more_than_the_estimate_beside_it(bench, server):
 
     state = press_start(job)
     assert (len(server.requests), state.summary.run) == (4, None)
-    assert state.notices == ("Nothing was started, because the work has grown from 0 to 3 calls.",)
+    assert "the work has grown from 0 to 3 calls" in state.summary.not_started
     assert press_start(job).summary.run.calls.sent == 3
 
 
@@ -101,8 +101,7 @@ def test_stop_ends_a_job_whose_endpoint_hangs(bench, server, action):
     job, released = estimated(bench), threading.Event()
 
     def hang(request):
-        if not job.times_asked_to_stop():
-            job.ask_to_stop()
+        job.ask_to_stop()
         released.wait(60)
 
     server.intercept = hang
@@ -118,16 +117,20 @@ def test_stop_ends_a_job_whose_endpoint_hangs(bench, server, action):
         assert [each.outcome for each in outcome.trials] == ["Stopped before it had replied."]
 
 
-def test_stop_waits_for_a_call_that_is_no_slower_than_its_model_usually_is(bench, server):
+@pytest.mark.parametrize(("at_once", "left"), [(False, 2), (True, 3)])
+def test_stop_waits_for_a_call_that_is_not_overdue_unless_told_to_drop_it(
+    bench, server, at_once, left
+):
     job = estimated(bench.configure("a", workers=1))
 
     def slow(request):
         if len(server.requests) == 2:
             job.ask_to_stop()
+            job.ask_to_stop(at_once=at_once)  # A double click on Stop drops nothing.
         time.sleep(1.2)
 
     server.intercept = slow
-    assert press_start(job).summary.left.calls == 2
+    assert press_start(job).summary.left.calls == left
 
 
 def test_a_cap_that_was_used_can_be_cleared():

@@ -41,6 +41,8 @@ class Outcome(Struct, Generic[Expected, Done], frozen=True, kw_only=True):
     trials: tuple[Trial, ...] = ()
     run: Done | None = None
     basis: str | None = None
+    not_started: str | None = None
+    """Why a run that was ordered gave this estimate instead."""
 
     @property
     def left(self) -> Outlay | None:
@@ -125,19 +127,22 @@ class CallsJob(
         roles = [role.sha256 for role in config.roles]
         basis = digest([work.name, roles, config.max_calls, config.max_cost])
         estimate = work.estimate(order.limits, watcher)
-        if order.action == "run" and order.agreed:
-            if basis != order.basis:
-                self.report_notice("The config has changed since the estimate. Here is a new one.")
-            elif not order.agreed.covers(estimate.outlay):
-                self.report_notice(_why_not_started(order.agreed, estimate))
-            else:
-                # Any calls that are paid for again are among those that were agreed to.
-                held = structs.replace(order.limits, anew=True, estimated_calls=estimate.calls)
-                return Outcome(estimate=estimate, run=work.run(held, watcher), basis=basis)
-        return Outcome(estimate=estimate, basis=basis)
+        if order.agreed is None:
+            return Outcome(estimate=estimate, basis=basis)
+        if basis != order.basis:
+            why = "Nothing was started, because the config has changed since the estimate."
+        elif not order.agreed.covers(estimate.outlay):
+            why = _why_not_started(order.agreed, estimate)
+        else:
+            # Any calls that are paid for again are among those that were agreed to.
+            held = structs.replace(order.limits, anew=True, estimated_calls=estimate.calls)
+            return Outcome(estimate=estimate, run=work.run(held, watcher), basis=basis)
+        return Outcome(estimate=estimate, basis=basis, not_started=why)
 
     def _stop(self) -> Stop:
-        return (Stop.NO, Stop.UNLESS_HUNG, Stop.NOW)[min(self.times_asked_to_stop(), 2)]
+        if not self.is_asked_to_stop():
+            return Stop.NO
+        return Stop.NOW if self.is_asked_to_stop(at_once=True) else Stop.UNLESS_HUNG
 
     def _report_step_or_stop(self, step: str, done: int, total: int) -> None:
         if self._stop():

@@ -54,7 +54,7 @@ class Job(ABC, Generic[Request, Summary]):
         self.workspace = Workspace(folder.parent.parent)
         self.lock = FileLock(folder / "worker.lock")
         self._state_file = folder / "state.json"
-        self._stop_file = folder / "stop"
+        self._stop_files = {False: folder / "stop", True: folder / "stop-at-once"}
         self._reported = 0.0
 
     @abstractmethod
@@ -88,7 +88,8 @@ class Job(ABC, Generic[Request, Summary]):
         with FileLock(self.folder / "start.lock"):
             if self.exists() and self.state().is_active:
                 return
-            self._stop_file.unlink(missing_ok=True)
+            for stop_file in self._stop_files.values():
+                stop_file.unlink(missing_ok=True)
             self.write(JobState(request))
         kind = f"{type(self).__module__}:{type(self).__name__}"
         with (self.folder / "worker.log").open("wb") as log:
@@ -100,16 +101,12 @@ class Job(ABC, Generic[Request, Summary]):
                 start_new_session=os.name == "posix",
             )
 
-    def ask_to_stop(self) -> None:
-        """A second time, the worker stops waiting for whatever it still waits for."""
-        with self._stop_file.open("ab") as file:
-            file.write(b".")
+    def ask_to_stop(self, *, at_once: bool = False) -> None:
+        """With `at_once`, the worker does not wait for anything that is under way."""
+        self._stop_files[at_once].touch()
 
-    def times_asked_to_stop(self) -> int:
-        try:
-            return self._stop_file.stat().st_size
-        except FileNotFoundError:
-            return 0
+    def is_asked_to_stop(self, *, at_once: bool = False) -> bool:
+        return self._stop_files[at_once].exists()
 
     def discard(self) -> None:
         """Not while it is at work, which would leave a run that no page can stop."""

@@ -7,6 +7,7 @@ from vvb_core.formats.text import Notify
 from vvb_core.providers.attempts import ATTEMPTS
 from vvb_core.providers.calls import Call, Drawn
 from vvb_core.providers.failures import PASSING, CallError
+from vvb_core.providers.prompt_gauge import was_dropped_locally
 from vvb_core.store.calls import CallJournal, StoredReply
 from vvb_core.store.images import ImageStore
 
@@ -62,6 +63,8 @@ class Memory:
     def recall(self, call: Call[T]) -> History[T]:
         history: History[T] = History(self.retries)
         for reply in self.journal.replies(call.key):
+            if not call.role.draws and was_dropped_locally(call, reply.input_tokens):
+                continue
             history.add(call, reply, self.notify)
             answer = history.answer
             if isinstance(answer, Drawn) and not self.images.path(answer.sha256).exists():

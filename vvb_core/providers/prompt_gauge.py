@@ -16,6 +16,20 @@ _PICTURES_REMEMBERED = 2000
 _SMALLEST_CONTEXT = 256
 
 
+def was_dropped_locally(call: Call[Any], tokens_read: int | None) -> bool:
+    """Whether a stored reply of a local server saw next to nothing of its prompt.
+
+    The first release stored such replies like any other.
+    """
+    if not (tokens_read and call.role.settings.check_prompt_tokens):
+        return False
+    return is_local(call.role.base_url) and _is_far_too_few(len(call.text.split()), tokens_read)
+
+
+def _is_far_too_few(words: int, tokens_read: int) -> bool:
+    return words >= _FEWEST_WORDS and tokens_read < words / 3
+
+
 class PromptGauge:
     def __init__(self) -> None:
         self._most_read: Counter[str] = Counter()
@@ -49,7 +63,7 @@ class PromptGauge:
     def _is_too_few(self, call: Call[Any], words: int, tokens_read: int) -> bool:
         # A word is at least one token. Since some servers report a nominal figure, a count that
         # is only somewhat too low must also be below an earlier one, or be just a context's size.
-        if tokens_read < words / 3:
+        if _is_far_too_few(words, tokens_read):
             return True
         fills_a_context = tokens_read >= _SMALLEST_CONTEXT and any(
             (tokens_read + spare).bit_count() == 1 for spare in (0, 1)

@@ -26,7 +26,7 @@ Walks = Callable[[], Sequence[Walk[Result]]]
 """Gives the walks of one item, afresh each time."""
 
 _SECONDS_BETWEEN_REPORTS = 0.1
-_ITEMS_UNDER_WAY_FOR_A_WORKER = 3
+_ITEMS_UNDER_WAY_FOR_A_WORKER = 4
 _FEWEST_ITEMS_UNDER_WAY = 32
 
 
@@ -171,7 +171,7 @@ class Run(Generic[Result]):
         asked = []
         for call in step.calls:
             # Long chains first: early rounds, then slow models. Quick ones fill the run's end.
-            lag = step.gives_way * self._lead * (1 + 2 * self._scheduler.quickness(call.role))
+            lag = step.gives_way * self._lead * (1 + 4 * self._scheduler.quickness(call.role))
             # The first items are seen through at once, to find a fault at any stage early.
             asked.append(self._caller.ask(call, item.place + min(lag, 2 * item.place)))
         return await _together(asked)

@@ -46,9 +46,8 @@ class JobView(Generic[Done]):
         if outcome and outcome.run:
             self._show_run(outcome.run, outcome)
         elif outcome and outcome.estimate:
-            if state.request.action == "run":  # The last notice says why it did not start.
-                st.warning(plain(notices[-1]), icon=":material/warning:")
-                notices = notices[:-1]
+            if outcome.not_started:
+                st.warning(plain(outcome.not_started), icon=":material/warning:")
             self._show_estimate(outcome.estimate, outcome.trials)
         else:
             st.error(plain(_in_page_words(str(state.error))), icon=":material/error:")
@@ -77,8 +76,8 @@ class JobView(Generic[Done]):
         self._show_failures(calls.failures if calls else ())
 
     def _offer_stop(self, *, is_run: bool) -> None:
-        job, asked = self.job, self.job.times_asked_to_stop()
-        if not asked:
+        job = self.job
+        if not job.is_asked_to_stop():
             st.button("Stop", on_click=job.ask_to_stop, icon=":material/stop:")
             if is_run:
                 st.caption(
@@ -89,7 +88,8 @@ class JobView(Generic[Done]):
             st.button(
                 "Drop them",
                 on_click=job.ask_to_stop,
-                disabled=asked > 1,
+                kwargs={"at_once": True},
+                disabled=job.is_asked_to_stop(at_once=True),
                 help="Their replies are lost, and the calls are made again when you go on.",
             )
 
