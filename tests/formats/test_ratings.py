@@ -187,7 +187,7 @@ def test_the_reading_gives_the_layout_the_counts_and_flags_that_repeat_it(read):
 @pytest.mark.parametrize(
     ("answers", "expected"),
     [
-        ("yes TRUE Y no 0 False", "yes yes yes no no no"),
+        ("yes TRUE T no 0 False", "yes yes yes no no no"),
         ("yes true unsure no 否 unsure", "yes yes unsure no no unsure"),
         ("x y z x true z", "x y z x true z"),
         ("1-Poor 2 3 4 5-Good 2", "1 2 3 4 5 2"),

@@ -118,6 +118,27 @@ DOUBTS = {
         "count",
         "--item image --count 1 --count 2 --count 3",
     ),
+    "numbered respondents with addresses": (
+        "Id,Email,cat,dog 1,a@example.org,1,2 2,b@example.org,1,3 3,c@example.org,2,3",
+        "raters or items",
+        "--item '(none)' --rater Id --label cat --label dog",
+    ),
+    "seeds of one prompt": (
+        "item,seed,rater,label p,1,a,1 p,1,b,2 p,2,c,5 p,2,d,4",
+        "seed",
+        "--item item --item seed --rater rater --label label",
+    ),
+    "a language that is the prompt's": (
+        "item,language,rater,label p,en,a,1 p,en,b,2 p,zh,c,5 p,zh,d,4 q,zh,a,1 q,zh,b,1 "
+        "q,en,c,2 q,en,d,2",
+        "language",
+        "--item item --item language --rater rater --label label",
+    ),
+    "ticks or rankings": (
+        "item,rater,label p,a,x|y p,b,y|x",
+        "same choices",
+        "--labels 'x|y,y|x'",
+    ),
     "rejected work": (
         "item,rater,label,status p,a,1,APPROVED p,b,1,APPROVED p,c,2,REJECTED",
         "REJECTED",

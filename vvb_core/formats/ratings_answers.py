@@ -22,7 +22,7 @@ _SPREADSHEET_ERROR = re.compile(r"#(DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!)")
 _ANCHORED_NUMBER = re.compile(
     r"(-?\d{1,3})\s*(?:[-–=:.)]\s*|\(|\s)[^\W\d].*|[^\W\d][^()]*\((-?\d{1,3})\)"
 )
-_USUAL_PAIRS = ({"no", "yes"}, {"n", "y"}, {"false", "true"}, {"0", "1"}, {"否", "是"})
+_USUAL_PAIRS = ({"no", "yes"}, {"n", "y"}, {"f", "t"}, {"false", "true"}, {"0", "1"}, {"否", "是"})
 _MAYBE_NO_ANSWER = ("?", "none", "missing", "nil", "no answer", "<na>", "--")
 
 
@@ -66,6 +66,7 @@ def read_answers(
     if not declared:
         unasked = [mark for mark in marks if label_key(mark) not in missing]
         _refuse_labels_taken_for_no_answer(unasked, scale, uses, where)
+        _refuse_choices_in_two_orders(merged, scale, where)
         _refuse_no_answer_taken_for_labels(merged, scale, uses, where)
     places = {text: place[label_key(label)] for text, label in merged.items()}
     return Answers(scale=scale, places=places, remarks=remarks)
@@ -104,12 +105,13 @@ def _with_anchors_as_numbers(labels: dict[str, str], declared: set[str]) -> dict
 def _with_one_yes_and_one_no(labels: dict[str, str], declared: set[str]) -> dict[str, str]:
     keys = set(map(label_key, labels.values())) | declared
     meanings = {key: said for key in keys if (said := as_yes_or_no(key)) is not None}
+    meanings |= {key: key == "t" for key in keys & {"t", "f"}}
     others = keys - meanings.keys()
     # Beside other numbers 1 is a number, and beside other letters y is a letter.
     if any(as_number(key) is not None and not is_missing_code(float(key)) for key in others):
         meanings = {key: said for key, said in meanings.items() if not key.isdigit()}
     if any(len(key) == 1 and key.isalpha() for key in others):
-        meanings = {key: said for key, said in meanings.items() if key not in ("y", "n")}
+        meanings = {key: said for key, said in meanings.items() if key not in ("y", "n", "t", "f")}
     if any(meanings.keys() <= pair for pair in _USUAL_PAIRS):
         return labels
     words = {False: "no", True: "yes"} | {meanings[key]: key for key in declared & meanings.keys()}
@@ -160,6 +162,22 @@ def _refuse_no_answer_taken_for_labels(
         f"({some_of(rest, 10)}), so it may be a code for no answer, or a slip.",
         [_as_missing(texts), *_as_labels(whole)] if len(texts) <= 10 else [],
     )
+
+
+def _refuse_choices_in_two_orders(
+    labels: dict[str, str], scale: Scale, where: Callable[[str], str]
+) -> None:
+    """`cat;dog` and `dog;cat` are one answer if they are ticks, and two if they are rankings."""
+    first: dict[frozenset[str], str] = {}
+    for text, label in labels.items():
+        choices = [label_key(each) for each in re.split("[;|]", label)]
+        earlier = first.setdefault(frozenset(choices), label)
+        if label_key(earlier) != label_key(label):
+            raise UnclearReadingError(
+                f"{where(text)}: {text!r:.80} has the same choices as {earlier!r:.80}. If they are "
+                "one answer, write them alike.",
+                _as_labels(scale.labels),
+            )
 
 
 def _strays(counts: Counter[str]) -> set[str]:

@@ -104,13 +104,12 @@ def rating_cells(columns: TableColumns, layout: Layout) -> Iterator[Cell]:
     if layout.count:
         yield from _counted_cells(columns, layout, subjects)
         return
-    by_question = not layout.is_wide and (len(layout.label) > 1 or not layout.item)
+    is_wide, asked = layout.is_wide, list(zip(layout.answers, answers, strict=True))
+    by_question = not is_wide and (len(layout.label) > 1 or not layout.item)
     for at, (row, subject, rater) in enumerate(zip(rows, subjects, raters, strict=True)):
-        for title, labels in zip(layout.answers, answers, strict=True):
+        for title, labels in asked:
             item = (f"{subject}/{title}" if subject else title) if by_question else subject
-            yield Cell(
-                row=row, item=item, rater=title if layout.is_wide else rater, label=labels[at]
-            )
+            yield Cell(row=row, item=item, rater=title if is_wide else rater, label=labels[at])
 
 
 def _names(

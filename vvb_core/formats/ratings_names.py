@@ -18,7 +18,8 @@ PLACE = "(place)"
 ITEM_NAMES = (
     *("item", "item_id", "sample_id", "instance_id", "task_id", "task", "unit", "unit_id"),
     *("image", "image_id", "image_name", "image_path", "image_url", "img", "stimulus", "sample"),
-    *("filename", "file", "video", "uid", "id"),
+    *("filename", "file", "video", "img_id", "stimulus_id", "video_id", "photo", "picture"),
+    *("prompt_id", "question_id", "uid", "id"),
 )
 RATER_NAMES = (
     *("rater", "reviewer", "annotator", "worker", "coder", "observer", "user"),
@@ -36,7 +37,10 @@ HEADER_NAMES = (*ITEM_NAMES[:7], "image", "id", *RATER_NAMES[:12], *LABEL_NAMES[
 BREAKDOWN_NAMES = ("dimension", "orientation", "system", "condition")
 ASSIGNED_COLUMN = "reviewers_assigned"
 SYSTEM_WORDS = ("model", "system", "generator", "method", "condition", "variant")
-ITEM_PART_WORDS = (*SYSTEM_WORDS, "dimension", "orientation", "question", "criterion", "aspect")
+ITEM_PART_WORDS = (
+    *SYSTEM_WORDS,
+    *("dimension", "orientation", "question", "criterion", "aspect", "seed", "prompt"),
+)
 """What tells apart the things that were rated under one name."""
 SUMMARY_NAMES = ("total", "totals", "grand total", "sum", "mean", "average", "合计", "总计", "平均")
 NEVER_RATINGS = (
@@ -61,6 +65,7 @@ DERIVED_WORDS = (
     *("sd", "std", "count", "n", "votes", "final", "agreed", "agreement", "agree", "adjudicated"),
     *("resolved", "aggregate", "aggregated", "agg", "overall", "mos", "gold", "golden", "truth"),
     *("gt", "true", "groundtruth", "reference", "expected", "correct", "target", "actual", "key"),
+    *("result", "outcome", "winner", "combined", "pooled", "plurality", "modal"),
     *("mehrheit", "majorité", "mayoría", "maioria", "多数", "共识", "真值"),
 )
 """What is worked out from the ratings, or known beforehand, and so is nobody's rating."""
@@ -68,7 +73,7 @@ DERIVED_WORDS = (
 _RATER_LIKE = re.compile(
     r"(rater|reviewer|annotator|worker|coder|observer|user|judge|evaluator|expert|human"
     r"|participant|respondent|labell?er)s?(?![a-z]).*|(r|h|ann)[ _-]?\d+|\S+@\S+"
-    r"|[\d/.-]+[ t]\d+:\d\d.*"
+    r"|[\d/.-]+[ t]\d+:\d\d.*|\d{4}-\d\d-\d\d"
 )
 _ITEM_LIKE = re.compile(
     r"(q|question|item|image|img|pic|picture|photo|stimulus|stim|sample|prompt|video|clip|task)"

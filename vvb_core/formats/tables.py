@@ -17,7 +17,6 @@ from vvb_core.formats.cells import column_key
 from vvb_core.formats.text import Notify, lines_of, read_bytes, read_lines, text_pieces
 from vvb_core.formats.workbooks import is_workbook, read_sheets
 from vvb_core.limits import MAX_FIELD_CHARACTERS, MAX_TABLE_BYTES, MAX_TABLE_CELLS, MAX_TABLE_ROWS
-from vvb_core.store.files import write_whole
 
 _DELIMITERS = ",\t;|"
 _TOP_ROWS = 50
@@ -324,13 +323,6 @@ def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     text = buffer.getvalue()
     # Excel needs the byte order mark only beyond ASCII, and some scripts trip on it.
     return text.encode("ascii" if text.isascii() else "utf-8-sig", "replace")
-
-
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    if path.exists() and not path.is_file():
-        path.write_bytes(csv_bytes(header, rows))  # A pipe or a device must not be replaced.
-    else:
-        write_whole(path, csv_bytes(header, rows))
 
 
 def _cell(value: object) -> object:

@@ -139,7 +139,7 @@ def further_parts(clues: Clues, item: Titles, rater: Titles) -> Titles:
         splits_evenly = (
             columns.shared(*whole, title) >= 0.9
             and 2 * columns.distinct(*whole, title) >= 3 * columns.distinct(*whole)
-            and not has_word(title, PERSON_WORDS)
+            and (not has_word(title, PERSON_WORDS) or columns.varies(title, rater))
             and not ends_with_word(title, BOOKKEEPING_WORDS)
         )
         if mends_repeats or splits_evenly or _is_titled_as_part(title):

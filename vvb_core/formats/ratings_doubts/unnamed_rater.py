@@ -21,15 +21,18 @@ from vvb_core.formats.ratings_doubts.scale import could_be_labels, one_scale, ra
 from vvb_core.formats.ratings_layout import Layout
 from vvb_core.formats.ratings_names import (
     ITEM_NAMES,
+    KEY,
     LABEL_NAMES,
     PLACE,
     ROW,
+    has_word,
     is_named,
     look_like_items,
     look_like_labels,
     look_like_raters,
 )
 
+_OF_A_PERSON = ("email", "age", "gender", "sex", "nationality", "consent", "ip")
 _MOST_GUESSED = 12
 """How many columns are tried in each role, where no title says which is which."""
 
@@ -296,8 +299,14 @@ def _refuse_either_way_round(clues: Clues, key: Titles, titles: list[str]) -> No
     columns = clues.columns
     names = columns.values(key[0])[:200] if key != (ROW,) else []
     scale = one_scale(columns, titles)
+    weak = key[0] in columns.untitled or is_named(key[0], ("id", "uid", KEY))
+    # A row with an address or an age beside its number is a person's.
+    personal = any(
+        has_word(title, _OF_A_PERSON) or look_like_raters(columns.values(title)[:50])
+        for title in clues.unclaimed(*key, *scale)
+    )
     rows_are_raters = look_like_items(scale) or look_like_raters(names)
-    weak = key[0] in columns.untitled or is_named(key[0], ("id", "uid", "(key)"))
+    rows_are_raters |= weak and personal and not look_like_raters(scale)
     rows_are_items = (
         look_like_raters(scale)
         or look_like_items(names)
