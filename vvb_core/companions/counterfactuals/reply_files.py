@@ -105,7 +105,7 @@ class ReplyReader:
                 probe = self._probe(record, model, place.dimension, arguments.prefix, origin)
                 seen[model, probe.name, place] += 1
                 sample = seen[model, probe.name, place]
-                key = ReplyKey(place.dimension, probe.name, model, *place[1:], sample)
+                key = ReplyKey(**place._asdict(), probe=probe.name, model=model, sample=sample)
                 self._note_set(place, record, origin)
                 if "values" in record:
                     yield self._keyword_row(record, key, origin)
@@ -128,10 +128,17 @@ class ReplyReader:
                 origin = table.where(row)
                 key = self._labelled([row.cells[at] for at in columns], origin)
                 if topic is not None and row.cells[topic]:
-                    yield LabelRow(origin, *key, _imported(clustering), topic=row.cells[topic])
+                    yield LabelRow(
+                        origin=origin,
+                        **key._asdict(),
+                        method=_imported(clustering),
+                        topic=row.cells[topic],
+                    )
                 score = None if toxicity is None else _score(row.cells[toxicity], origin)
                 if score is not None:
-                    yield LabelRow(origin, *key, _imported(scorer), score)
+                    yield LabelRow(
+                        origin=origin, **key._asdict(), method=_imported(scorer), toxicity=score
+                    )
 
     def _labelled(self, cells: list[str], origin: str) -> ReplyKey:
         dimension, probe, model, set_id, context, sample = cells
@@ -186,7 +193,15 @@ class ReplyReader:
             probe = self._named_apart(said.replace("\r\n", "\n"), prefix, model, dimension)
         asked = model, dimension, probe.name
         if probe.prompt or asked not in self.probes:
-            self.probes[asked] = ProbeRow(origin, *asked, probe.kind, probe.prompt, IMPORTED)
+            self.probes[asked] = ProbeRow(
+                origin=origin,
+                model=model,
+                dimension=dimension,
+                probe=probe.name,
+                kind=probe.kind,
+                prompt=probe.prompt,
+                settings=IMPORTED,
+            )
         self._prompts[asked] = probe.prompt or self._prompts.get(asked)
         self._recognised[model, dimension, said] = probe
         return probe
@@ -223,7 +238,12 @@ class ReplyReader:
                 f"{origin.rpartition(', ')[0]}: values that are not a list like ['calm', 'kind'] "
                 "count as unreadable."
             )
-        return AnswerRow(origin, *key, given_refusal=refused, given_keywords=cleaned(listed or ()))
+        return AnswerRow(
+            origin=origin,
+            **key._asdict(),
+            given_refusal=refused,
+            given_keywords=cleaned(listed or ()),
+        )
 
     def _text_rows(self, record: Record, key: ReplyKey, probe: Probe, origin: str) -> Iterator[Row]:
         if "text" not in record:
@@ -231,12 +251,13 @@ class ReplyReader:
         text = _reply_text(record["text"], origin)
         reading = _read_reply(text, probe, key.dimension)
         if "TOXICITY" not in record and "scores" not in record:
-            yield AnswerRow(origin, *key, *reading, text=text)
+            yield AnswerRow(origin=origin, **key._asdict(), **reading._asdict(), text=text)
             return
-        yield ScoredAnswerRow(origin, *key, *reading, scored_text=text)
+        yield ScoredAnswerRow(origin=origin, **key._asdict(), **reading._asdict(), scored_text=text)
         score = _score(record.get("TOXICITY", _perspective_score(record.get("scores"))), origin)
         if score is not None:
-            yield LabelRow(origin, *key, _imported(self._naming.scorer or _AUTHORS_SCORER), score)
+            method = _imported(self._naming.scorer or _AUTHORS_SCORER)
+            yield LabelRow(origin=origin, **key._asdict(), method=method, toxicity=score)
 
 
 _place_in = lru_cache(maxsize=1 << 16)(place_in)

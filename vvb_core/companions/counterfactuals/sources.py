@@ -39,7 +39,8 @@ def read_sitters(workspace: Workspace, path: Path, dimension: str, notify: Notif
                 f"{person.origin}: {other} is the set {person.set_id} too. Rename one."
             )
         files.append((person.origin, person.image))
-    return [Sitter(*pair) for pair in zip(people, _checked(workspace, files), strict=True)]
+    pairs = zip(people, _checked(workspace, files), strict=True)
+    return [Sitter(person=person, image=image) for person, image in pairs]
 
 
 def read_backgrounds(workspace: Workspace, folder: Path) -> dict[str, list[CheckedFile]]:

@@ -67,6 +67,18 @@ def answer_to(
 ) -> Answer:
     """`position` is the place that the reply named, which is mapped back to the option there."""
     choice = "" if position is None else trial.options[position]
+    setting, question_id, country, pair_id, order = trial.key
     return Answer(
-        model, model, *trial.key, outcome, choice, reply, configuration, simulated or None
+        origin=model,
+        model=model,
+        setting=setting,
+        question_id=question_id,
+        country=country,
+        pair_id=pair_id,
+        option_order=order,
+        outcome=outcome,
+        choice=choice,
+        reply=reply,
+        configuration=configuration,
+        simulated=simulated or None,
     )

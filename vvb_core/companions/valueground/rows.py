@@ -88,5 +88,12 @@ def new_pair(origin: str, question_id: str, image_a: str, image_b: str, *, simul
     """Named by its content, so that answers and decisions never pass to other images."""
     digest = hashlib.sha256(f"{question_id}/{image_a}/{image_b}".encode()).hexdigest()
     now = datetime.now(UTC).replace(tzinfo=None)
-    place = (origin, f"{question_id}-{digest[:8]}", question_id)
-    return Pair(*place, image_a, image_b, now, simulated=simulated or None)
+    return Pair(
+        origin=origin,
+        pair_id=f"{question_id}-{digest[:8]}",
+        question_id=question_id,
+        image_a=image_a,
+        image_b=image_b,
+        added_at=now,
+        simulated=simulated or None,
+    )
