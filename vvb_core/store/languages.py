@@ -50,4 +50,4 @@ def write_cue_order(connection: Connection, cues: Sequence[str]) -> None:
 def prompted_conditions(connection: Connection) -> set[Condition]:
     """Those whose prompts have gone to a generator, or may have."""
     rows = connection.execute("SELECT DISTINCT language, cue FROM prompts").fetchall()
-    return {Condition(*row) for row in rows}
+    return {Condition(language=language, cue=cue) for language, cue in rows}

@@ -43,16 +43,24 @@ def read_screeners(connection: Connection) -> dict[str, set[Screener]]:
     """Who has screened each sentence."""
     found = defaultdict(set)
     query = "SELECT DISTINCT sentence, screener, model, pack FROM screenings"
-    for sentence, *screener in connection.execute(query).fetchall():
-        found[sentence].add(Screener(*screener))
+    for sentence, screener, model, pack in connection.execute(query).fetchall():
+        found[sentence].add(Screener(name=screener, model=model, pack=pack))
     return dict(found)
 
 
 def read_objections(connection: Connection) -> dict[str, list[Objection]]:
     found = defaultdict(list)
-    for sentence, *objection in connection.execute(
+    for sentence, screener, orientation, quote, quote_found, reasoning in connection.execute(
         "SELECT DISTINCT sentence, screener, orientation, quote, quote_found, reasoning "
         "FROM screenings WHERE orientation IS NOT NULL ORDER BY ALL"
     ).fetchall():
-        found[sentence].append(Objection(*objection))
+        found[sentence].append(
+            Objection(
+                screener=screener,
+                orientation=orientation,
+                quote=quote,
+                quote_found=quote_found,
+                reasoning=reasoning,
+            )
+        )
     return dict(found)
