@@ -4,6 +4,7 @@ Whole processes. Needs Linux or macOS, to read a process's peak memory.
 """
 
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks.analysis_speed import run
@@ -13,7 +14,9 @@ from tests.readers.oversized import OVERSIZED
 def main():
     for make in OVERSIZED:
         with tempfile.TemporaryDirectory() as folder:
-            command, path, _ = make(Path(folder))
+            # In another process: a child's peak memory starts from its parent's.
+            with ProcessPoolExecutor(1) as pool:
+                command, path, _ = pool.submit(make, Path(folder)).result()
             cost = run("-m", "vvb_core", "-w", Path(folder, "w"), command, path, refused=True)
             print(
                 f"{make.__name__}: {cost.seconds:.1f} s, {cost.cpu_seconds:.1f} s of CPU, "

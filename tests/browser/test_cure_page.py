@@ -19,7 +19,7 @@ def test_the_demo_shows_every_tab_and_lets_a_visitor_rate(demo, serve, page):
     expect(page.get_by_text("Simulated data, CuRe").first).to_be_visible()
     for tab, text in (
         ("Scores", "One system minus another"),
-        ("North and South", "Intervals redraw whole regions"),
+        ("North and South", "a region is one cluster"),
         ("Against people", "How the raters agree"),
         ("Images", "Category alone"),
         ("Published", "FLUX.1 [dev], Elo 1045"),
