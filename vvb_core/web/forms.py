@@ -13,6 +13,7 @@ from vvb_core.web.widgets import plain
 @dataclass
 class _Progress:
     round: int = 0
+    has_acted: bool = False
     done: str | None = None
     lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -27,7 +28,12 @@ class OnceForm:
     def __init__(self, name: str) -> None:
         self._name = name
         self._progress: _Progress = st.session_state.setdefault(f"once_{name}", _Progress())
-        self._round = self._progress.round
+        # Waits for an action under way, or this run would draw a form that is already spent.
+        with self._progress.lock:
+            self._round = self._progress.round
+            has_acted, self._progress.has_acted = self._progress.has_acted, False
+        if has_acted:
+            st.rerun()  # This run may have read the page's data while the form was acting.
 
     def key(self, widget: str = "form") -> str:
         return f"{self._name}_{self._round}_{widget}"
@@ -42,7 +48,7 @@ class OnceForm:
             with progress.lock:
                 if progress.round == self._round:
                     progress.done = action()
-                    progress.round += 1
+                    progress.round, progress.has_acted = progress.round + 1, True
         except VvbError as error:
             progress.done = None
             st.error(plain(str(error).replace("`", "")), icon=":material/error:")
