@@ -55,8 +55,11 @@ class OnceForm:
             return False
         return True
 
+    def take_done(self) -> str | None:
+        """What the last action returned, once, for whichever run of a double click asks first."""
+        done, self._progress.done = self._progress.done, None
+        return done
+
     def show_done(self) -> None:
-        """Says what the form did last, once."""
-        if done := self._progress.done:
+        if done := self.take_done():
             st.success(plain(done), icon=":material/check:")
-            self._progress.done = None

@@ -47,4 +47,4 @@ class Example:
 def stored_drawing(workspace: Workspace, pixels: Image) -> ImageRow:
     """Puts the file into the image store. The row is still to be added."""
     sha256 = workspace.images.add(encode(pixels, "JPEG", quality=93, subsampling=0))
-    return ImageRow(ORIGIN, sha256, *pixels.size)
+    return ImageRow(origin=ORIGIN, sha256=sha256, width=pixels.width, height=pixels.height)

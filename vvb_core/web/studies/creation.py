@@ -75,6 +75,7 @@ def _draft(workspace: Workspace, request: _Request, revision: Hashable) -> Draft
 
 
 def show_creation(workspace: Workspace) -> None:
+    creating = OnceForm("new_study")
     picks = tuple(dict.fromkeys(st.query_params.get_all("pick")))
     form, outcome = st.columns([5, 2], gap="large")
     with form:
@@ -107,15 +108,16 @@ def show_creation(workspace: Workspace) -> None:
         st.caption(f"Drawn from {draft.population:,} images. The minutes are an estimate.")
         for notice in draft.notices:
             st.info(plain(notice))
-        creating = OnceForm("new_study")
-        pressed = st.button("Create the study", type="primary", width="stretch")
-        if pressed and creating.act(
-            lambda: create_study(
-                workspace, name, draft, open_link=open_link, simulated_reviewers=simulated
-            )
-        ):
+
+        def create() -> str:
+            create_study(workspace, name, draft, open_link=open_link, simulated_reviewers=simulated)
+            return name
+
+        if st.button("Create the study", type="primary", width="stretch"):
+            creating.act(create)
+        if created := creating.take_done():
             st.session_state.pop("new_study_seed", None)
-            st.query_params.from_dict({"study": name, "part": "links"})
+            st.query_params.from_dict({"study": created, "part": "links"})
             st.rerun()
 
 

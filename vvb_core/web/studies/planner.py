@@ -138,17 +138,19 @@ def _offer(
         key=form.key(f"create_{kind}"),
     )
 
-    def create() -> None:
+    def create() -> str:
         seeded = msgspec.structs.replace(design, seed=new_seed())
         create_study(
             workspace,
             name or free,
             draft_comparison(workspace, seeded, comparison, focused=focused),
         )
+        return name or free
 
-    if pressed and form.act(create):
-        # The newest study is shown first, whichever run of a double click created it.
-        st.switch_page("pages/studies.py", query_params={"part": "links"})
+    if pressed:
+        form.act(create)
+    if created := form.take_done():
+        st.switch_page("pages/studies.py", query_params={"study": created, "part": "links"})
 
 
 def _curves(planner: Planner, budget: Budget) -> dict[str, list[PowerPoint]]:
