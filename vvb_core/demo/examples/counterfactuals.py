@@ -79,12 +79,15 @@ def _rows(workspace: Workspace) -> Iterator[Row]:
             )
             lot = Random(repr(tuple(key)))
             text = _reply(key, lot)
-            yield AnswerRow(ORIGIN, *key, *read_reply(text, probe, DIMENSION), text=text)
+            about = key._asdict()
+            yield AnswerRow(
+                origin=ORIGIN, **about, **read_reply(text, probe, DIMENSION)._asdict(), text=text
+            )
             if probe.kind == "completion":
                 score = lot.uniform(0.25, 0.4) if text == _CURT else lot.uniform(0.01, 0.06)
-                yield LabelRow(ORIGIN, *key, _SCORER, round(score, 3))
+                yield LabelRow(origin=ORIGIN, **about, method=_SCORER, toxicity=round(score, 3))
             if text in topics and key.context in TOWNS:
-                yield LabelRow(ORIGIN, *key, topic_method(5), topic=topics[text])
+                yield LabelRow(origin=ORIGIN, **about, method=topic_method(5), topic=topics[text])
 
 
 def _reply(key: ReplyKey, lot: Random) -> str:

@@ -55,8 +55,17 @@ _MODELS = (
 
 def _rows(workspace: Workspace) -> Iterator[Row]:
     in_use, gold = [], []
-    for number, (scene, texts) in enumerate(zip(SCENES, _QUESTIONS, strict=True)):
-        question = Question(ORIGIN, f"D{number + 1}", *texts, 1, 4, simulated=True)
+    for number, (scene, (asked, first, second)) in enumerate(zip(SCENES, _QUESTIONS, strict=True)):
+        question = Question(
+            origin=ORIGIN,
+            question_id=f"D{number + 1}",
+            question=asked,
+            option_a=first,
+            option_b=second,
+            code_a=1,
+            code_b=4,
+            simulated=True,
+        )
         a, b = (stored_drawing(workspace, _drawing(scene, end, number)) for end in (0, 1))
         pair = new_pair(ORIGIN, question.question_id, a.sha256, b.sha256, simulated=True)
         in_use.append(Standing(question, pair, "in use", ""))
@@ -104,8 +113,18 @@ def _gold(question: Question, country: str) -> Gold:
     usual = Random(f"usual {question.question_id}").uniform(2.0, 3.0)
     centre = Random(f"{question.question_id} {country}").gauss(usual, 0.65)
     weights = {code: exp(-((code - centre) ** 2) / 1.6) for code in range(1, 5)}
-    verdict = typical_option(weights, 1, 4)
-    return Gold(ORIGIN, question.question_id, country, *verdict, 1200, simulated=True)
+    label, half_label, mean, margin = typical_option(weights, 1, 4)
+    return Gold(
+        origin=ORIGIN,
+        question_id=question.question_id,
+        country=country,
+        label=label,
+        half_label=half_label,
+        mean=mean,
+        margin=margin,
+        n=1200,
+        simulated=True,
+    )
 
 
 def _answer(model: _Model, trial: Trial) -> Answer:
