@@ -72,5 +72,6 @@ class Memory:
             elif answer is not None:
                 return history
         if failure := self.journal.failure(call.key):
-            history.failure = CallError(*failure)
+            cause, message = failure
+            history.failure = CallError(cause=cause, message=message)
         return history

@@ -193,8 +193,17 @@ class Building(Work[_Job, list[Row]]):
                 continue
             step, feedback = critique.step, critique.feedback
             images += [base, a, b]
-            hashes = (base.sha256, a.sha256, b.sha256)
-            attempts.append(Attempt(plan.scene, plan.attribute, *hashes, step, feedback))
+            attempts.append(
+                Attempt(
+                    scene=plan.scene,
+                    attribute=plan.attribute,
+                    base=base.sha256,
+                    image_a=a.sha256,
+                    image_b=b.sha256,
+                    step=step,
+                    feedback=feedback,
+                )
+            )
             if step == "accept":
                 break
         if not attempts:
