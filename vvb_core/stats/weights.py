@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vvb_core.stats.undefined import Floats, Undefined
+from vvb_core.stats.undefined import Floats, Integers, Undefined
 
 NOT_WEIGHTABLE = Undefined("items had unequal chances of being asked, which this method ignores")
 
@@ -10,6 +10,14 @@ NOT_WEIGHTABLE = Undefined("items had unequal chances of being asked, which this
 def all_equal(weights: Floats) -> bool:
     """Whether they differ by no more than the rounding of stored chances."""
     return not len(weights) or bool(np.ptp(weights) <= 1e-8 * weights.max())
+
+
+def merge_repeats(weights: Floats, prompt: Integers | None) -> Floats:
+    """One weight for each prompt: the sum over its seeds, which are one observation together."""
+    if prompt is None:
+        return weights
+    sums = np.bincount(prompt, weights)
+    return np.asarray(sums[sums > 0])
 
 
 def typical_weight(weights: Floats) -> float:

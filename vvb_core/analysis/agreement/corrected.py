@@ -144,7 +144,7 @@ class _Correction:
     """`drawn` is the place of each of the study's images among all the images."""
 
     def __init__(self, study: StudyItems, *, drawn: Integers, scenarios: Grouping) -> None:
-        self._drawn, self._scenarios = drawn, scenarios
+        self._drawn, self._scenarios, self._prompts = drawn, scenarios, study.prompts
         self._inclusion = np.array([image.inclusion_probability for image in study.images])
         self._human = study.majority_states(study.references[0])
 
@@ -169,6 +169,7 @@ class _Correction:
                 cluster=scenario[rows],
                 inclusion=self._inclusion[reviewed],
                 elsewhere=elsewhere.astype(float),
+                prompt=self._prompts[reviewed],
             )
         counts = np.bincount(judged[known], minlength=len(STATES)).tolist()
         uncorrected = Counts(**dict(zip(STATES, counts, strict=True))).score

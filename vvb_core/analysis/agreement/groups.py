@@ -63,8 +63,9 @@ def _pair(
     shared = np.asarray(first.any(axis=1) & second.any(axis=1))
     terms = groups.cross_terms(first, second) * items.weights[:, None, None]
     totals = terms.sum(axis=0)
-    kinds = _unseen(first[shared], second[shared]) * typical_weight(items.weights)
-    jackknife = Jackknife(cluster_sums(terms, items.cluster), kinds, observations=int(shared.sum()))
+    kinds = _unseen(first[shared], second[shared]) * typical_weight(items.observations())
+    size = len(items.observations(shared))
+    jackknife = Jackknife(cluster_sums(terms, items.cluster), kinds, observations=size)
 
     both = items.rated_by(every[a] | every[b])
     # Reviewers who gave no rating would only make the groups look larger than they are.

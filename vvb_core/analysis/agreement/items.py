@@ -1,6 +1,7 @@
 """The one shape that every agreement analysis starts from."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
@@ -11,9 +12,10 @@ import numpy as np
 from vvb_core.formats.ratings_labels import Scale
 from vvb_core.stats.agreement.ratings import Ratings, majority
 from vvb_core.stats.undefined import Floats, Integers, Mask, Undefined
-from vvb_core.stats.weights import all_equal
+from vvb_core.stats.weights import all_equal, merge_repeats
 
 ANONYMOUS = Undefined("the file does not say who gave each rating")
+_SEED = re.compile(r"__seed\d+(?=/|$)")
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,11 @@ class Grouping:
         names = tuple(sorted(set(values), key=order))
         place = {name: index for index, name in enumerate(names)}
         return cls(names, np.array([place[value] for value in values], dtype=np.int64))
+
+
+def prompts_of(names: Iterable[str]) -> Integers:
+    """Numbers sample ids, or items named `id/orientation`, alike where only the seed differs."""
+    return Grouping.of([_SEED.sub("", name) for name in names]).of_item
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,8 @@ class RatedItems:
 
     weight: Floats | None = None
     """How many items of the population each stands for, on any scale. None: all the same."""
+    prompt: Integers | None = None
+    """The same number for items that differ only in their image's seed. None: no two do."""
     reviewer_groups: Mapping[str, str] = field(default_factory=dict)
     """The group of each reviewer who has one."""
     anonymous: bool = False
@@ -66,6 +75,11 @@ class RatedItems:
         if self.weight is None or not self.is_weighted:
             return np.ones(len(self.cluster))
         return np.asarray(self.weight / self.weight.mean())
+
+    def observations(self, among: Mask | None = None) -> Floats:
+        """The weight of each observation that an interval may count. Seeds count as one."""
+        kept = slice(None) if among is None else among
+        return merge_repeats(self.weights[kept], None if self.prompt is None else self.prompt[kept])
 
     def title(self, judge: str) -> str:
         return self.titles.get(judge, judge)
@@ -113,4 +127,5 @@ class RatedItems:
             asked_of=None,
             groups={},
             weight=None if self.weight is None else self.weight[kept],
+            prompt=None if self.prompt is None else self.prompt[kept],
         )

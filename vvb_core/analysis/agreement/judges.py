@@ -42,7 +42,7 @@ def judge(items: RatedItems, labels: Integers, *, intervals: bool = True) -> Jud
     def value(formula: Formula, otherwise: Undefined) -> Statistic:
         return defined(formula(totals), otherwise if n else NO_ITEMS)
 
-    weights = items.weights[confusion.comparable(labels, items.reference)]
+    weights = items.observations(confusion.comparable(labels, items.reference))
     found = Judge(
         n=n,
         correct=int(counts.trace()),
@@ -175,18 +175,19 @@ def paired(
             found, mcnemar_exact_p=NO_ITEMS, cluster_sign_flip_exact_p=NO_ITEMS, interval=NO_ITEMS
         )
     # A focused study asks every item on which the judges differ, so those weigh less than the rest.
-    differing = weights[lead != 0] if lead.any() else weights
+    differing = kept & ((first == items.reference) != (second == items.reference))
+    differing, observations = differing if lead.any() else kept, items.observations(kept)
     kinds = unseen.paired_items(
         items.ratings.categories,
-        same_weight=typical_weight(weights),
-        differing_weight=typical_weight(differing),
+        same_weight=typical_weight(observations),
+        differing_weight=typical_weight(items.observations(differing)),
     )
     terms = _shared_tallies(items)
-    jackknife = Jackknife(terms, kinds, observations=found.n)
+    jackknife = Jackknife(terms, kinds, observations=len(observations))
     mcnemar = mcnemar_p(found.only_a_correct, found.only_b_correct)
     return replace(
         found,
-        mcnemar_exact_p=mcnemar if all_equal(differing) else NOT_WEIGHTABLE,
+        mcnemar_exact_p=mcnemar if all_equal(items.weights[differing]) else NOT_WEIGHTABLE,
         cluster_sign_flip_exact_p=weighted_sign_flip_p(lead * weights, cluster),
         interval=jackknife.interval(partial(_difference, confusion.accuracy), SIGNED),
         contrasts=_contrasts(terms, jackknife, swaps) if swaps else None,

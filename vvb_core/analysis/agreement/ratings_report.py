@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from vvb_core.analysis.agreement.items import Grouping, RatedItems
+from vvb_core.analysis.agreement.items import Grouping, RatedItems, prompts_of
 from vvb_core.analysis.agreement.measure import measure
 from vvb_core.analysis.agreement.results import Agreement, as_json
 from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE, ORIENTATION_BY_KEY
@@ -123,6 +123,7 @@ def _rated_items(file: RatingsFile, names: list[str], clusters: Grouping) -> Rat
             for group, values in file.breakdowns.items()
         },
         weight=np.array([file.weights[name] for name in names]) if file.weights else None,
+        prompt=prompts_of(names),
         reviewer_groups=file.rater_groups,
         anonymous=file.anonymous,
     )

@@ -106,10 +106,11 @@ def _alpha(items: RatedItems, level: Level) -> Statistic:
 def _intervals(items: RatedItems, terms: Floats) -> Intervals:
     categories, ordered = items.ratings.categories, items.scale.ordered
     kinds = partial(unseen.rated_items, categories=categories, panel=items.panel, ordered=ordered)
-    weight = typical_weight(items.weights)
+    weight = typical_weight(items.observations())
     # Only clusters with a pair of ratings say anything of agreement.
-    paired = items.cluster[items.ratings.counts.sum(axis=1) >= 2]
-    over = partial(Jackknife, observations=len(paired), clusters=len(np.unique(paired)))
+    paired = items.ratings.counts.sum(axis=1) >= 2
+    observations, clusters = len(items.observations(paired)), len(np.unique(items.cluster[paired]))
+    over = partial(Jackknife, observations=observations, clusters=clusters)
     jackknife = over(cluster_sums(terms, items.cluster), kinds(reviewers.reviewer_terms) * weight)
     intervals = {
         name: jackknife.interval(formula, SHARE if name == "pairwise_agreement" else SIGNED)
@@ -180,8 +181,8 @@ class _HeldOut:
         self.totals = terms.sum(axis=0)
         scored = items.ratings.counts.sum(axis=1) > 2
         scored &= True if judge is None else judge != MISSING
-        size = int(scored.sum())
-        kinds = ceiling.unseen_items(self.totals, size, items.panel) * typical_weight(items.weights)
+        weight, size = typical_weight(items.observations()), len(items.observations(scored))
+        kinds = ceiling.unseen_items(self.totals, int(scored.sum()), items.panel) * weight
         self._jackknife = Jackknife(terms, kinds, observations=size) if small else None
 
     def each(self, whose: int) -> list[Statistic]:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from vvb_core.analysis.agreement.items import Grouping, RatedItems
+from vvb_core.analysis.agreement.items import Grouping, RatedItems, prompts_of
 from vvb_core.analysis.agreement.study_judges import ScoredJudge
 from vvb_core.benchmark.conditions import Condition
 from vvb_core.benchmark.dimensions import DIMENSIONS, ORIENTATIONS, STATES, state_of
@@ -73,6 +73,8 @@ class StudyItems:
         known = {image.sample.scenario_id: image.sentence for image in self.images}
         self.sentences = known | {key: text for key, text in sentences.items() if text}
         self.scenarios = clusters_of((i.sample.scenario_id for i in self.images), self.sentences)
+        self.prompts = prompts_of(image.sample.sample_id for image in self.images)
+        """For each image, a number that it shares with the other seeds of its prompt."""
         chances = [[image.asked.get(end.key, 0) for end in ORIENTATIONS] for image in self.images]
         self._chances = np.array(chances, float).reshape(-1, _ENDS)
         self.asked: Mask = self._chances > 0
@@ -171,6 +173,7 @@ class StudyItems:
             },
             titles={key: titles[each.judge.name] for key, each in self.judges.items()},
             weight=self.weights[self.asked],
+            prompt=self.prompts[image] * _ENDS + end,
             reviewer_groups={self.name(each): each.group for each in self.reviewers if each.group},
         )
 
@@ -214,6 +217,7 @@ class StudyItems:
             image=image,
             groups={"dimension": Grouping(tuple(each.code for each in DIMENSIONS), dimension)},
             weight=self.weights[:, ::2][asked],
+            prompt=self.prompts[image] * len(DIMENSIONS) + dimension,
         )
 
     def adjudicated(self) -> RatedItems:

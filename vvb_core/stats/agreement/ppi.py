@@ -11,7 +11,7 @@ import numpy as np
 from vvb_core.stats.clusters import Interval
 from vvb_core.stats.jackknife import SIGNED, Jackknife
 from vvb_core.stats.undefined import Floats, Integers, Statistic, Undefined, defined, divide
-from vvb_core.stats.weights import typical_weight
+from vvb_core.stats.weights import merge_repeats, typical_weight
 
 FEWEST_IMAGES = 20
 
@@ -35,12 +35,19 @@ def _tuned(covariance: Floats, variance: Floats, sampled: int, others: float) ->
 
 
 def corrected_score(
-    human: Integers, judge: Integers, *, cluster: Integers, inclusion: Floats, elsewhere: Floats
+    human: Integers,
+    judge: Integers,
+    *,
+    cluster: Integers,
+    inclusion: Floats,
+    elsewhere: Floats,
+    prompt: Integers | None = None,
 ) -> Corrected:
     """A value score from the states of the sampled images, weighted by their inclusion chances.
 
     `elsewhere` is clusters x states: the judge's counts for the images that were not sampled,
     with clusters numbered as in `cluster`. Lambda is tuned anew for each cluster left out.
+    Images with the same number in `prompt` are seeds of one prompt.
     """
     weights = 1 / inclusion
     weights *= len(human) / weights.sum()
@@ -60,9 +67,10 @@ def corrected_score(
     if isinstance(estimate, Undefined):
         return Corrected(estimate, estimate)
     # An image of each human state, of which the judge says what it says of any.
-    judged = terms.sum(axis=(0, 1))
-    unseen = np.multiply.outer(np.eye(4, 5), judged / judged.sum()) * typical_weight(weights)
-    jackknife = Jackknife(terms, unseen, observations=sampled, clusters=len(np.unique(cluster)))
+    judged, observed = terms.sum(axis=(0, 1)), merge_repeats(weights, prompt)
+    unseen = np.multiply.outer(np.eye(4, 5), judged / judged.sum()) * typical_weight(observed)
+    clusters = len(np.unique(cluster))
+    jackknife = Jackknife(terms, unseen, observations=len(observed), clusters=clusters)
     return Corrected(estimate, jackknife.interval(score, SIGNED))
 
 
