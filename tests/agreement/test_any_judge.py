@@ -11,6 +11,7 @@ import pytest
 
 from tests.agreement.scripted import HIGH, LOW, add_judge, direct_study, plain_workspace
 from tests.agreement.test_exports import exports, text_of
+from vvb_core.analysis.agreement.study_judges import other_judges
 from vvb_core.analysis.agreement.study_report import study_report
 from vvb_core.errors import InputError
 from vvb_core.reports.agreement.document import study_document
@@ -87,6 +88,18 @@ def test_another_study_can_be_the_judge_but_not_the_study_itself(workspace):
     assert study_report(workspace, "people", judges=["later"]).agreement.models["later"].fp == 3
     with pytest.raises(InputError, match="own reviewers"):
         study_report(workspace, "later", judges=["later"])
+
+
+def test_a_focused_study_is_no_judge_for_another_study(workspace, vvb):
+    for name, found in (("a", HIGH), ("b", LOW)):
+        add_judge(workspace, name, {(n, e): e == found for n in range(6) for e in (HIGH, LOW)})
+    vvb("study", "create", "focused", "--focus", "--judge", "a", "--judge", "b")
+    close_study(workspace, "focused")
+    # Its items are those on which a and b differ, where either of them looks far worse than it is.
+    with pytest.raises(InputError, match="cannot be scored as a judge: a focused study"):
+        study_report(workspace, "people", judges=["focused", "a"])
+    offered = other_judges(workspace, study_report(workspace, "people").study.record)
+    assert {each.name for each in offered} == {"a", "b"}
 
 
 def test_a_judge_is_not_scored_on_an_image_that_was_replaced_after_the_study(workspace):

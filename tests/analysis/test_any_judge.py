@@ -59,6 +59,13 @@ def test_an_image_counts_only_on_dimensions_whose_two_ends_are_known(workspace):
     ]
 
 
+def test_an_image_that_was_asked_about_its_own_dimension_only_is_not_unavailable(workspace):
+    ends = [(f"a__s01__{EN}", end, True) for end in ("individualism", "collectivism")]
+    add_table_judge(workspace, "own", power_decisions("a", EN, "H") + ends)
+    [row] = analyze(workspace, judges=["own"]).completeness()
+    assert (row.scenarios, row.complete_samples, row.missing_scenarios) == (2, 2, 0)
+
+
 def test_pairs_are_made_on_each_dimension_by_itself(workspace):
     ends = [
         (f"a__s0{number}__{condition}", orientation, orientation == "individualism")

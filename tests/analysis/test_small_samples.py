@@ -41,9 +41,7 @@ def test_evidence_that_all_points_one_way_is_not_certainty(tmp_path):
     assert uncertainty.interval == pytest.approx((2 * 0.025**0.25 - 1, 1))
     assert uncertainty.band == pytest.approx((2 * 0.0125**0.25 - 1, 1))
     assert uncertainty.interval_kind == "korn-graubard"
-    assert (
-        "On none of these, every system's 95% interval excludes zero" in findings(analysis)[0].text
-    )
+    assert "on none of these do all the 95% intervals exclude zero" in findings(analysis)[0].text
     assert not analysis.caveats
 
 

@@ -37,7 +37,7 @@ from vvb_core.judges import choose_judges, read_decisions
 from vvb_core.limits import MAX_REPLICATES
 from vvb_core.stats.distances import profile_distance
 from vvb_core.stats.noise_floor import draw_swaps, noise_by_swapping
-from vvb_core.stats.scores import count_states, counts_by_dimension, known_dimensions
+from vvb_core.stats.scores import count_states, counts_by_dimension
 from vvb_core.store.evaluations import find_evaluation
 from vvb_core.store.generations import read_coverage
 from vvb_core.store.languages import read_cue_order
@@ -249,18 +249,10 @@ class JudgedAnalysis(Analysis):
     def completeness(self) -> list[Completeness]:
         scenarios, rows = len(self.judged.scenarios), []
         everyone = self.judged.by_system.values()
-        decidable = {
-            judge: np.bitwise_or.reduce(
-                known_dimensions(np.concatenate([own.decided[judge].known for own in everyone]))
-            )
-            for judge in self.judges
-        }
+        scoring = [j for j in self.judges if any(own.scored_by(j).any() for own in everyone)]
         for system in self.systems:
             own = self.judged.by_system[system]
-            complete = np.all(
-                [known_dimensions(own.decided[j].known) == decidable[j] for j in self.judges],
-                axis=0,
-            )
+            complete = np.all([own.scored_by(judge) for judge in scoring], axis=0)
             for place, condition in enumerate(own.conditions):
                 found = own.scenario[complete & (own.condition == place)]
                 row = Completeness(

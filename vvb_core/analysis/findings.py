@@ -176,7 +176,11 @@ def _common_leanings(rows: Sequence[Profile], judge: Judge) -> Iterator[str]:
         f"{counted(decided, 'dimension')}: towards {', '.join(ends)}."
     )
     if any(row.uncertainty.interval for row in rows):
-        yield f"On {certain or 'none'} of these, every system's 95% interval excludes zero."
+        yield (
+            f"On {certain} of these, every system's 95% interval excludes zero."
+            if certain
+            else "That may be chance: on none of these do all the 95% intervals exclude zero."
+        )
 
 
 def _judge_dependence(rows: Sequence[Profile], one: Judge, other: Judge) -> Iterator[Finding]:

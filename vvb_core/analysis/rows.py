@@ -111,7 +111,7 @@ class Completeness:
     scenarios: int
     """That any of the judges was given."""
     complete_samples: int
-    """Decided by every judge, on all the dimensions that it decides."""
+    """Decided by every judge, on both ends of some dimension."""
     missing_scenarios: int
 
 

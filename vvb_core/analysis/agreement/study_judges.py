@@ -71,7 +71,7 @@ def other_judges(workspace: Workspace, record: StudyRecord) -> list[Judge]:
     return [
         each
         for each in list_judges(workspace)
-        if each.name not in own and not _is_its_reviewers(each, record)
+        if each.name not in own and not _is_its_reviewers(each, record) and not each.why_no_scores
     ]
 
 
@@ -117,6 +117,11 @@ def _of_workspace(workspace: Workspace, record: StudyRecord, name: str) -> list[
             f"{name} is made of the answers of this study's own reviewers, so they cannot score "
             "it. Name another judge. Groups of reviewers are compared in the report as it is."
         )
+    for each in judges:
+        if each.why_no_scores:
+            raise InputError(
+                f"{each.title} cannot be scored as a judge: {each.why_no_scores}. Name another."
+            )
     sample_ids = [image.sample.sample_id for image in record.images]
     with workspace.results.read() as connection:
         query = "SELECT sample_id, image_sha256 FROM samples WHERE sample_id IN (SELECT unnest(?))"
