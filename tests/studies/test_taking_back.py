@@ -13,9 +13,10 @@ from tests.made_up import HIGH, answer, answer_all, new_study
 from tests.processes import Forked
 from vvb_core.errors import InputError
 from vvb_core.store.integrity import check_workspace
+from vvb_core.store.meta import read_meta
 from vvb_core.store.migrations import backup_path
 from vvb_core.store.removal_log import logged_removals
-from vvb_core.store.study_tables import ReviewerRow
+from vvb_core.store.study_tables import ReviewerRow, StudyEventRow
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.adjudication import adjudicate, disputes
 from vvb_core.studies.completion import is_done
@@ -90,6 +91,38 @@ def test_erasing_leaves_nothing_of_a_reviewer_in_any_file(answered, vvb):
         with pytest.raises(InputError, match="R2 was erased"):
             change_reviewers(answered, "pilot", action, "R2", "by mistake")
     assert private_words_in(answered.folder) == []
+
+
+def test_erasing_takes_the_names_of_sheets_that_the_first_release_logged(answered, vvb):
+    counts = "Added 1 decision, changed 0, and found 0 already there."
+    study_id = answered.studies.value("SELECT id FROM studies WHERE name = 'pilot'")
+    with answered.studies.write() as session:
+        for action, reason in (
+            ("decisions imported", f"final2Wrona.csv: {counts}"),
+            ("added", "to cover for ZofiaWrona"),
+        ):
+            session.add(StudyEventRow(study_id=study_id, action=action, reason=reason))
+
+    vvb("study", "reviewer", "pilot", "erase", "R2", "--yes")
+
+    assert private_words_in(answered.folder) == []
+    logged = "SELECT reason FROM study_events WHERE action = 'decisions imported'"
+    assert answered.studies.value(logged) == counts
+
+
+@pytest.mark.parametrize(
+    ("study", "default", "afterwards"),
+    [("pilot", "pilot", None), ("trial", "trial/people", None), ("trial", "trial", "trial")],
+)
+def test_a_deleted_study_is_no_longer_the_default(workspace, vvb, study, default, afterwards):
+    new_study(workspace, study)
+    close_study(workspace, study)
+    vvb("judges", "default", default)
+    told = vvb("study", "delete", study, expect=1).stdout
+    assert ("default" in told) == (afterwards is None)
+    vvb("study", "delete", study, "--yes")
+    with workspace.results.read() as connection:
+        assert read_meta(connection, "default_source") == afterwards
 
 
 def test_deleting_a_study_takes_all_of_it_and_nothing_else(answered, vvb):

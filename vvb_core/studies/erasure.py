@@ -7,6 +7,8 @@ from collections.abc import Callable
 from sqlmodel import Session, col, delete, func, or_, select
 
 from vvb_core.formats.cells import name_key
+from vvb_core.store.evaluations import list_evaluations
+from vvb_core.store.meta import read_meta, write_meta
 from vvb_core.store.removal_log import logged_removals
 from vvb_core.store.scrubbing import STILL_HELD_ELSEWHERE, erasing, finish_erasing
 from vvb_core.store.study_tables import (
@@ -27,6 +29,7 @@ from vvb_core.studies.record import find_study, load_study, pseudonym
 from vvb_core.wording import counted
 
 _ERASED = "(erased)"
+_NAME_OF_A_SHEET = re.compile(r"^.*: (?=Added )", re.DOTALL)
 _COPIES_GO = "The copies of the studies in before-migration/ go too."
 
 
@@ -44,6 +47,8 @@ def what_deleting_takes(workspace: Workspace, name: str) -> str:
         sentences.append("It is still open: answers that reviewers have not yet sent are refused.")
     elif kind_of(record).decides:
         sentences.append("Its reviewers stop being a judge, in saved steps and links too.")
+    if _is_the_default(workspace, name):
+        sentences.append("It is the default judge. Afterwards, none is chosen.")
     return " ".join([*sentences, _COPIES_GO, "The workspace's samples and evaluations stay."])
 
 
@@ -60,6 +65,9 @@ def delete_study(workspace: Workspace, name: str) -> str:
         for sha256 in (image.sha256, *kind_of(record).photos(image.content))
     }
     summary = f"a study with {counted(len(record.reviewers), 'reviewer')}"
+    if _is_the_default(workspace, name):  # Else the next judge of this name would inherit that.
+        with workspace.results.write() as connection:
+            write_meta(connection, "default_source", None)
     with erasing(workspace, "study", name, summary=summary, images=shown) as session:
         study = find_study(session, name)
         seats = select(ReviewerRow.id).where(ReviewerRow.study_id == study.id)
@@ -119,6 +127,14 @@ def _was_deleted(workspace: Workspace, name: str) -> bool:
     return any((each.kind, each.name) == ("study", name) for each in logged_removals(workspace))
 
 
+def _is_the_default(workspace: Workspace, name: str) -> bool:
+    """Whether the study's reviewers, or a group of them, are the chosen source."""
+    with workspace.results.read() as connection:
+        chosen = read_meta(connection, "default_source") or ""
+        is_an_evaluation = any(each.name == chosen for each in list_evaluations(connection))
+    return not is_an_evaluation and (chosen == name or chosen.startswith(f"{name}/"))
+
+
 def _count_answers(session: Session, reviewer_ids: list[int]) -> int:
     own = col(JudgmentRow.reviewer_id).in_(reviewer_ids)
     return session.exec(select(func.count()).where(own)).one()
@@ -144,6 +160,9 @@ def _erase_reasons(session: Session, study: StudyRow, seat: ReviewerRow) -> None
     """Those logged under the reviewer, and any other of the study that names them."""
     names_them = _mentions(seat)
     for event in session.exec(select(StudyEventRow).where(StudyEventRow.study_id == study.id)):
+        if event.reason and event.action == "decisions imported":
+            # Version 0.1.0 logged the sheet's file name, which can hold a name in any spelling.
+            event.reason = _NAME_OF_A_SHEET.sub("", event.reason)
         if event.reason and (event.reviewer_id == seat.id or names_them(event.reason)):
             event.reason = _ERASED
     for other in session.exec(select(ReviewerRow).where(ReviewerRow.study_id == study.id)):
@@ -161,7 +180,8 @@ def _erase_reasons(session: Session, study: StudyRow, seat: ReviewerRow) -> None
 def _mentions(seat: ReviewerRow) -> Callable[[str], bool]:
     """Whether a text holds the reviewer's pseudonym, participant id, name or a part of the name."""
     name = name_key(seat.name or "")
-    parts = (part for part in re.split(r"[\s,.]+", name) if len(part) > 2)
+    pieces = re.split(r"[\s,.]+", name)
+    parts = (part for part in (*pieces, "".join(pieces)) if len(part) > 2)
     words = {pseudonym(seat.number).lower(), name_key(seat.participant_id or ""), name, *parts}
     # Not \b, since Chinese and Thai put no space around a name, and file names put a "_".
     pattern = re.compile(f"(?<![a-z0-9])({'|'.join(map(re.escape, words - {''}))})(?![a-z0-9])")
