@@ -53,3 +53,8 @@ def test_a_command_that_reads_a_missing_workspace_says_so_once(vvb, tmp_path):
         said = vvb(*command.split(), "-w", "misspelt", expect=code).stderr
         assert said.count(f"There is no workspace in {tmp_path / 'misspelt'}") == 1
     assert list(tmp_path.iterdir()) == []
+
+
+def test_backing_up_and_restoring_report_no_missing_workspace(vvb, workspace):
+    for command in ("backup backup.zip", "backup backup.zip", "restore backup.zip -w copy"):
+        assert "no workspace" not in vvb(*command.split()).stderr

@@ -62,7 +62,7 @@ def restore(file: Path, workspace: Workspace, progress: Progress = no_progress) 
         folder.parent.mkdir(parents=True, exist_ok=True)
         if folder.exists():
             folder.rmdir()
-        unfinished.folder.rename(folder)
+        unfinished.move_to(folder)
     return contents
 
 

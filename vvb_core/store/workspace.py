@@ -25,7 +25,7 @@ _looked_for: set[Path] = set()
 
 
 def missing_workspaces() -> list[Path]:
-    """The folders that were read since the last call, and that hold no workspace."""
+    """The folders that were read since the last call, and held no workspace then or now."""
     folders = sorted(_looked_for)
     _looked_for.clear()
     return [folder for folder in folders if not Workspace(folder).exists()]
@@ -76,14 +76,14 @@ class Workspace:
     def results(self) -> "ResultsDatabase":
         from vvb_core.store.results import ResultsDatabase
 
-        _looked_for.add(self.folder)
+        self._note_if_missing()
         return ResultsDatabase(self.folder)
 
     @cached_property
     def studies(self) -> "StudyDatabase":
         from vvb_core.store.study_database import StudyDatabase
 
-        _looked_for.add(self.folder)
+        self._note_if_missing()
         return StudyDatabase(self.folder)
 
     @cached_property
@@ -105,3 +105,12 @@ class Workspace:
         """Migrates both databases if they are older, and raises WorkspaceError if unusable."""
         with self.results.read(), self.studies.read():
             pass
+
+    def move_to(self, folder: Path) -> None:
+        """Puts a workspace that was built aside in its place."""
+        self.folder.rename(folder)
+        _looked_for.discard(self.folder)
+
+    def _note_if_missing(self) -> None:
+        if not self.exists():
+            _looked_for.add(self.folder)
