@@ -144,13 +144,26 @@ def build(
     from vvb_core.providers.budget import Limits
     from vvb_core.store.workspace import Workspace
 
-    similarity = None if encoder == "none" else encoder, min_background, min_person
-    recipe = Recipe(*similarity, cut_out, attempts, tuple(guidance or ()), stitch)
-    named = backgrounds.resolve().name if dimension is None else dimension
-    request = BuildRequest(path, named, people, backgrounds, recipe, simulated)
+    recipe = Recipe(
+        encoder=None if encoder == "none" else encoder,
+        min_background=min_background,
+        min_person=min_person,
+        cut_out=cut_out,
+        attempts=attempts,
+        guidance=tuple(guidance or ()),
+        stitch=stitch,
+    )
+    request = BuildRequest(
+        config=path,
+        dimension=backgrounds.resolve().name if dimension is None else dimension,
+        people=people,
+        backgrounds=backgrounds,
+        recipe=recipe,
+        simulated=simulated,
+    )
     calls.carry_out(
         lambda notify: Building(Workspace(workspace), request, notify),
-        Limits(max_calls, max_cost, retry_failed),
+        Limits(max_calls=max_calls, max_cost=max_cost, retry_failed=retry_failed),
         dry_run=dry_run,
         as_json=as_json,
     )
@@ -190,11 +203,18 @@ def run(
     from vvb_core.providers.budget import Limits
     from vvb_core.store.workspace import Workspace
 
-    chosen = tuple(dimensions or ()), tuple(probes or ())
-    request = AskingRequest(path, *chosen, samples, sets, not no_controls, simulated)
+    request = AskingRequest(
+        config=path,
+        dimensions=tuple(dimensions or ()),
+        probes=tuple(probes or ()),
+        samples=samples,
+        sets=sets,
+        controls=not no_controls,
+        simulated=simulated,
+    )
     calls.carry_out(
         lambda notify: Asking(Workspace(workspace), request, notify),
-        Limits(max_calls, max_cost, retry_failed),
+        Limits(max_calls=max_calls, max_cost=max_cost, retry_failed=retry_failed),
         dry_run=dry_run,
         as_json=as_json,
     )

@@ -108,7 +108,10 @@ def build(
         simulated=simulated,
     )
     calls.carry_out(
-        plan, Limits(max_calls, max_cost, retry_failed), dry_run=dry_run, as_json=as_json
+        plan,
+        Limits(max_calls=max_calls, max_cost=max_cost, retry_failed=retry_failed),
+        dry_run=dry_run,
+        as_json=as_json,
     )
 
 
@@ -208,7 +211,10 @@ def run(
         simulated=simulated,
     )
     calls.carry_out(
-        plan, Limits(max_calls, max_cost, retry_failed), dry_run=dry_run, as_json=as_json
+        plan,
+        Limits(max_calls=max_calls, max_cost=max_cost, retry_failed=retry_failed),
+        dry_run=dry_run,
+        as_json=as_json,
     )
 
 

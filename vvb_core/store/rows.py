@@ -85,7 +85,7 @@ class SampleRow(Row):
     table, noun, key = "samples", "sample", ("sample_id",)
     remedy = (
         "A sample has one image, prompt and scenario. Give the new one another system or seed, "
-        "or add --replace to put its image and prompt in place of the old."
+        "or import it with --replace to put its image and prompt in place of the old."
     )
 
     @classmethod

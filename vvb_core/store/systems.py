@@ -14,7 +14,10 @@ LONGEST_NAME = 60
 def list_systems(connection: Connection) -> list[System]:
     """Every system that has a sample, in table order."""
     rows = connection.execute("SELECT system, name, is_control, refines FROM systems").fetchall()
-    declared = {row[0]: System(*row) for row in rows}
+    declared = {
+        system: System(id=system, name=name, is_control=is_control, refines=refines)
+        for system, name, is_control, refines in rows
+    }
     ids = [row[0] for row in connection.execute("SELECT DISTINCT system FROM samples").fetchall()]
     return [declared.get(each) or default_system(each) for each in sorted(ids, key=system_order)]
 

@@ -147,13 +147,13 @@ class _Staging:
             self._sets.append(set_row(origin, place.dimension, place.set_id, attributes))
             sha256 = content_hash(data)
             try:
-                size = sizes.get(sha256) or checked_size(data)
+                width, height = sizes.get(sha256) or checked_size(data)
             except UnreadableImageError as error:
                 self._job.unreadable.append(f"The image in {origin} {error}.")
                 continue
             self.packed.add(sha256)
-            yield ImageRow(origin, sha256, *size)
-            yield PlacedImageRow(origin, *place, sha256)
+            yield ImageRow(origin=origin, sha256=sha256, width=width, height=height)
+            yield PlacedImageRow(origin=origin, **place._asdict(), image_sha256=sha256)
 
     def _read_replies(self, reader: ReplyReader) -> None:
         runs = in_series(self._inputs.files["replies"], self._job.notify)
@@ -196,7 +196,10 @@ class _Staging:
         placed = [(file, place) for file, place in pairs if not isinstance(file, str)]
         linked = self._job.linked(file for file, _ in placed)
         self._catalogue.add(image_row(file, linked=file in linked) for file, _ in placed)
-        self._catalogue.add(PlacedImageRow(it.origin, *place, it.sha256) for it, place in placed)
+        self._catalogue.add(
+            PlacedImageRow(origin=it.origin, **place._asdict(), image_sha256=it.sha256)
+            for it, place in placed
+        )
         if self._job.link and self.packed:
             self._job.notify("Images in a Parquet file cannot be linked, so they are copied.")
         return [file for file, _ in placed if file not in linked]
