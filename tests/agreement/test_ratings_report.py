@@ -224,3 +224,23 @@ def test_the_command_compares_the_groups_in_a_column(vvb, tmp_path):
     # The case that test_groups.py works on paper.
     assert found["groups"]["South"]["reviewers"] == ["c", "d"]
     assert found["group_pairs"][0]["kappa_x"] == pytest.approx(1 - 16 / 34)
+
+
+def test_a_partial_judge_earns_no_pass_where_always_no_passes_on_its_items(report):
+    # Everyone says no to the first 40 items and yes to the rest. `lazy` answers only the first.
+    rows = [
+        (f"i{item}", rater, "no" if item < 40 else "yes")
+        for item in range(80)
+        for rater in ("a", "b", "c", "full", "lazy")
+        if rater != "lazy" or item < 40
+    ]
+    full, lazy = report(rows, models=["full", "lazy"]).agreement.verdicts
+    assert full.startswith("full passes the test")
+    assert lazy.startswith("The stand-in test shows nothing for lazy")
+
+
+def test_people_alone_are_not_told_of_judges(report):
+    rows = [("i1", "a", "no"), ("i1", "b", "yes"), ("i2", "a", "no"), ("i2", "b", "no")]
+    [tie] = report(rows).agreement.warnings
+    assert "1 item without a majority" in tie
+    assert "judge" not in tie

@@ -94,6 +94,8 @@ def test_a_focused_study_gives_the_agreement_over_all_items(tmp_path):
     assert (sae.n, sae.correct, report.about.missing_decisions) == (32, 22, 0)
     assert (sae.accuracy, paired.difference) == pytest.approx((11 / 12, -1 / 12))
     assert paired.cluster_sign_flip_exact_p == pytest.approx(2 / 2**10)
+    alone = study_report(workspace, "s", judges=["sae"]).findings.summary
+    assert "91.7% of items, weighted from the 32 that it was scored on" in alone
     document = study_document(report)
     assert "a random 20% of the rest" in document.methods
     assert "unequal chances" in document.withheld["alt_test"]

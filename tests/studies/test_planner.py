@@ -95,6 +95,7 @@ def test_a_report_gives_the_power_on_its_own_clusters():
     assert said.startswith("With these 20 scenarios, the exact test would find a true gap of 5 ")
     assert float(said.split("about ")[1].split("%")[0]) == pytest.approx(61.7, abs=2.5)
     assert "Reaching 80% takes about 3" in said
+    assert said.endswith("from so few scenarios they are only a rough guide.")
 
 
 def planner_of(workspace, **choices):

@@ -117,6 +117,17 @@ def baselines(items: RatedItems, epsilon: float) -> dict[str, Judge]:
     return found
 
 
+def own_baselines(items: RatedItems, epsilon: float) -> dict[str, dict[str, Judge]]:
+    """For each judge that answered fewer items than all did together, baselines on its own."""
+    answered = {name: labels != MISSING for name, labels in items.judges.items()}
+    by_any = np.any(list(answered.values()), axis=0)
+    return {
+        name: baselines(replace(items, judges={name: items.judges[name]}), epsilon)
+        for name, own in answered.items()
+        if (own != by_any).any()
+    }
+
+
 def _baseline_labels(items: RatedItems, answered: Mask) -> list[int]:
     """The commonest label; and of two labels the negative one, even where it is the rarer."""
     resolved = answered & (items.reference != MISSING)

@@ -56,10 +56,11 @@ def measure(items: RatedItems, resampler: Resampler, epsilon: float) -> Agreemen
         for name in items.groups
         if name not in found.by
     ]
+    stand_in = sentences.stand_in_verdicts(found, judges.own_baselines(items, epsilon))
     return replace(
         found,
         summary=sentences.summary(found),
-        verdicts=[*sentences.stand_in_verdicts(found), *sentences.group_verdicts(found)],
+        verdicts=[*stand_in, *sentences.group_verdicts(found)],
         warnings=warnings,
     )
 

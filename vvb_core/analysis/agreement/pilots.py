@@ -18,6 +18,7 @@ USUAL_LEAD_CORRELATION = 0.1
 """An assumption, for where no pilot can tell."""
 _PAIRS_FOR_THE_USUAL = 50
 """The weight of that assumption. An estimate from n pairs has an SD of about 1 / sqrt(n)."""
+_CLUSTERS_FOR_STEADY_RATES = 60
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,6 +105,13 @@ def outlook_sentence(
     """The exact test's power on the pilot's own clusters, and how many more it would take."""
     if found is None:
         return None
+    caution = "These figures take the rates seen here as the true ones"
+    if found.clusters < _CLUSTERS_FOR_STEADY_RATES:
+        caution += f", so from so few {unit}s they are only a rough guide"
+    return f"{_power_sentences(found, gap, unit)} {caution}."
+
+
+def _power_sentences(found: Pilot, gap: float, unit: str) -> str:
     disagreements, own = found.disagreements, counted(found.clusters, unit)
     room = 1 - found.weaker_accuracy
     if gap > (largest := min(room, found.differing_share)) + 1e-9:

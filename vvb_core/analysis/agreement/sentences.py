@@ -1,6 +1,6 @@
 """The findings in plain words, and the warnings that keep them from being misread."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -93,11 +93,17 @@ def _about_judges(found: Agreement) -> str:
         return _comparison(found.paired, found.titles)
     scored = [
         f"{found.titles[name]} agrees with the reviewers' majority on "
-        f"{judge.accuracy:.1%} of {counted(judge.n, 'item')}{_span(judge)}."
+        f"{judge.accuracy:.1%} of {_scored_items(judge, found.weighted)}{_span(judge)}."
         for name, judge in found.models.items()
         if not isinstance(judge.accuracy, Undefined)
     ]
     return " ".join(scored) or "No item has both a reviewers' majority and a judge's answer yet."
+
+
+def _scored_items(judge: Judge, weighted: bool) -> str:
+    if weighted:
+        return f"items, weighted from the {judge.n:,} that it was scored on"
+    return counted(judge.n, "item")
 
 
 def _span(judge: Judge) -> str:
@@ -139,24 +145,27 @@ def _tests(judge: Judge) -> list[AltTest]:
     return [test for test in (judge.alt_test, judge.alt_test_rmse) if test]
 
 
-def _passing_baseline(found: Agreement) -> str | None:
+def _passing_baseline(baselines: Mapping[str, Judge]) -> str | None:
     """A label that passes the stand-in test, in any of its variants, by always being given."""
-    for label, baseline in found.baselines.items():
+    for label, baseline in baselines.items():
         if any(test.passes is True or test.passes_by_clusters for test in _tests(baseline)):
             return label
     return None
 
 
 def _empty_pass(found: Agreement) -> str | None:
-    if (label := _passing_baseline(found)) is None:
+    if (label := _passing_baseline(found.baselines)) is None:
         return None
     return f"The stand-in test shows nothing here, because always saying '{label}' passes it too."
 
 
-def stand_in_verdicts(found: Agreement) -> Iterator[str]:
+def stand_in_verdicts(
+    found: Agreement, own_baselines: Mapping[str, Mapping[str, Judge]]
+) -> Iterator[str]:
     """Whether each judge could replace a reviewer. No pass is told where any judge would pass."""
-    tests = {found.titles[name]: j.alt_test for name, j in found.models.items() if j.alt_test}
-    for title, test in tests.items():
+    tests = {name: judge.alt_test for name, judge in found.models.items() if judge.alt_test}
+    for name, test in tests.items():
+        title = found.titles[name]
         if isinstance(test.passes, Undefined) and test.passes != NOT_ENOUGH_DATA:
             yield f"The stand-in test is withheld: {test.passes.reason}."
             return
@@ -168,7 +177,14 @@ def stand_in_verdicts(found: Agreement) -> Iterator[str]:
         wins = f"{round(test.winning_rate * reviewers)} of {counted(reviewers, 'reviewer')}"
         if not test.passes:
             yield f"{title} does not pass the test to stand in for a reviewer (it matches {wins})."
-        elif _passing_baseline(found) is None:
+        elif _passing_baseline(found.baselines) is not None:
+            continue
+        elif (label := _passing_baseline(own_baselines.get(name, {}))) is not None:
+            yield (
+                f"The stand-in test shows nothing for {title}, because on the items that it "
+                f"answered, always saying '{label}' passes too."
+            )
+        else:
             but = "" if test.passes_by_clusters else ", but not once clusters are allowed for"
             yield f"{title} passes the test to stand in for a reviewer (it matches {wins}){but}."
 
@@ -246,8 +262,10 @@ def _rating_warnings(found: Agreement) -> Iterator[str]:
         yield (
             f"{counted(found.majority.unresolved, 'item')} without a majority "
             f"({found.majority.tied:,} tied, {found.majority.incomplete:,} short of ratings): "
-            "kept for agreement among reviewers, but left out when judges are scored, which "
-            "leaves them the easier items."
+            "kept for agreement among reviewers"
+            + ", but left out when judges are scored, which leaves them the easier items"
+            * bool(found.models)
+            + "."
         )
 
 
