@@ -318,3 +318,8 @@ def test_ordinary_clean_tables_need_no_flags(read, seed, scale, raters, extra, w
         rows = [["sample_id", "annotator", "score", extra]]
         rows += [[item, rater, label, beside(item)] for (item, rater), label in given.items()]
     assert labels(read("\n".join(",".join(map(str, row)) for row in rows))) == given
+
+
+def test_the_words_of_a_usual_scale_are_in_its_order(read):
+    scale = read("item,a,b\nx,Agree,Neutral\ny,Strongly disagree,Agree\n").scale
+    assert (scale.labels, scale.ordered) == (("Strongly disagree", "Neutral", "Agree"), True)

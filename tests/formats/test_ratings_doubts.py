@@ -139,6 +139,16 @@ DOUBTS = {
         "same choices",
         "--labels 'x|y,y|x'",
     ),
+    "a median under any title": (
+        "item,a,b,c,z p,1,2,5,2 q,4,1,3,3 r,4,5,2,4 s,3,1,2,2 t,1,3,4,3",
+        "median",
+        "--item item --rater a --rater b --rater c",
+    ),
+    "work marked as not valid": (
+        "item,rater,label,is_valid p,a,1,True p,b,1,True p,c,2,False",
+        "is_valid",
+        "--leave-out is_valid=False",
+    ),
     "rejected work": (
         "item,rater,label,status p,a,1,APPROVED p,b,1,APPROVED p,c,2,REJECTED",
         "REJECTED",

@@ -18,6 +18,16 @@ _NEGATIVE_THEN_POSITIVE = (
     ("否", "是"),
     ("-", "+"),
 )
+_ORDERED_WORDS = (
+    (
+        *("strongly disagree", "disagree", "somewhat disagree", "slightly disagree", "neutral"),
+        *("neither agree nor disagree", "slightly agree", "somewhat agree", "agree"),
+        "strongly agree",
+    ),
+    ("none", "very low", "low", "mid", "medium", "moderate", "high", "very high"),
+    ("very poor", "very bad", "poor", "bad", "fair", "good", "very good", "excellent"),
+    ("never", "rarely", "sometimes", "often", "always"),
+)
 
 
 @dataclass(frozen=True)
@@ -52,6 +62,9 @@ def scale_of(spellings: Iterable[str]) -> Scale:
     if _values(list(spelled)):
         keys = sorted(spelled, key=float)
         return Scale(tuple(keys), ordered=True, values=_values(keys))
+    for words in _ORDERED_WORDS:
+        if len(spelled) > 2 and spelled.keys() <= set(words):
+            return Scale(tuple(min(spelled[key]) for key in words if key in spelled), ordered=True)
     shown = (min(texts) if len(texts) == 1 else key for key, texts in sorted(spelled.items()))
     return Scale(tuple(shown))
 

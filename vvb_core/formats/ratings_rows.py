@@ -25,6 +25,7 @@ from vvb_core.wording import counted
 
 _DISOWNED = ("rejected", "returned", "timed-out", "timed out", "discarded", "draft", "spam")
 _FLAGS_OF_DISOWNED = ("rejected", "is_rejected", "excluded", "exclude", "was_cancelled", "is_spam")
+_FLAGS_OF_ACCEPTED = ("valid", "is_valid", "approved", "is_approved", "accepted", "is_accepted")
 _PLURAL_RATERS = tuple(f"{name}s" for name in RATER_NAMES)
 
 
@@ -61,6 +62,8 @@ def _refuse_disowned_rows(columns: TableColumns, options: ReadingOptions) -> Non
             marks: tuple[str, ...] = _DISOWNED
         elif is_named(title, _FLAGS_OF_DISOWNED):
             marks = ("true", "yes", "1", "x")
+        elif is_named(title, _FLAGS_OF_ACCEPTED) and _has_labels_elsewhere(columns):
+            marks = ("false", "no", "0")
         else:
             continue
         found = {name_key(text): text for text in set(columns.values(title))}
@@ -74,6 +77,11 @@ def _refuse_disowned_rows(columns: TableColumns, options: ReadingOptions) -> Non
                     Reading(layout="all its rows", options=[("--leave-out", NONE)]),
                 ],
             )
+
+
+def _has_labels_elsewhere(columns: TableColumns) -> bool:
+    """Without that, a column such as `valid` may be the question that was asked."""
+    return any(is_named(title, LABEL_NAMES) for title in columns.titles)
 
 
 def with_lists_unpacked(export: Export, options: ReadingOptions) -> Export:

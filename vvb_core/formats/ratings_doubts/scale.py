@@ -168,6 +168,12 @@ def _worked_out(columns: TableColumns, titles: list[str]) -> str | None:
         for name, made in (("mean", given.mean(axis=1)), ("sum", given.sum(axis=1))):
             if enough and np.allclose(claimed, made, atol=0.051):
                 return name
+        # A rater often gives the middle answer, but seldom in every row.
+        middle_value = np.median(given, axis=1)
+        if given.shape[1] > 2 and len(keys) > 2 and np.allclose(claimed, middle_value):
+            as_a_rater = float((given == middle_value[:, None]).mean())
+            if as_a_rater ** len(codes) < _CHANCE:
+                return "median"
     decided = 2 * (others == last[:, None]).sum(axis=1) > others.shape[1]
     middle = np.sort(others, axis=1)[:, others.shape[1] // 2]
     has_majority = 2 * (others == middle[:, None]).sum(axis=1) > others.shape[1]
