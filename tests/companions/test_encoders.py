@@ -120,5 +120,5 @@ def test_a_folder_without_a_whole_model_is_refused(models, workspace, tmp_path):
 def test_a_missing_extra_prints_its_install_command(workspace, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
 
-    with pytest.raises(VvbError, match=r"`encoders`.*pip install torch"):
+    with pytest.raises(VvbError, match=r"`encoders`.*pip install .*torch"):
         Encoder(workspace, "facebook/dinov2-small")

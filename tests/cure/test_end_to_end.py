@@ -106,7 +106,7 @@ def test_scores_follow_the_rating_that_follows_the_picture_and_no_other(report):
     assert sum(low < 0 < high for low, high in unrelated) >= 3
     alphas = {row["rating"]: row["alpha"] for row in report.table("raters").rows}
     assert alphas["PS*"] > 0.7 > 0.3 > abs(alphas["CuRe*"])
-    assert "CuRe* (people) shows no clear North-South gap for biased, fair." in report.summary
+    assert "in their region) shows no clear North-South gap for biased, fair." in report.summary
     assert "weak proxies" in report.warnings[0]
 
 
