@@ -10,10 +10,12 @@ from scipy.stats import betabinom, binom, binomtest
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.agreement_simulation import simulated
+from tests.agreement.scripted import add_judge, plain_workspace
 from tests.made_up import HIGH, answer_all, assessment, evaluated_workspace, new_study
 from vvb_core.analysis.agreement.pilots import outlook_sentence, pilot
 from vvb_core.analysis.study_drafts import compare_judges
 from vvb_core.analysis.study_plans import Budget, Planner, Rates, workspace_material
+from vvb_core.benchmark.dimensions import ORIENTATIONS
 from vvb_core.resources import APP_ROOT
 from vvb_core.stats.agreement import power
 from vvb_core.stats.agreement.paired import sign_flip_p
@@ -164,3 +166,19 @@ def test_the_page_takes_its_inputs_from_the_url(sixty, monkeypatch, query, said)
     app.query_params.update(query)
     assert not app.run().exception
     assert said in app.markdown[0].value
+
+
+def test_a_gap_is_planned_on_the_items_that_both_judges_decided(tmp_path):
+    workspace = plain_workspace(tmp_path / "w", 20)
+    ends = [each.key for each in ORIENTATIONS]
+    add_judge(workspace, "full", {(n, end): False for n in range(20) for end in ends})
+    add_judge(workspace, "two", {(n, end): end == HIGH for n in range(20) for end in ends[:2]})
+    material = workspace_material(
+        workspace, Design(seed=0), compare_judges(workspace, ["full", "two"])
+    )
+    assert material.share == 0.5
+    planner = Planner(material=material, rates=Rates(lead_correlation=0), gap=0.05)
+    full, focused = (planner.outcome(Budget(minutes=60), focused=each) for each in (False, True))
+    assert (full.items, focused.items) == (240, 20 + 0.15 * 220)
+    # The leader wins 55% of the 20 differing items, and the sign test needs 15.
+    assert full.power == pytest.approx(binom.sf(14, 20, 0.55), abs=0.02)

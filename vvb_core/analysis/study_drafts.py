@@ -1,6 +1,6 @@
 """Drafting a study that may be focused on any two of the workspace's judges."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import msgspec
@@ -21,6 +21,8 @@ class Comparison:
 
     judges: tuple[Judge, Judge]
     differences: Differences = field(repr=False)
+    decided: Mapping[str, int] = field(repr=False)
+    """For the same samples, the orientations that both judges decided, as bits."""
     evaluation: str | None
     direct: bool
 
@@ -54,6 +56,7 @@ def compare_judges(
     return Comparison(
         judges=(first, second),
         differences=dict(zip(one.sample_ids[shared], differing[shared].tolist(), strict=True)),
+        decided=dict(zip(one.sample_ids[shared], known[shared].tolist(), strict=True)),
         evaluation=evaluation,
         direct=direct or evaluation is None,
     )

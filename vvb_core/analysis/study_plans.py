@@ -90,6 +90,8 @@ class Material:
     differing: Integers = field(repr=False)
     """For each image, the items on which the two judges differ."""
     items_per_image: float
+    compared_per_image: float
+    """Those of the items that both judges decided. A report compares them on these alone."""
     scenario_sizes: Integers = field(repr=False)
     cluster_of_scenario: Integers = field(repr=False)
     keep: float
@@ -106,7 +108,8 @@ class Material:
 
     @property
     def share(self) -> float:
-        return float(self.differing.mean() / self.items_per_image)
+        """Of the items that both judges decided, those on which they differ."""
+        return float(self.differing.mean() / self.compared_per_image)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,9 +136,18 @@ def workspace_material(workspace: Workspace, design: Design, comparison: Compari
         direct=comparison.direct,
         differences=comparison.differences,
     )
-    if not population.members:
+    compared = sum(
+        (
+            comparison.decided[m.sample.sample_id] & design.eligible_mask(m.source_dimension)
+        ).bit_count()
+        for m in population.members
+    )
+    if not compared:
         first, second = (each.name for each in comparison.judges)
-        raise InputError(f"{first} and {second} have decided no image in common. Choose others.")
+        raise InputError(
+            f"{first} and {second} have decided no image in common on these dimensions. "
+            "Choose others."
+        )
     shuffled = np.random.default_rng(0).permutation(len(population.members))
     members = sorted((population.members[at] for at in shuffled), key=_scenario_of)
     eligible, disputed = item_masks(members, design)
@@ -147,6 +159,7 @@ def workspace_material(workspace: Workspace, design: Design, comparison: Compari
     return Material(
         differing=disputed.sum(axis=1),
         items_per_image=float(eligible.sum(axis=1).mean()),
+        compared_per_image=compared / len(members),
         scenario_sizes=sizes,
         cluster_of_scenario=np.unique(sentences, return_inverse=True)[1],
         keep=design.keep,
@@ -185,6 +198,7 @@ def assumed_material(
     return Material(
         differing=differing,
         items_per_image=items,
+        compared_per_image=items,
         scenario_sizes=np.ones_like(differing),
         cluster_of_scenario=np.arange(len(differing)),
         keep=keep,
@@ -217,18 +231,19 @@ class Planner:
         effort = Effort(answers=load * cost.effort.answers, cards=load * cost.effort.cards)
         clusters, disagreements = self._drawn(images)
         keep, items = material.keep if focused else 1, images * material.items_per_image
+        differing = images * float(material.differing.mean())
         return Outcome(
             focused=focused,
             images=images,
             clusters=clusters,
-            items=round(items * (material.share + keep * (1 - material.share))),
+            items=round(differing + keep * (items - differing)),
             workload=workload_of(
                 round(load * cost.shown), effort, practice=True, pace=self.pace.factor
             ),
             power=power.power(disagreements, clusters, self.gap) if self.gap_is_possible else None,
             margin=power.margin(
                 clusters=clusters,
-                items=items,
+                items=images * material.compared_per_image,
                 accuracy=self.rates.accuracy,
                 correlation=self.rates.correlation,
                 differing_share=material.share,

@@ -173,8 +173,8 @@ def _basis(material: Material, comparison: Comparison | None) -> str:
             "images that are each of a scenario of their own. Create the study on the Studies page."
         )
     return (
-        f"The two judges differ on {material.share:.1%} of the items of {material.images:,} "
-        f"images, which come from {material.clusters:,} scenarios."
+        f"The two judges differ on {material.share:.1%} of the items that both decided, in "
+        f"{material.images:,} images from {material.clusters:,} scenarios."
     )
 
 
