@@ -4,12 +4,22 @@ from itertools import product
 import numpy as np
 import pytest
 
-from tests.made_up import HIGH, LOW, answer_all, evaluated_workspace, new_study, write_votes
+from tests.made_up import (
+    HIGH,
+    LOW,
+    answer_all,
+    evaluated_workspace,
+    new_study,
+    unevaluated_workspace,
+    write,
+    write_votes,
+)
 from vvb_core import InputError, import_files
 from vvb_core.benchmark.methods import votes_needed
 from vvb_core.benchmark.samples import parse_sample_id
 from vvb_core.judges import choose_judges, judges_revision, list_judges, read_decisions
 from vvb_core.stats.scores import supported_masks
+from vvb_core.studies.management import close_study
 
 FIRST, SECOND = "painter__s000__en_us__none", "painter__s001__en_us__none"
 
@@ -84,6 +94,34 @@ def test_a_later_evaluation_never_becomes_the_source_by_itself(workspace, tmp_pa
         "trial/sae": (True, 2),
         "trial/iae": (True, 2),
     }
+
+
+def test_a_chosen_study_that_is_reopened_gives_way_to_no_other_source(workspace, vvb):
+    new_study(workspace)
+    for command in ("study close pilot", "judges default pilot", "study reopen pilot"):
+        vvb(*command.split())
+    with pytest.raises(InputError, match=r"default source, pilot, .*open.*trial.*--judge"):
+        choose_judges(workspace)
+    close_study(workspace, "pilot")
+    assert names(choose_judges(workspace)) == ["pilot"]
+
+
+@pytest.mark.parametrize("first", ["table", "study"])
+def test_a_first_evaluation_does_not_take_over_from_an_earlier_judge(tmp_path, first):
+    workspace = unevaluated_workspace(tmp_path / "own", samples=2)
+    if first == "table":
+        table = write(tmp_path / "t.csv", f"sample_id,orientation,supported\n{FIRST},{HIGH},yes\n")
+        import_files(workspace.folder, table, judge="mine")
+    else:
+        new_study(workspace, "mine")
+        close_study(workspace, "mine")
+    assert names(choose_judges(workspace)) == ["mine"]
+
+    votes = write_votes(tmp_path / "votes.json.gz", {FIRST: ([LOW], [LOW])})
+    import_files(workspace.folder, votes, evaluation="tiny")
+
+    with pytest.raises(InputError, match="tiny, mine"):
+        choose_judges(workspace)
 
 
 def test_the_stored_majority_of_verifiers_is_the_one_that_the_vote_rules_compute(workspace):

@@ -59,6 +59,8 @@ class Plan:
 
     def check_name_is_free(self, connection: Connection) -> None:
         """Free, or this panel's own: two are never mixed."""
+        if connection.execute("FROM judges WHERE judge = ?", [self.name]).fetchone():
+            raise InputError(f"{self.name} is the name of a judge. Give another --evaluation name.")
         stored = stored_settings(connection)
         if stored.get(self.name, self.panel.settings) != self.panel.settings:
             raise InputError(

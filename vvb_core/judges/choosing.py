@@ -1,9 +1,11 @@
 """From the names that a user gave, or left out, to judges."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 from vvb_core.benchmark.judges import Judge
 from vvb_core.errors import InputError, some_of
+from vvb_core.judges.closed_studies import study_rows
 from vvb_core.judges.registry import list_judges
 from vvb_core.store.caching import cached_by_revision
 from vvb_core.store.evaluations import SeveralSourcesError, find_evaluation
@@ -27,7 +29,7 @@ def choose_judges(
     if source := default_source(workspace):
         return _named(workspace, judges, source)
     if judges:
-        raise SeveralSourcesError(sources_of(judges), "--judge")
+        raise SeveralSourcesError(sources_of(judges), "--judge", lost=_chosen_default(workspace))
     raise InputError(_NO_JUDGE)
 
 
@@ -39,13 +41,19 @@ def sources_of(judges: Sequence[Judge]) -> list[str]:
 def default_source(workspace: Workspace) -> str | None:
     """What the user chose; else the only evaluation; else the only judge. None if that is open.
 
-    Tables and studies do not count beside an evaluation, which they are usually there to check.
+    No source takes over from another unasked. Tables and studies that came after an evaluation
+    are usually there to check it, so it stays the default beside them.
     """
     judges = list_judges(workspace)
-    if (chosen := _chosen_default(workspace)) in sources_of(judges):
-        return chosen
-    candidates = sources_of([each for each in judges if each.evaluation] or judges)
-    return candidates[0] if len(candidates) == 1 else None
+    sources = sources_of(judges)
+    if chosen := _chosen_default(workspace):
+        return chosen if chosen in sources else None
+    if len(sources) == 1:
+        return sources[0]
+    evaluations = sources_of([each for each in judges if each.evaluation])
+    if len(evaluations) == 1 and _came_first(workspace, evaluations[0], judges):
+        return evaluations[0]
+    return None
 
 
 def set_default_source(workspace: Workspace, name: str) -> str:
@@ -68,6 +76,27 @@ _NO_JUDGE = (
 def _chosen_default(workspace: Workspace) -> str | None:
     with workspace.results.read() as connection:
         return read_meta(connection, "default_source")
+
+
+def _came_first(workspace: Workspace, evaluation: str, judges: Sequence[Judge]) -> bool:
+    """Whether it was there before any table was imported, and before any study was closed."""
+    added, first_table = _arrivals(workspace, evaluation)
+    sources = {each.source for each in judges}
+    closed = study_rows(workspace, "SELECT name, closed_at FROM studies WHERE closed_at NOT NULL")
+    others = [datetime.fromisoformat(at) for name, at in closed if name in sources]
+    return all(added <= at.replace(tzinfo=None) for at in (*others, first_table or added))
+
+
+@cached_by_revision
+def _arrivals(workspace: Workspace, evaluation: str) -> tuple[datetime, datetime | None]:
+    """When the evaluation was added, and when the first table was. Both are in UTC."""
+    with workspace.results.read() as connection:
+        ((added, first_table),) = connection.execute(
+            "SELECT added_at, (SELECT min(added_at) FROM judges) "
+            "FROM evaluations WHERE evaluation = ?",
+            [evaluation],
+        ).fetchall()
+    return added, first_table
 
 
 def _named(workspace: Workspace, judges: Sequence[Judge], name: str) -> list[Judge]:

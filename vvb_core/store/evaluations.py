@@ -12,10 +12,17 @@ from vvb_core.store.results import Connection
 class SeveralSourcesError(InputError):
     """None was named and none is the default. Taking the newest could score the wrong votes."""
 
-    def __init__(self, sources: Sequence[str], option: str) -> None:
+    def __init__(self, sources: Sequence[str], option: str, *, lost: str | None = None) -> None:
+        """`lost` is a chosen default that cannot be used now."""
+        held = "The workspace holds several sources of decisions"
+        if lost:
+            held = (
+                f"The default source, {lost}, cannot be used now, as when a study is open again. "
+                "The workspace also holds"
+            )
         super().__init__(
-            f"The workspace holds several sources of decisions: {some_of(sources, 12)}. Name one "
-            f"with {option} NAME, or make one the default with `vvb judges default NAME`."
+            f"{held}: {some_of(sources, 12)}. Name one with {option} NAME, or make one the "
+            "default with `vvb judges default NAME`."
         )
 
 
