@@ -27,7 +27,7 @@ _YES_OR_NO_COLUMNS = ("simulated", "excluded", "current", "region_confirmed")
 
 def samples_frame(workspace: Workspace) -> pd.DataFrame:
     with workspace.results.read() as connection:
-        frame = connection.sql(
+        frame: pd.DataFrame = connection.sql(
             """
             SELECT sample_id, system, scenario_id, language, cue,
                 coalesce(samples.prompt, generations.prompt, prompts.prompt) AS prompt,
@@ -75,7 +75,7 @@ def evidence_frame(workspace: Workspace, evaluation: str | None) -> pd.DataFrame
     """A row for each verifier's verdict on each candidate; one row for a candidate with none."""
     with workspace.results.read() as connection:
         found = find_evaluation(connection, evaluation)
-        return connection.sql(
+        frame: pd.DataFrame = connection.sql(
             """
             SELECT *, $simulated AS simulated FROM (
                 SELECT * EXCLUDE (author), string_agg(author, ', ' ORDER BY author) AS authors
@@ -85,6 +85,7 @@ def evidence_frame(workspace: Workspace, evaluation: str | None) -> pd.DataFrame
             """,
             params={"evaluation": found.name, "simulated": found.simulated},
         ).df()
+    return frame
 
 
 def judgments_frame(workspace: Workspace, study: str, *, history: bool) -> pd.DataFrame:

@@ -79,7 +79,11 @@ def pick_source(source: SourceQuery, *, published: bool, keep: Sequence[str] = (
         rest = {n: st.query_params.get_all(n) for n in st.query_params if n not in dropped}
         st.query_params.from_dict(rest | _query_of([first, *chosen]))
 
-    widget = {"format_func": labels.__getitem__, "label_visibility": "collapsed", "width": 260}
+    widget: dict[str, Any] = {
+        "format_func": labels.__getitem__,
+        "label_visibility": "collapsed",
+        "width": 260,
+    }
     st.selectbox("Results", list(labels), **widget, **_bound("source", first, choose))
     if not shown:
         return

@@ -92,7 +92,8 @@ def _matching(source: GridSource, view: GridView, pattern: Pattern, counted: Fla
     own = source.ends(view)
     partner = _partner_ends(index, own, [counted & under(index, each) for each in view.conditions])
     # One orientation alone is 1 or 2; only those two multiply to 2.
-    return _differ(own, partner) & ((own * partner == 2) | (pattern == "changes"))
+    flips: Flags = own * partner == 2
+    return _differ(own, partner) & (flips | (pattern == "changes"))
 
 
 def _differ(ours: Numbers, theirs: Numbers) -> Flags:
