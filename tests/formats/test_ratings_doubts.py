@@ -16,6 +16,12 @@ MAJORITY_OF_THREE = " ".join(
 
 # The table; a word of the refusal; the first proposal, without the word `column` in its flags.
 DOUBTS = {
+    "numbered respondents who agree down the columns": (
+        "id,beach,office,temple "
+        + " ".join(f"{n},{1 + (n == 2)},{3 + (n == 5)},{5 - (n == 7)}" for n in range(1, 13)),
+        "raters or items",
+        "--item '(none)' --rater id --label beach --label office --label temple",
+    ),
     "truth beside a guess": (
         "image,label,coder,guess a,cat,x,cat a,cat,y,dog b,dog,x,dog b,dog,y,dog",
         "guess",
@@ -186,6 +192,7 @@ def test_a_doubt_is_refused_and_its_first_proposal_is_read(read, rows, word, fla
         ("item,a,b,seconds x,1,2,31 y,2,1,12", "a b", 2),
         ("item,a,b,judge x,1,2,1 y,2,1,1 z,2,2,2", "a b judge", 3),
         ("item,a_correct,b_correct x,1,0 y,0,0", "a_correct b_correct", 2),
+        ("id,ann,bo " + " ".join(f"{n},{n % 4},{n % 4 + 1}" for n in range(40)), "ann bo", 40),
         ("pic,a,b 1.png,1,2 2.png,2,1", "a b", 2),
         ("item,a,b x,-1,0 y,1,1 z,0,-1", "a b", 3),
         ("item,a,b w,99,80 x,10,35 y,55,60 z,77,100", "a b", 4),

@@ -35,6 +35,9 @@ from vvb_core.formats.ratings_names import (
 _OF_A_PERSON = ("email", "age", "gender", "sex", "nationality", "consent", "ip")
 _MOST_GUESSED = 12
 """How many columns are tried in each role, where no title says which is which."""
+_FEWEST_TO_MATCH = 3
+_MOST_LABELS_MATCHED = 30
+_CLEAR_EXCESS = 0.1
 
 
 def of_counts(clues: Clues) -> Layout:
@@ -294,6 +297,22 @@ def _refuse_several_questions(key: Titles, titles: list[str]) -> None:
             )
 
 
+def _agree_down_the_columns(clues: Clues, titles: list[str]) -> bool:
+    """Whether two cells of a column match far more often than two of a row, as an item's do."""
+    cells = np.array([clues.columns.values(title)[:200] for title in titles], dtype=object)
+    labels, codes = np.unique(cells, return_inverse=True)
+    if min(cells.shape) < _FEWEST_TO_MATCH or len(labels) > _MOST_LABELS_MATCHED:
+        return False
+    given = codes.reshape(cells.shape)[..., None] == np.flatnonzero(labels.astype(bool))
+    shares = []
+    for counts in (given.sum(axis=1), given.sum(axis=0)):
+        sizes = counts.sum(axis=1)
+        shares.append((counts * (counts - 1)).sum() / max((sizes * (sizes - 1)).sum(), 1))
+    down, across = shares
+    # A small table must show more, because its shares vary by chance.
+    return bool(down - across > max(_CLEAR_EXCESS, 1.5 / np.sqrt(max(given.sum(), 1))))
+
+
 def _refuse_either_way_round(clues: Clues, key: Titles, titles: list[str]) -> None:
     """Unless something shows that the rows are the items and the columns the raters."""
     columns = clues.columns
@@ -307,10 +326,10 @@ def _refuse_either_way_round(clues: Clues, key: Titles, titles: list[str]) -> No
     )
     rows_are_raters = look_like_items(scale) or look_like_raters(names)
     rows_are_raters |= weak and personal and not look_like_raters(scale)
+    named = look_like_raters(scale) or look_like_items(names) or bool(clues.models)
+    rows_are_raters |= weak and not named and _agree_down_the_columns(clues, scale)
     rows_are_items = (
-        look_like_raters(scale)
-        or look_like_items(names)
-        or bool(clues.models)
+        named
         or (is_named(key[0], ITEM_NAMES) and not weak)
         or (weak and len(columns) >= len(scale))
     )
