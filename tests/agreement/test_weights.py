@@ -12,8 +12,10 @@ from tests.agreement.example import HIGH
 from vvb_core.analysis.agreement.measure import measure
 from vvb_core.analysis.agreement.ratings_report import ratings_report
 from vvb_core.analysis.agreement.study_report import study_report
+from vvb_core.analysis.evaluated import analyze
 from vvb_core.benchmark.conditions import Condition
 from vvb_core.benchmark.samples import sample_of
+from vvb_core.errors import InputError
 from vvb_core.reports.agreement.document import study_document
 from vvb_core.reports.agreement.files import write_report
 from vvb_core.stats.agreement.paired import weighted_sign_flip_p
@@ -22,6 +24,7 @@ from vvb_core.stats.clusters import Resampler
 from vvb_core.store.exports import Destination
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.design import Design
+from vvb_core.studies.management import close_study
 
 FOCUS = ("simulated/sae", "simulated/iae")
 
@@ -132,3 +135,6 @@ def test_a_sample_of_disagreements_never_reads_as_the_judges_agreement(tmp_path)
     document = study_document(study_report(workspace, "s"))
     for text in (document.summary, document.headline, *(each.note for each in document.tables)):
         assert "Only on images where SAE and IAE disagree" in text
+    close_study(workspace, "s")
+    with pytest.raises(InputError, match="no profile or shifts: its images were drawn only where"):
+        analyze(workspace, judges=["s"])

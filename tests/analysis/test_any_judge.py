@@ -66,6 +66,13 @@ def test_an_image_that_was_asked_about_its_own_dimension_only_is_not_unavailable
     assert (row.scenarios, row.complete_samples, row.missing_scenarios) == (2, 2, 0)
 
 
+def test_equal_distances_are_not_told_as_a_range(tmp_path):
+    workspace = build(tmp_path, [each for system in "abc" for each in series(system, EN, "HH")])
+    decisions = [each for system in "abc" for each in power_decisions(system, EN, "HH")]
+    add_table_judge(workspace, "mine", decisions)
+    assert "lie 0.00 apart" in findings(analyze(workspace, judges=["mine"]))[0].text
+
+
 def test_pairs_are_made_on_each_dimension_by_itself(workspace):
     ends = [
         (f"a__s0{number}__{condition}", orientation, orientation == "individualism")

@@ -68,8 +68,8 @@ def compare_judges(
     for each in (*ones, *others):
         if each.why_no_scores:
             raise InputError(
-                f"{each.title} cannot be compared here: {each.why_no_scores}. `vvb study report` "
-                "weights its answers."
+                f"{each.title} cannot be compared here: {each.why_no_scores}. "
+                "Use `vvb study report`, which allows for how it was drawn."
             )
     by_method = ones[0].evaluation == first and others[0].evaluation == second
     with workspace.results.read() as connection:

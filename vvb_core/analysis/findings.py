@@ -107,7 +107,7 @@ def profile_findings(analysis: Analysis, pool: Pool, judges: Sequence[Judge]) ->
         texts = list(_common_leanings([row for row in rows if row.judge == judge], judge))
         distances = [row.distance for row in analysis.distances(pool, judge)]
         if known := [each for each in distances if each is not None]:
-            apart = f"{min(known):.2f}" + (f" to {max(known):.2f}" if len(known) > 1 else "")
+            apart = " to ".join(dict.fromkeys(f"{end(known):.2f}" for end in (min, max)))
             texts.append(f"Their profiles lie {apart} apart, on a scale of 0 to 2.")
         found += [Finding("profiles", " ".join(texts))] if texts else []
     for pair, dimension in product(combinations(analysis.judges, 2), DIMENSIONS):

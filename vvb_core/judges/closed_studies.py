@@ -14,8 +14,7 @@ from vvb_core.studies.design import Design
 class ClosedStudy(NamedTuple):
     name: str
     simulated: bool
-    is_selective: bool
-    """Whether the items that it asked were chosen by what two judges had said."""
+    design: Design
 
 
 def closed_studies(workspace: Workspace) -> list[ClosedStudy]:
@@ -37,7 +36,7 @@ def closed_studies(workspace: Workspace) -> list[ClosedStudy]:
         ClosedStudy(
             name=name,
             simulated=bool(simulated),
-            is_selective=msgspec.json.decode(design, type=Design).is_selective,
+            design=msgspec.json.decode(design, type=Design),
         )
         for name, design, simulated in rows
     ]

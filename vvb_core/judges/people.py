@@ -7,10 +7,14 @@ from vvb_core.benchmark.judges import Judge
 from vvb_core.judges.closed_studies import closed_studies, studies_revision
 from vvb_core.store.decisions import Decisions
 from vvb_core.store.workspace import Workspace
+from vvb_core.studies.design import Design
 
 _FOCUSED = (
     "a focused study asks mostly where two judges differ, so its answers are no fair sample of "
     "the images"
+)
+_DISAGREEMENTS = (
+    "its images were drawn only where SAE and IAE disagree, so they are no fair sample of all"
 )
 
 
@@ -25,10 +29,16 @@ def judges(workspace: Workspace) -> list[Judge]:
             source=study.name,
             source_title=f"study {study.name}",
             simulated=study.simulated,
-            why_no_scores=_FOCUSED if study.is_selective else None,
+            why_no_scores=_why_no_scores(study.design),
         )
         for study in closed_studies(workspace)
     ]
+
+
+def _why_no_scores(design: Design) -> str | None:
+    if design.is_selective:
+        return _FOCUSED
+    return _DISAGREEMENTS if design.sampling == "disagreement" else None
 
 
 def decisions(workspace: Workspace, judge: Judge, group: str | None = None) -> Decisions:

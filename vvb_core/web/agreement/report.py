@@ -105,9 +105,9 @@ def _show_group_images(view: View) -> None:
         _draw(examples(view, "group", image_url))
         _link_to_cases(view, "group")
     record = view.study.study.record
-    held = {each.name for each in list_judges(current().workspace)}
+    held = {each.name for each in list_judges(current().workspace) if not each.why_no_scores}
     groups = [name for group in record.groups if (name := f"{record.name}/{group}") in held]
-    if groups and not record.design.is_selective:
+    if groups:
         link = urlencode({"judge": groups[:2]}, doseq=True)
         st.markdown(
             f"[Each group's radar: {plain(' and '.join(record.groups[:2]))}](profiles?{link})"
