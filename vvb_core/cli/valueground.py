@@ -16,7 +16,7 @@ from vvb_core.cli.companions import (
     deliver_report,
     only,
 )
-from vvb_core.cli.console import note, print_json, print_table, progress_bar
+from vvb_core.cli.console import EXIT_INCOMPLETE, note, print_json, print_table, progress_bar
 from vvb_core.cli.importing import deliver_import
 from vvb_core.cli.options import DEFAULT_WORKSPACE, EncodingOption, JsonOption, WorkspaceOption
 from vvb_core.cli.writing import ForceOption
@@ -261,6 +261,9 @@ def remove(
         list[str] | None, typer.Option(metavar="NAME", help="A model's answers.")
     ] = None,
     gold: Annotated[bool, typer.Option("--gold", help="Every gold label.")] = False,
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Remove it. Without this, only say what would go.")
+    ] = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Make room for corrected input. Replies stay in the journal, so none is paid for twice."""
@@ -268,6 +271,14 @@ def remove(
     from vvb_core.store.workspace import Workspace
 
     removed = removal.remove(
-        Workspace(workspace), questions=question or (), models=model or (), gold=gold
+        Workspace(workspace),
+        questions=question or (),
+        models=model or (),
+        gold=gold,
+        dry_run=not yes,
     )
-    print(f"Removed {', '.join(counted(count, noun) for noun, count in removed.items())}.")
+    listed = ", ".join(counted(count, noun) for noun, count in removed.items())
+    print(f"{'Removed' if yes else 'Would remove'} {listed}.")
+    if not yes:
+        note("Nothing was removed. To go ahead, run the command again with --yes.")
+        raise typer.Exit(EXIT_INCOMPLETE)

@@ -52,8 +52,8 @@ def demo_workspace(*, in_processes: bool = False) -> Workspace:
         if not folder.exists():
             unfinished = folder.with_name("demo-unfinished")
             shutil.rmtree(unfinished, ignore_errors=True)
-            build_demo(Workspace(unfinished), in_processes=in_processes)
-            unfinished.rename(folder)
+            build_demo(built := Workspace(unfinished), in_processes=in_processes)
+            built.move_to(folder)
     return Workspace(folder)
 
 

@@ -1,6 +1,7 @@
 """Buying an image, and keeping it safe from its arrival until the journal has it."""
 
 import asyncio
+import time
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -15,7 +16,7 @@ from vvb_core.providers.recording import Recorder
 from vvb_core.providers.scheduler import Scheduler, Turn
 from vvb_core.providers.wires.base import Completion, Delivery, ImageWire
 from vvb_core.store.calls import StoredReply
-from vvb_core.store.files import write_whole
+from vvb_core.store.files import clear_partials, write_whole
 from vvb_core.store.pixels import UnreadableImageError, checked_size
 from vvb_core.store.workspace import Workspace
 
@@ -42,6 +43,7 @@ class Deliveries:
             return None
 
     def discard(self, call: str) -> None:
+        clear_partials(self._folder, call)
         (self._folder / call).unlink(missing_ok=True)
 
 
@@ -54,6 +56,7 @@ class Drawing:
         self._scheduler = scheduler
         self._attempts = attempts
         self._recorder = recorder
+        self._began = time.time()
 
     async def reply(
         self, wire: ImageWire, call: ImageCall, rank: float, pictures: Sequence[str]
@@ -88,7 +91,7 @@ class Drawing:
                 content = f"the image that was sent {error}"
             else:
                 with self._recorder.storing():
-                    sha256 = await asyncio.to_thread(self._images.add, data)
+                    sha256 = await asyncio.to_thread(self._store, data)
                 drawn = Drawn(
                     sha256=sha256,
                     width=width,
@@ -107,6 +110,12 @@ class Drawing:
         stored = await self._recorder.add_reply(call, reply, _cost(call, delivery))
         self.deliveries.discard(call.key)
         return stored
+
+    def _store(self, data: bytes) -> str:
+        """Also clears what a run that was killed while it stored this image has left."""
+        sha256 = self._images.add(data)
+        clear_partials(self._images.path(sha256).parent, sha256, written_before=self._began)
+        return sha256
 
     async def _download(self, wire: ImageWire, call: ImageCall, url: str) -> bytes:
         """The image is paid for, so its link is tried again, and kept while there is hope."""

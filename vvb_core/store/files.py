@@ -1,9 +1,10 @@
 """Writing a file so that a crash leaves the old one or the new one, never part of either."""
 
+import math
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -37,7 +38,12 @@ def write_whole(path: Path, data: bytes, *, durable: bool = False) -> None:
         file.write(data)
 
 
-def clear_partials(folder: Path, stem: str = "") -> None:
-    """Deletes what killed runs left of such files. The caller must be their only writer."""
+def clear_partials(folder: Path, stem: str = "", *, written_before: float = math.inf) -> None:
+    """Deletes what killed runs left of such files.
+
+    The caller must be their only writer, or else give a time before any living writer began.
+    """
     for partial in folder.glob(f".{stem}*.partial*"):
-        partial.unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            if partial.stat().st_mtime < written_before:
+                partial.unlink()

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from vvb_core.companions.valueground.rows import Answer, Gold, Pair, Question
 from vvb_core.errors import InputError
-from vvb_core.store.results import Connection
 from vvb_core.store.rows import Row
 from vvb_core.store.workspace import Workspace
+
+_KINDS: tuple[type[Row], ...] = (Question, Pair, Gold, Answer)
 
 
 def remove(
@@ -15,30 +16,35 @@ def remove(
     questions: Sequence[str] = (),
     models: Sequence[str] = (),
     gold: bool = False,
+    dry_run: bool = False,
 ) -> dict[str, int]:
-    """How many of each kind went. Images, decisions and the journal of replies all stay."""
+    """How many of each kind go. Images, decisions and the journal of replies all stay."""
     if not (questions or models or gold):
         raise InputError("Say what to remove: --question ID, --model NAME or --gold.")
-    kinds = (Question, Pair, Gold, Answer)
-    removed = dict.fromkeys((kind.noun for kind in kinds), 0)
-    with workspace.results.write() as connection:
+    workspace.require()
+    with workspace.results.read() if dry_run else workspace.results.write() as connection:
 
-        def drop(what: str, *of: type[Row], **values: str) -> None:
-            counts = {kind.noun: _delete(connection, kind, values) for kind in of}
-            if not any(counts.values()):
+        def refuse_unless_held(what: str, kinds: Sequence[type[Row]], **named: str) -> None:
+            condition = " AND ".join(f"{name} = ${name}" for name in named) or "true"
+            queries = (f"FROM {kind.table} WHERE {condition} LIMIT 1" for kind in kinds)
+            if not any(connection.execute(query, named).fetchall() for query in queries):
                 raise InputError(f"The workspace has no {what}, so nothing was removed.")
-            removed.update({noun: removed[noun] + count for noun, count in counts.items()})
 
         if gold:
-            drop("gold labels", Gold)
-        for name in dict.fromkeys(models):
-            drop(f"model {name!r:.80}", Answer, model=name)
-        for name in dict.fromkeys(questions):
-            drop(f"question {name!r:.80}", *kinds, question_id=name)
-    return {noun: count for noun, count in removed.items() if count}
-
-
-def _delete(connection: Connection, kind: type[Row], values: dict[str, str]) -> int:
-    condition = " AND ".join(f"{name} = ${name}" for name in values) or "true"
-    deleted = connection.execute(f"DELETE FROM {kind.table} WHERE {condition}", values)
-    return int(deleted.fetchall()[0][0])
+            refuse_unless_held("gold labels", [Gold])
+        for name in models:
+            refuse_unless_held(f"model {name!r:.80}", [Answer], model=name)
+        for name in questions:
+            refuse_unless_held(f"question {name!r:.80}", _KINDS, question_id=name)
+        counts = {}
+        for kind in _KINDS:
+            condition, values = "list_contains(?::VARCHAR[], question_id)", [list(questions)]
+            if kind is Answer:
+                condition += " OR list_contains(?::VARCHAR[], model)"
+                values.append(list(models))
+            elif kind is Gold and gold:
+                condition, values = "true", []
+            verb = "SELECT count(*)" if dry_run else "DELETE"
+            found = connection.execute(f"{verb} FROM {kind.table} WHERE {condition}", values)
+            counts[kind.noun] = int(found.fetchall()[0][0])
+    return {noun: count for noun, count in counts.items() if count}
