@@ -10,8 +10,6 @@ from markupsafe import Markup
 from streamlit.components.v2.types import ComponentRenderer
 
 from vvb_core.errors import VvbError
-from vvb_core.judges import default_source
-from vvb_core.store.evaluations import Evaluation, list_evaluations
 from vvb_core.web.assets import ASSETS, read_asset
 from vvb_core.web.context import current
 from vvb_core.web.own_workspace import new_workspace_command
@@ -51,24 +49,6 @@ def own_workspace_hint(cannot: str) -> None:
         icon=":material/info:",
     )
     st.code(new_workspace_command(), language="bash", wrap_lines=True)
-
-
-def pick_evaluation(*, label_visibility: Any = "visible") -> Evaluation | None:
-    """The evaluation that the URL names; at first the default one. None if there is none."""
-    workspace = current().workspace
-    default = default_source(workspace)
-    with workspace.results.read() as connection:
-        listed = sorted(list_evaluations(connection), key=lambda each: each.name != default)
-    evaluations = {each.name: each for each in listed}
-    if not evaluations:
-        return None
-    name = url_choice(
-        "Evaluation",
-        "evaluation",
-        {name: each.label for name, each in evaluations.items()},
-        label_visibility=label_visibility,
-    )
-    return evaluations[name]
 
 
 def url_choice(
