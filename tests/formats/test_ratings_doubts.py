@@ -69,6 +69,11 @@ DOUBTS = {
         "who",
         "--item item --rater who --label label",
     ),
+    "a fact about the item, on the raters' scale": (
+        "item,a,b,difficulty p,1,2,3 q,3,3,1 r,2,1,2",
+        "difficulty",
+        "--item item --rater a --rater b",
+    ),
     "gold": (
         "item,gold,a,b p,1,1,0 q,0,0,0 r,1,1,1",
         "gold",

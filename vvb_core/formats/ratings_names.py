@@ -58,7 +58,8 @@ BOOKKEEPING_WORDS = (
     *("confidence", "note", "notes", "comment", "comments", "feedback", "reason", "rationale"),
     *("explanation", "text", "prompt", "caption", "sentence", "description", "url", "path", "ip"),
     *("id", "seed", "batch", "order", "index", "session", "trial", "version", "status", "split"),
-    *("progress", "attention", "weight", "category"),
+    *("progress", "attention", "weight", "category", "difficulty", "level", "length", "size"),
+    *("priority", "rank", "block", "round", "wave", "fold", "number", "position"),
 )
 DERIVED_WORDS = (
     *("majority", "maj", "consensus", "median", "mode", "mean", "avg", "average", "sum", "total"),
