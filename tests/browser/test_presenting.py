@@ -82,7 +82,7 @@ def test_presenting_offers_no_change_and_sends_nothing_of_an_open_study(page, se
     for address, sign in (
         ("grid?search=lectern", "No sample matches"),
         ("present?step=99", "Verdicts hidden"),
-        ("agreement", "No study has been closed"),
+        ("agreement", "No study can be shown"),
         ("profiles", "Scores describe"),
     ):
         page.goto(f"{server.url}/{address}")
