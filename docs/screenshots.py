@@ -14,7 +14,7 @@ from vvb_core.store.workspace import Workspace
 from vvb_core.studies.record import load_study
 
 IMAGES = Path(__file__).with_name("images")
-PAGES = {"profiles": "[data-drawn]", "grid": ".vvb-tile img", "agreement": "table"}
+PAGES = {"profiles": "[data-drawn]", "grid": ".vvb-tile img", "agreement": "[data-drawn]"}
 
 
 def save(page, name):

@@ -158,6 +158,9 @@ def test_the_tables_of_another_judge_replace_an_evaluations_whole(workspace, vvb
     protocol = json.loads((tmp_path / "out" / "analysis_protocol.json").read_text())
     assert (protocol["source"], protocol["evaluation"]) == ("simulated", None)
     assert protocol["system_names"] == {"a": "Painter"}
+    for table in ("profiles", "coverage", "condition_profiles"):
+        named = records(tmp_path / "out" / f"{table}.csv")
+        assert {(row["model"], row["model_name"]) for row in named} == {("a", "Painter")}
     assert protocol["intervals"]["kinds"]["profiles.csv"] == {
         "korn-graubard": 1,
         "korn-graubard band": 1,

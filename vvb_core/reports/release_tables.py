@@ -15,6 +15,7 @@ from vvb_core.analysis.rows import Cell, Interaction, Refinement, Shift, Uncerta
 from vvb_core.benchmark.conditions import NO_CUE, Condition
 from vvb_core.benchmark.contrasts import Contrast
 from vvb_core.benchmark.judges import Judge
+from vvb_core.benchmark.systems import default_system
 from vvb_core.formats.release import METHOD_KEYS, STATE_KEYS
 from vvb_core.formats.tables import csv_bytes
 from vvb_core.stats import score_intervals as needs
@@ -68,8 +69,10 @@ def write_release_tables(analysis: JudgedAnalysis, out: Destination) -> list[Pat
     tables = {name: table(analysis, kinds[name]) for name, table in _WITH_INTERVALS.items()}
     with ThreadPoolExecutor(1) as pool:
         # These need no bootstrap, so they are made while it is drawn.
-        aside = {name: pool.submit(_csv, rows) for name, rows in _without_intervals(analysis)}
-        files = {f"{name}.csv": _csv(rows) for name, rows in tables.items()}
+        aside = {
+            name: pool.submit(_csv, rows, analysis) for name, rows in _without_intervals(analysis)
+        }
+        files = {f"{name}.csv": _csv(rows, analysis) for name, rows in tables.items()}
         files |= {f"{name}.csv": content.result() for name, content in aside.items()}
     protocol = json.dumps(_protocol(analysis, kinds), indent=2, ensure_ascii=False)
     files[PROTOCOL_FILE] = protocol.encode() + b"\n"
@@ -79,9 +82,15 @@ def write_release_tables(analysis: JudgedAnalysis, out: Destination) -> list[Pat
     return [out.path / name for name in files]
 
 
-def _csv(rows: _Rows) -> bytes:
+def _csv(rows: _Rows, analysis: Analysis) -> bytes:
+    """The release's columns, then the systems' display names if the user has given any."""
+    header, systems = next(rows), analysis.systems.values()
+    if any(each.name != default_system(each.id).name for each in systems):
+        names, places = analysis.names, [n for n, c in enumerate(header) if c.endswith("model")]
+        header = [*header, *(f"{header[place]}_name" for place in places)]
+        rows = ([*row, *(names[row[place]] for place in places)] for row in rows)
     # Scripts written for the release would read a byte order mark into the first column's name.
-    return csv_bytes(next(rows), rows).removeprefix(codecs.BOM_UTF8)
+    return csv_bytes(header, rows).removeprefix(codecs.BOM_UTF8)
 
 
 def findings_json(analysis: Analysis) -> dict[str, object]:
