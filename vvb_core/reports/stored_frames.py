@@ -42,13 +42,13 @@ def samples_frame(workspace: Workspace) -> pd.DataFrame:
     fields = frame[list(Sample._fields)].itertuples(index=False)
     seeds = [Sample(**dict(zip(Sample._fields, row, strict=True))).seed for row in fields]
     # ComfyUI draws seeds of 64 bits, which neither a float nor a signed integer can hold.
-    frame.insert(len(Sample._fields), "seed", pd.array(seeds, dtype="UInt64"))
+    frame.insert(len(Sample._fields), "seed", pd.Series(seeds, dtype="UInt64"))
     files = frame[["sha256", "linked_path"]].fillna("").itertuples(index=False)
     paths = [
         str(workspace.images.source(ImageRef(sha256, linked or None))) if sha256 else None
         for sha256, linked in files
     ]
-    frame.insert(len(Sample._fields) + 2, "path", pd.array(paths, dtype="str"))
+    frame.insert(len(Sample._fields) + 2, "path", pd.Series(paths, dtype="str"))
     return frame.drop(columns=["sha256", "linked_path"])
 
 

@@ -39,7 +39,7 @@ def read_grid_tables(connection: Connection) -> GridTables:
 
 
 def read_split_votes(connection: Connection, evaluation: str, method: str) -> pa.Table:
-    """Each `sample_id` on which the verifiers differ, with those orientations as bits of `split`."""
+    """Each `sample_id` on which the verifiers differ, with those orientations as `split`."""
     return connection.sql(
         """
         SELECT sample_id, (yes_1 | yes_2 | yes_3) & ~(yes_1 & yes_2 & yes_3) AS split

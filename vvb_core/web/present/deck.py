@@ -6,12 +6,12 @@ from functools import partial
 import streamlit as st
 
 from vvb_core.analysis.query import Query
-from vvb_core.reports.site import site_zip
-from vvb_core.web.context import current
 from vvb_core.reports.presentation.steps import DECK_SCRIPTS, DECK_STYLES, Step, deck_html
+from vvb_core.reports.site import site_zip
 from vvb_core.reports.templating import joined
 from vvb_core.web.assets import read_asset
 from vvb_core.web.charts import PLOTLY_URL
+from vvb_core.web.context import current
 
 
 def show_deck(steps: Sequence[Step]) -> None:
