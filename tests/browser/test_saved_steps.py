@@ -3,6 +3,7 @@
 import re
 import zipfile
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.pages import settle
@@ -32,6 +33,7 @@ def on_screen(page):
     return charts, set(NUMBER.findall(main.inner_text()))
 
 
+@pytest.mark.slow
 def test_a_step_from_every_view_has_the_same_figures_in_the_downloaded_site(
     page, demo, serve, tmp_path
 ):

@@ -46,8 +46,9 @@ def test_todays_formats_have_a_workspace():
 
 def test_every_row_and_image_is_still_there(workspace, stored):
     found = json.loads(json.dumps(contents(workspace.folder), default=str))
-    for study in found["studies.studies"]:
-        study["evaluation"] = study["evaluation"] or ""  # How version 1 said that there is none.
+    # Version 1 wrote "" where a study has no evaluation.
+    for study in (*stored["studies.studies"], *found["studies.studies"]):
+        study["evaluation"] = study["evaluation"] or None
     for table in stored.keys() - {"results.meta"}:
         then, now = (
             Counter(repr([row[column] for column in stored[table][0]]) for row in each[table])
