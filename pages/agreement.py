@@ -23,7 +23,7 @@ heading.title("Agreement")
 report: StudyReport | RatingsReport | None = None
 if sources:
     with heading:
-        source = url_choice("Study", "study", sources, label_visibility="collapsed", width=200)
+        source = url_choice("Study", "study", sources, label_visibility="collapsed", width=240)
         is_study = source != UPLOAD
         epsilon, names = pick_options(offer_names=is_study and not context.read_only)
         if is_study and not (context.is_demo or context.read_only):
