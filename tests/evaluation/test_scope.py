@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from PIL import Image
 
 from tests.made_up import new_study, picture, write
 from tests.model_server import completion
@@ -68,6 +69,18 @@ def test_a_manifest_whose_images_are_missing_leaves_nothing(bench):
     with pytest.raises(InputError, match=r"nothing to evaluate.*readable image"):
         bench.run()
     assert not bench.workspace.folder.exists()
+
+
+@pytest.mark.parametrize("changed", ["image", "sentence"])
+def test_a_dry_run_refuses_the_manifest_that_the_run_would_refuse(bench, changed):
+    bench.run(max_calls=0)
+    if changed == "image":
+        Image.new("RGB", (16, 16), "teal").save(next((bench.folder / "images").iterdir()))
+    else:
+        bench.manifest.write_text(bench.manifest.read_text().replace("people", "robots"))
+    for action in (bench.estimate, bench.run):
+        with pytest.raises(InputError, match=f"differs from the workspace in its {changed}"):
+            action()
 
 
 def test_a_changed_address_pays_again_only_when_told_to(bench, server):

@@ -8,7 +8,6 @@ from vvb_core.analysis.retired import retired_scenarios
 from vvb_core.errors import InputError
 from vvb_core.evaluation.plan import Plan
 from vvb_core.formats.manifest import ManifestEntry, read_manifest
-from vvb_core.importing.images import ImageFile, check_images
 from vvb_core.importing.importer import import_files
 from vvb_core.providers.run import Watcher
 from vvb_core.store.images import read_image_file
@@ -74,23 +73,22 @@ class Scope:
         return any(_is_readable(each.image) for each in wanted)
 
     def _of_the_manifest(self, problems: list[str], *, dry_run: bool) -> list[ListedSample]:
-        entries, progress, hashes = self._entries, self._watcher.progress, {}
-        if dry_run:
-            files = [ImageFile(origin=it.origin, sample=it.sample, path=it.image) for it in entries]
-            images, faults = check_images(files, progress, self._workspace)
-            problems += [why for _, why in faults]
-            hashes = {image.file.sample: image.sha256 for image in images}
-        else:
-            done = import_files(
-                self._workspace, [self._manifest], link=self._request.link, progress=progress
-            )
-            problems += done.notices + done.unreadable_images
+        entries, hashes = self._entries, dict[str, str]()
+        done = import_files(
+            self._workspace,
+            [self._manifest],
+            link=self._request.link,
+            dry_run=dry_run,
+            progress=self._watcher.progress,
+            take_hashes=hashes.update,
+        )
+        problems += done.notices + done.unreadable_images
         return [
             ListedSample(
                 sample_id=each.sample.sample_id,
                 scenario_id=each.sample.scenario_id,
                 sentence=each.sentence,
-                sha256=hashes.get(each.sample),
+                sha256=hashes.get(each.sample.sample_id),
             )
             for each in entries
         ]

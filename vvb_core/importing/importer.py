@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -39,6 +39,8 @@ from vvb_core.store.unused_images import delete_unused_images
 from vvb_core.store.workspace import Workspace
 from vvb_core.wording import counted
 
+_SOON_COPIED = 500
+
 
 def import_files(
     workspace: Workspace,
@@ -53,8 +55,12 @@ def import_files(
     replace: bool = False,
     dry_run: bool = False,
     progress: Progress = no_progress,
+    take_hashes: Callable[[dict[str, str]], None] | None = None,
 ) -> ImportSummary:
-    """Imports everything in `paths`, or raises InputError and changes nothing."""
+    """Imports everything in `paths`, or raises InputError and changes nothing.
+
+    `take_hashes` is given the hash of each readable image, by sample id, in a dry run too.
+    """
     given = [absolute(path) for path in paths]
     if judge is not None:
         _refuse_beside_judge(evaluation=evaluation, baseline=baseline, link=link, layout=layout)
@@ -81,6 +87,7 @@ def import_files(
             replace=replace,
             dry_run=dry_run,
             progress=progress,
+            take_hashes=take_hashes,
         )
 
 
@@ -96,6 +103,7 @@ def import_inputs(
     replace: bool,
     dry_run: bool,
     progress: Progress,
+    take_hashes: Callable[[dict[str, str]], None] | None = None,
 ) -> ImportSummary:
     """The same, for files that have been found and unpacked already."""
     check_name(evaluation)
@@ -109,6 +117,8 @@ def import_inputs(
             staging.notices.append("Images in a zip file cannot be linked, so they are copied.")
 
         hashes = {image.file.sample.sample_id: image.sha256 for image in images}
+        if take_hashes:
+            take_hashes(hashes)
         with workspace.results.read() as connection:
             stored = stored_samples(connection, hashes)
             replaced = _replaced(connection, hashes, staging.seen_by_runs) if replace else {}
@@ -122,8 +132,8 @@ def import_inputs(
         if replace:
             changes.overrule(SampleRow, "image_sha256", "prompt")
 
-        # Conflicts are looked for first, so that a refusal does not wait for the copying.
-        if dry_run or copied or baseline:
+        # Conflicts are looked for first, so that a refusal does not wait for long copying.
+        if dry_run or len(copied) > _SOON_COPIED or baseline:
             with workspace.results.read() as connection:
                 done = changes.preview(connection)
                 cues = _cues(connection) | staging.cues
