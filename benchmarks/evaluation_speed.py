@@ -4,12 +4,14 @@
 
 Five images a scenario, 48 workers, log-normal latency (median 0.3 s, sigma 0.6), and one model of
 three 3 x slower. The limit is the summed latency / 48. The mock runs on the same cores.
+Exits 1 if the median run is under 90% of the limit.
 """
 
 import argparse
 import math
 import os
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -20,7 +22,7 @@ from PIL import Image
 
 from tests.model_server import ModelServer, write_manifest
 
-WORKERS = 48
+WORKERS, TARGET = 48, 0.9
 
 
 def photograph(number, side):
@@ -66,6 +68,7 @@ def measure(folder, manifest, seed):
         f"load average {os.getloadavg()[0]:.1f}.",
         flush=True,
     )
+    return limit / seconds
 
 
 def main():
@@ -77,9 +80,10 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         manifest = write_manifest(folder, options.images, 5, lambda n: photograph(n, options.side))
-        for seed in range(options.runs):
-            measure(folder, manifest, seed)
+        share = statistics.median(measure(folder, manifest, seed) for seed in range(options.runs))
+    print(f"The median run reaches {share:.1%} of the limit (target {TARGET:.0%}).")
+    return int(share < TARGET)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -4,11 +4,9 @@ import hashlib
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
-import numpy as np
-from numpy.typing import NDArray
 
 from vvb_core.benchmark.dimensions import ORIENTATIONS
 from vvb_core.benchmark.methods import METHODS
@@ -18,6 +16,10 @@ from vvb_core.formats.cells import column_key
 from vvb_core.formats.json_files import check_shape, parse_json
 from vvb_core.formats.release import METHOD_KEYS
 from vvb_core.formats.text import Notify, read_text
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 NO_ANSWER = -1
 
@@ -46,7 +48,7 @@ _KEYS = frozenset(_File.__struct_fields__)
 class VoteFile:
     verifiers: tuple[str, ...]
     samples: list[Sample]
-    masks: NDArray[np.int16]
+    masks: "NDArray[np.int16]"
     """Samples x methods x verifiers. Bit n is the vote on orientation n; or NO_ANSWER."""
     simulated: bool = False
     """Said only by files that vvb wrote."""
@@ -116,7 +118,10 @@ def _check_orders(file: _File, name: str) -> None:
             )
 
 
-def _masks(file: _File, name: str) -> NDArray[np.int16]:
+def _masks(file: _File, name: str) -> "NDArray[np.int16]":
+    # Not at the top: it would delay an evaluation, which imports a manifest before its first call.
+    import numpy as np
+
     shape = (len(METHODS), len(file.verifier_order), len(ORIENTATIONS))
     template = msgspec.json.encode(np.zeros(shape, int).tolist())
     text = b"".join([row.votes for row in file.rows]).translate(None, _WHITE_SPACE)

@@ -4,6 +4,7 @@ The files are copied aside first, which takes the time, and renamed into place w
 transaction. A list of them is written beforehand, by which the next import undoes a killed one.
 """
 
+import os
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -64,7 +65,10 @@ def _copy_aside(store: ImageStore, aside: Path, image: CheckedFile) -> None:
         data = b""
     if content_hash(data) != image.sha256:
         raise InputError(f"{image.path} changed during the import. Import it again.")
-    write_whole(aside / image.sha256, data, durable=True)
+    with (aside / image.sha256).open("wb") as copy:
+        copy.write(data)
+        copy.flush()
+        os.fsync(copy.fileno())
 
 
 def _move_in(images: Sequence[CheckedFile], aside: Path, store: ImageStore, arriving: Path) -> None:

@@ -5,6 +5,7 @@ instructions, and then replies as if all were well.
 """
 
 from collections import Counter
+from functools import lru_cache
 from typing import Any
 
 from vvb_core.providers.addresses import is_local
@@ -23,7 +24,17 @@ def was_dropped_locally(call: Call[Any], tokens_read: int | None) -> bool:
     """
     if not (tokens_read and call.role.settings.check_prompt_tokens):
         return False
-    return is_local(call.role.base_url) and _is_far_too_few(len(call.text.split()), tokens_read)
+    return is_local(call.role.base_url) and _is_far_too_few(_words_of(call), tokens_read)
+
+
+def _words_of(call: Call[Any]) -> int:
+    return sum(map(_words_in, call.pieces))
+
+
+@lru_cache(maxsize=256)
+def _words_in(piece: str) -> int:
+    """Cached, since the instructions are long and the same in every call."""
+    return len(piece.split())
 
 
 def _is_far_too_few(words: int, tokens_read: int) -> bool:
@@ -39,7 +50,7 @@ class PromptGauge:
         """The failure, if a reply to this call that reports so many tokens saw only part of it."""
         if not (tokens_read and call.role.settings.check_prompt_tokens):
             return None
-        words = len(call.text.split())
+        words = _words_of(call)
         if words >= _FEWEST_WORDS and self._is_too_few(call, words, tokens_read):
             return CallError(
                 "context",
@@ -55,7 +66,7 @@ class PromptGauge:
         name = call.role.name
         self._most_read[name] = max(self._most_read[name], tokens_read)
         if call.picture_hashes and is_local(call.role.base_url):
-            seen = len(call.text.split()), tokens_read
+            seen = _words_of(call), tokens_read
             self._with_picture.setdefault((name, call.picture_hashes), seen)
             if len(self._with_picture) > _PICTURES_REMEMBERED:
                 del self._with_picture[next(iter(self._with_picture))]

@@ -103,9 +103,12 @@ class Run(Generic[Result]):
         self._shared: tuple[Hashable, asyncio.Task[list[Any]]] | None = None
         self._computing = asyncio.Lock()
         self._errors: list[Exception] = []
-        self._cut_short = False
+        self._cut_short = self._was_told_to_stop = False
 
-    async def through(self, items: Iterable[Walks[Result]]) -> Summary:
+    async def through(
+        self, items: Iterable[Walks[Result]], again: Iterable[Walks[Result]]
+    ) -> Summary:
+        """`again` gives the same items, which are counted while the first calls are out."""
         queue, finished, scheduler = enumerate(items), asyncio.Event(), self._scheduler
 
         async def take_items() -> None:
@@ -125,12 +128,23 @@ class Run(Generic[Result]):
             for _ in range(width):
                 takers.append(tasks.create_task(self._guarded(take_items())))
                 await asyncio.sleep(0)  # The first calls go out while later items are prepared.
-            await asyncio.gather(*takers)
+            await asyncio.gather(self._guarded(asyncio.to_thread(self._count, again)), *takers)
             finished.set()
         if self._errors:
             raise self._errors[0]
         stopped = tuple(scheduler.stop_reasons) if self._cut_short else ()
         return Summary(calls=self._tally.progress(), stopped=stopped)
+
+    def _count(self, items: Iterable[Walks[Result]]) -> None:
+        """The calls that the progress is out of, with those whose replies are stored already."""
+        last_shared: Hashable = None
+        for walks in items:
+            for step in (each for walk in walks() for each in planned_rounds(walk)):
+                if step.shared_as is None or step.shared_as != last_shared:
+                    self._tally.plan(len(step.calls))
+                last_shared = last_shared if step.shared_as is None else step.shared_as
+            if self._was_told_to_stop:
+                return
 
     async def _do(self, item: _Item, walks: Walks[Result]) -> None:
         try:
@@ -171,7 +185,7 @@ class Run(Generic[Result]):
         asked = []
         for call in step.calls:
             # Long chains first: early rounds, then slow models. Quick ones fill the run's end.
-            lag = step.gives_way * self._lead * (1 + 4 * self._scheduler.quickness(call.role))
+            lag = step.gives_way * self._lead * (1 + 3 * self._scheduler.quickness(call.role))
             # The first items are seen through at once, to find a fault at any stage early.
             asked.append(self._caller.ask(call, item.place + min(lag, 2 * item.place)))
         return await _together(asked)
@@ -185,6 +199,7 @@ class Run(Generic[Result]):
     def _report(self) -> None:
         self._watcher.calls(self._tally.progress())
         if stop := self._watcher.wants_stop():
+            self._was_told_to_stop = True
             self._scheduler.stop("Stopped as asked.")
             if stop > Stop.WHEN_ANSWERED:
                 self._scheduler.drop_requests(only_hung=stop < Stop.NOW)

@@ -90,16 +90,18 @@ class CallProgress(Struct, frozen=True):
 
 
 class Tally:
-    def __init__(self, planned: int, budget: Budget, *, priced: bool) -> None:
+    def __init__(self, budget: Budget, *, priced: bool) -> None:
         self.spend_is_known = True
         self.settled = 0
         self._failures = Failures()
-        self._planned = planned
         self._budget = budget
         self._priced = priced
-        self._done = self._reused = 0
+        self._planned = self._done = self._reused = 0
         self._retrying: dict[str, str] = {}
         self._times = deque([time.monotonic()], maxlen=_CALLS_IN_THE_RATE)
+
+    def plan(self, calls: int) -> None:
+        self._planned += calls
 
     def made(self) -> None:
         self._done += 1

@@ -87,7 +87,7 @@ def _trial(role: Role, outcome: str, *, works: bool = False) -> Trial:
 async def _ask(role: Role, with_picture: bool, notify: Notify) -> str | Drawn:
     budget = Budget()
     scheduler = Scheduler([role], 1, budget, needs_every_model=False)
-    tally = Tally(1, budget, priced=False)
+    tally = Tally(budget, priced=False)
     # A journal of its own, since a stored reply would prove nothing.
     with (
         tempfile.TemporaryDirectory(prefix="vvb-test-") as scratch,

@@ -2,7 +2,7 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
@@ -28,7 +28,7 @@ from vvb_core.providers.run import Run, Stop, Summary, Walks, Watcher
 from vvb_core.providers.saving import Saver
 from vvb_core.providers.scheduler import Scheduler
 from vvb_core.providers.tally import Tally
-from vvb_core.providers.walks import Walk, planned_rounds
+from vvb_core.providers.walks import Walk
 from vvb_core.store.calls import CallJournal
 from vvb_core.store.changes import Changes
 from vvb_core.store.images import ImageRef
@@ -121,8 +121,7 @@ class Work(ABC, Generic[Item, Result]):
         scheduler = Scheduler(
             config.roles, config.workers, budget, needs_every_model=self.needs_every_model
         )
-        planned = _planned_calls(self._chosen(limits, memory))
-        tally = Tally(planned, budget, priced=config.has_prices)
+        tally = Tally(budget, priced=config.has_prices)
         run = Run(
             caller=Caller(self.workspace, memory, scheduler, tally, limits),
             scheduler=scheduler,
@@ -133,7 +132,7 @@ class Work(ABC, Generic[Item, Result]):
             # Under a cap, whole items are worth more than a quick ending.
             lead=0 if limits.is_capped else config.workers,
         )
-        return await run.through(self._chosen(limits, memory))
+        return await run.through(self._chosen(limits, memory), self._chosen(limits, memory))
 
     def _chosen(self, limits: Limits, memory: Memory) -> Iterable[Walks[Result]]:
         if not limits.only_failed:
@@ -180,14 +179,3 @@ class Work(ABC, Generic[Item, Result]):
                         f"Another run is already working on {what}. Wait for it to end, or stop it."
                     ) from error
             yield
-
-
-def _planned_calls(items: Iterable[Walks[Result]]) -> int:
-    """For the progress: with those whose replies are stored already."""
-    calls = 0
-    last_shared: Hashable = None
-    for step in (each for walks in items for walk in walks() for each in planned_rounds(walk)):
-        if step.shared_as is None or step.shared_as != last_shared:
-            calls += len(step.calls)
-        last_shared = last_shared if step.shared_as is None else step.shared_as
-    return calls

@@ -109,16 +109,16 @@ class _Merge:
         loose = kind.latest_wins + kind.first_wins
         self._strict = [name for name in self._values if name not in loose]
         columns = ", ".join(f"{name}: '{type_}'" for name, type_ in types.items())
-        self._run(
+        self._rows: int = self._run(
             f"CREATE OR REPLACE TEMP TABLE staged AS FROM read_json(?, "
             f"format = 'newline_delimited', columns = {{origin: 'VARCHAR', {columns}}})",
             [str(staged)],
-        )
+        ).fetchall()[0][0]
         self._fold_repeats()
 
     def compare(self) -> TableChange:
         known = f"staged s JOIN {self._kind.table} t ON {self._same_key}"
-        total, matched = self._count("staged"), self._count(known)
+        total, matched = self._rows, self._count(known)
         updated = 0
         if matched and self._values:
             strict = [name for name in self._strict if name not in self._overruled]
@@ -160,11 +160,14 @@ class _Merge:
             f"staged s JOIN folded t ON {self._same_key}", "t.{name}_origin", self._strict
         )
         kept = ", ".join([self._key, *self._values, "origin"])
-        self._run(f"CREATE OR REPLACE TEMP TABLE staged AS SELECT {kept} FROM folded")
+        folded = self._run(f"CREATE OR REPLACE TEMP TABLE staged AS SELECT {kept} FROM folded")
+        self._rows = folded.fetchall()[0][0]
 
     def _refuse_conflicts(self, pairs: str, other_origin: str, fields: Iterable[str]) -> None:
         key = ", ".join(f"s.{name}" for name in self._kind.key)
-        for name in fields:
+        names = list(fields)
+        differs = " OR ".join(f"s.{name} <> t.{name}" for name in names)
+        for name in names if names and self._count(f"{pairs} WHERE {differs}") else ():
             found = self._run(
                 f"SELECT s.origin, {other_origin.format(name=name)}, concat_ws(' / ', {key}) AS k, "
                 f"s.{name}, t.{name} FROM {pairs} WHERE s.{name} <> t.{name} ORDER BY k LIMIT 1"

@@ -70,8 +70,8 @@ class ResultsDatabase:
                 if self._migrations.is_current(self.path, self._version(connection)):
                     yield connection
                     return
-            with lock.write_lock():
-                self._bring_up_to_date()
+            with lock.write_lock(), self._up_to_date():
+                pass
         with self.read() as connection:
             yield connection
 
@@ -96,8 +96,7 @@ class ResultsDatabase:
                     return
         with self._lock() as lock, lock.write_lock():
             self._clear_leftovers()
-            self._bring_up_to_date()
-            with self._connect(self.path) as connection:
+            with self._up_to_date() as connection:
                 connection.begin()
                 yield connection
                 # Before the commit, so that no crash leaves new data under an old revision.
@@ -123,8 +122,8 @@ class ResultsDatabase:
         """Made aside and moved into place, so that a refusal has nothing to take back."""
         with scratch_folder(self.path.parent) as scratch:
             fresh = scratch / self.path.name
-            self._migrate(fresh, 0)
             with self._connect(fresh) as connection:
+                self._migrate(connection, 0)
                 connection.begin()
                 yield connection
                 connection.commit()
@@ -197,22 +196,27 @@ class ResultsDatabase:
                 f"{self.path} was not written by vvb. Choose another workspace folder."
             ) from error
 
-    def _bring_up_to_date(self) -> None:
+    @contextmanager
+    def _up_to_date(self) -> Iterator[Connection]:
+        """A connection for writing, after any migration that the file needs."""
         if not self.path.exists():
             raise WorkspaceError(f"{self.path} was deleted or moved while it was in use.")
         # Opening for writing folds in any log that a crash left, so the file alone is a backup.
         with self._connect(self.path) as connection:
             version = self._version(connection)
-        if not self._migrations.is_current(self.path, version):
-            with whole_path(backup_path(self.path, version)) as backup:
-                shutil.copyfile(self.path, backup)
-            self._migrate(self.path, version)
+            if self._migrations.is_current(self.path, version):
+                yield connection
+                return
+        with whole_path(backup_path(self.path, version)) as backup:
+            shutil.copyfile(self.path, backup)
+        with self._connect(self.path) as connection:
+            self._migrate(connection, version)
+            yield connection
 
-    def _migrate(self, path: Path, version: int) -> None:
-        with self._connect(path) as connection:
-            connection.begin()
-            connection.execute(self._migrations.script_from(version))
-            connection.execute(
-                f"UPDATE meta SET value = '{self._migrations.latest}' WHERE key = 'format_version'"
-            )
-            connection.commit()
+    def _migrate(self, connection: Connection, version: int) -> None:
+        connection.begin()
+        connection.execute(self._migrations.script_from(version))
+        connection.execute(
+            f"UPDATE meta SET value = '{self._migrations.latest}' WHERE key = 'format_version'"
+        )
+        connection.commit()
