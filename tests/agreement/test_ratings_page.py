@@ -51,6 +51,21 @@ def test_doubts_are_settled_by_buttons_that_set_the_selectors_and_the_file_is_pa
     assert len(parsed) == 1
 
 
+def test_a_second_code_for_no_answer_is_added_to_the_first(opened):
+    app = opened(b"item,a,b\np,1,1\nq,5,0\nr,-99,3\ns,2,2\nt,4,4\n")
+    click(app, "no answer")
+    click(app, "no answer")
+    assert app.multiselect(key="k_missing").value == ["-99", "0"]
+    assert "5 items, 2 raters, 8 ratings" in said(app)
+
+
+def test_a_models_column_is_named_by_a_button(opened):
+    app = opened(b"item,ana,bo,gpt-4o,llava\np,1,1,1,2\nq,2,2,1,2\n")
+    click(app, "people and models")
+    assert app.multiselect(key="k_models").value == ["gpt-4o", "llava"]
+    assert "2 raters, 4 ratings, and 4 more by 2 models" in said(app)
+
+
 def test_a_wrong_choice_keeps_the_others_and_withdraws_the_report(opened):
     app = opened(b"item,rater,label\na,x,low\na,y,high\nb,x,low\nb,y,low\n")
     app.multiselect(key="k_item_column").select("item").run()

@@ -189,6 +189,8 @@ def test_the_reading_gives_the_layout_the_counts_and_flags_that_repeat_it(read):
     [
         ("yes TRUE T no 0 False", "yes yes yes no no no"),
         ("yes true unsure no 否 unsure", "yes yes unsure no no unsure"),
+        ("ja WAHR 1 nein FALSCH 0", "yes yes yes no no no"),
+        ("ja si no en ja zh", "ja si no en ja zh"),
         ("x y z x true z", "x y z x true z"),
         ("1-Poor 2 3 4 5-Good 2", "1 2 3 4 5 2"),
         ("3d 2d 3d 2d 2d 3d", "3d 2d 3d 2d 2d 3d"),
@@ -204,6 +206,16 @@ def test_spellings_of_one_answer_are_one_label_and_no_more(read, answers, expect
 def test_declared_labels_take_in_other_words_for_yes_and_no(read):
     found = read("item,a,b\nx,TRUE,Ja\ny,no,0\n", labels="no,yes,Ja")
     assert list(labels(found).values()) == ["yes", "Ja", "no", "no"]
+
+
+@pytest.mark.parametrize("pair", [("nein", "ja"), ("нет", "да"), ("falsch", "wahr")])
+def test_yes_is_the_positive_label_wherever_the_alphabet_puts_it(read, pair):
+    assert read("item,a,b\nx,{0},{1}\ny,{1},{0}\n".format(*pair)).scale.labels == pair
+
+
+def test_raters_columns_hold_one_scale_however_each_writes_a_list(read):
+    found = read("item\ta\tb\nx\t[0, 1]\t(0,1)\ny\t[1, 1]\t(0.50,1)\n")
+    assert list(labels(found).values()) == ["[0 1]", "[0 1]", "[1 1]", "[0.5 1]"]
 
 
 def test_each_raters_group_is_read_and_must_be_one(read):
@@ -303,6 +315,9 @@ def test_ordinary_clean_tables_need_no_flags(read, seed, scale, raters, extra, w
         for rater in raters
         if rater == raters[0] or chance.random() < 0.9
     }
+
+    # Where nobody gives a 7, the 6 could be a code beside 1 to 5.
+    given |= {("img0", rater): scale[-1] for rater in raters}
 
     def beside(item):
         number = int(item[3:])

@@ -89,6 +89,95 @@ DOUBTS = {
         "mean",
         "--item item --rater a --rater b",
     ),
+    "a majority in the first column": (
+        "item,zoe,ana,bo,cy "
+        + " ".join(
+            f"p{n},{int(votes.count('1') > 1)},{votes}"
+            for n, votes in enumerate(["0,0,1", "0,1,1", "1,0,1", "0,1,0", "1,,1"] * 3)
+        ),
+        "'zoe' is always the majority",
+        "--item item --rater ana --rater bo --rater cy",
+    ),
+    "a rounded mean under any title": (
+        "item,a,b,c,z p,1,1,5,2 q,4,1,1,2 r,5,5,2,4 s,5,1,4,3 t,1,2,5,3 u,2,5,5,4",
+        "rounded mean",
+        "--item item --rater a --rater b --rater c",
+    ),
+    "the truth in German": (
+        "item,Uwe,Ida,Musterlösung p,1,2,1 q,2,2,2",
+        "Musterlösung",
+        "--item item --rater Uwe --rater Ida",
+    ),
+    "the truth in Chinese": (
+        "item,标准答案,王芳,李明 p,1,2,1 q,2,2,2",
+        "标准答案",
+        "--item item --rater '王芳' --rater '李明'",
+    ),
+    "a name outside the raters' series": (
+        "item,Arvioija1,Arvioija2,Oikea p,1,2,1 q,2,2,2",
+        "'Oikea' is not in the series",
+        "--item item --rater Arvioija1 --rater Arvioija2",
+    ),
+    "models' columns": (
+        "item,R1,R2,gpt-4o,Qwen2-VL p,1,2,1,1 q,2,2,2,1",
+        "gpt-4o, Qwen2-VL may be a model",
+        "--models gpt-4o,Qwen2-VL",
+    ),
+    "a model's rows": (
+        "item,rater,label p,ana,1 p,bo,2 p,模型,1",
+        "may be a model",
+        "--models '模型'",
+    ),
+    "the truth's rows": (
+        "item,rater,label p,ana,1 p,bo,2 p,gold,1",
+        "'gold' is named unlike a person",
+        "--leave-out rater=gold",
+    ),
+    "the majority's rows under any name": (
+        "item,rater,label "
+        + " ".join(
+            f"{row.split(',')[0]},{rater},{label}"
+            for row in MAJORITY_OF_THREE.split()
+            for rater, label in zip("abcz", row.split(",")[1:], strict=True)
+        ),
+        "'z' always gives the majority",
+        "--leave-out rater=z",
+    ),
+    "numbered respondents who agree on nothing": (
+        "id,beach,office,temple 1,1,4,2 2,5,2,3 3,2,5,1 4,4,1,5 5,3,3,1 6,1,2,4",
+        "raters or items",
+        "--item '(none)' --rater id --label beach --label office --label temple",
+    ),
+    "a respondent's sex in Chinese": (
+        "rater,性别,海滩,寺庙 a,1,2,5 b,2,1,4",
+        "性别",
+        "--item '(none)' --rater rater --label '海滩' --label '寺庙'",
+    ),
+    "a fact among file names": (
+        "rater,hand,a.png,b.png,c.png x,1,1,2,5 y,2,1,3,5",
+        "hand",
+        "--item '(none)' --rater rater --label a.png --label b.png --label c.png",
+    ),
+    "counts that lie far apart": (
+        "image,ja,nein a,5,0 b,4,1 c,5,0 d,5,0 e,2,3",
+        "count",
+        "--item image --count ja --count nein",
+    ),
+    "work rejected in German": (
+        "item,rater,label,Prüfung p,a,1,ok p,b,1,ok p,c,2,abgelehnt",
+        "abgelehnt",
+        "--leave-out 'Prüfung=abgelehnt'",
+    ),
+    "a failed attention check": (
+        "item,rater,label,passed_attention p,a,1,TRUE p,b,1,TRUE p,c,2,FALSE",
+        "passed_attention",
+        "--leave-out passed_attention=FALSE",
+    ),
+    "no answer in words, among words": (
+        "item,a,b p,low,未作答 q,high,high r,mid,low",
+        "未作答",
+        "--missing '未作答'",
+    ),
     "a column of something else": (
         "item,a,b,shot p,1,2,wide q,2,2,near r,3,3,wide",
         "shot",
@@ -207,12 +296,31 @@ def test_a_doubt_is_refused_and_its_first_proposal_is_read(read, rows, word, fla
         ("item,rater,label,country x,a,1,PE x,b,1,PE x,c,2,TD x,d,2,TD", "a b c d", 1),
         ("item,rater,label,confidence x,a,1,3 x,b,2,3 y,a,2,1 y,b,2,2", "a b", 2),
         ("prompt_id,image,rater,label p,x,a,1 p,x,b,1 p,y,a,2 p,y,b,1", "a b", 2),
+        ("id,ann,bo,cy 1,1,1,2 2,4,5,4 3,3,3,3 4,5,5,4 5,2,1,1", "ann bo cy", 5),
+        ("item,a,b,Beschreibung w,1,2,Haus x,2,2,Baum y,3,1,Hund z,3,3,Boot", "a b", 4),
+        ("item,rater,Note x,a,1 x,b,2 y,a,3", "a b", 2),
+        ("item,gpt,claude x,1,2 y,2,2", "claude gpt", 2),
+        ("item,rater,label x,Ai,1 x,Goldberg,2 x,Vera,2 x,SD,1", "Ai Goldberg SD Vera", 1),
         ("item,label x,1 x,1 x,2 y,2 y,2", "1 2 3", 2),
     ],
 )
 def test_a_table_with_one_reading_is_read(read, rows, raters, items):
     found = read(table(rows))
     assert (found.raters, len({item for item, _ in found.ratings})) == (raters.split(), items)
+
+
+@pytest.mark.parametrize(
+    ("name", "word"), [("Claude", {"models": "(none)"}), ("Gold", {"leave_out": "(none)"})]
+)
+def test_a_person_with_a_doubtful_name_counts_once_the_user_says_so(read, name, word):
+    rows = table(f"item,rater,label p,ana,1 p,{name},2")
+    with pytest.raises(UnclearReadingError) as refusal:
+        read(rows)
+    assert ReadingOptions.of(**proposed_options(refusal.value.proposals[1])) == ReadingOptions.of(
+        **word
+    )
+    found = read(rows, **word)
+    assert (found.raters, found.models) == ([name, "ana"], [])
 
 
 def test_counts_become_ratings_by_nobody_in_particular(read):

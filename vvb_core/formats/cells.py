@@ -9,9 +9,17 @@ from typing import Any
 
 from vvb_core.errors import InputError
 
-NO_ANSWER = frozenset({"", ".", "-", "na", "n/a", "#n/a", "nan", "null", "skip", "skipped"})
-YES = frozenset({"yes", "y", "true", "1", "是"})
-NO = frozenset({"no", "n", "false", "0", "否"})
+NO_ANSWER = frozenset({"", ".", "-", "na", "n/a", "n.a", "#n/a", "nan", "null", "skip", "skipped"})
+NO_AND_YES = (
+    *(("no", "yes"), ("n", "y"), ("false", "true"), ("0", "1"), ("否", "是"), ("nein", "ja")),
+    *(("non", "oui"), ("no", "sí"), ("no", "si"), ("no", "sì"), ("não", "sim"), ("nao", "sim")),
+    *(("nee", "ja"), ("нет", "да"), ("いいえ", "はい"), ("아니요", "예"), ("hayır", "evet")),
+    # A spreadsheet writes true and false in its own language.
+    *(("falsch", "wahr"), ("faux", "vrai"), ("falso", "verdadero"), ("falso", "verdadeiro")),
+    *(("falso", "vero"), ("onwaar", "waar"), ("ложь", "истина")),
+)
+NO = frozenset(no for no, _ in NO_AND_YES)
+YES = frozenset(yes for _, yes in NO_AND_YES)
 
 _NUMBER = re.compile(r"[+-]?(\d{1,15}([.,]\d{0,40})?|[.,]\d{1,40})(e[+-]?\d{1,2})?", re.ASCII)
 _THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
@@ -33,6 +41,10 @@ def label_key(text: str) -> str:
     """The same for every way of writing one label."""
     key = name_key(text).replace("−", "-")
     key = key.rstrip(".") or key
+    if key[:1] in "[(" and len(entries := list_in(key) or ()) > 1:
+        numbers = [str(entry) for entry in entries]
+        if all(map(_NUMBER.fullmatch, numbers)):
+            return f"[{' '.join(map(label_key, numbers))}]"
     if not _NUMBER.fullmatch(key) or _THOUSANDS_OR_DECIMAL.fullmatch(key):
         return key
     return f"{Decimal(key.replace(',', '.')).normalize() + 0:f}"

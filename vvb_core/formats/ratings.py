@@ -11,10 +11,16 @@ from vvb_core.formats.ratings_answers import Answers, read_answers
 from vvb_core.formats.ratings_clusters import Clusters, by_names, by_separator
 from vvb_core.formats.ratings_columns import TableColumns
 from vvb_core.formats.ratings_doubts import settle_layout
+from vvb_core.formats.ratings_doubts.end_codes import refuse_code_at_an_end
+from vvb_core.formats.ratings_doubts.not_people import (
+    refuse_models_among_people,
+    refuse_rows_that_are_nobodys,
+)
+from vvb_core.formats.ratings_exports import vvb
 from vvb_core.formats.ratings_exports.export import ORIGIN_COLUMN, Export
 from vvb_core.formats.ratings_labels import Scale
 from vvb_core.formats.ratings_layout import Cell, Layout, rating_cells
-from vvb_core.formats.ratings_names import ASSIGNED_COLUMN, BREAKDOWN_NAMES
+from vvb_core.formats.ratings_names import ASSIGNED_COLUMN, BREAKDOWN_NAMES, NONE
 from vvb_core.formats.ratings_options import ReadingOptions
 from vvb_core.formats.ratings_rows import with_lists_unpacked, without_unwanted_rows
 from vvb_core.formats.ratings_sources import Part, joined, read_parts
@@ -84,7 +90,22 @@ def ratings_in(parts: Sequence[Part], options: ReadingOptions) -> RatingsFile:
     items = len({item for item, _ in ratings})
     _check_items(table.name, items)
     _check_labels(table.name, items, answers.scale)
-    models = _models(export, given, options.models, named=bool(layout.rater))
+    asked_models = [name for name in options.models if name != NONE]
+    models = _models(export, given, asked_models, named=bool(layout.rater))
+    if layout.rater and export.tool != vvb.TOOL:
+        raters = dict.fromkeys(rater for _, rater in ratings)
+        people = [rater for rater in raters if rater not in models]
+        refuse_models_among_people(table.name, people, options)
+        refuse_rows_that_are_nobodys(
+            table.name,
+            ratings,
+            labels=answers.scale.labels,
+            people=people,
+            layout=layout,
+            options=options,
+        )
+    if not options.labels:
+        refuse_code_at_an_end(given, answers, lambda cell: table.where(cell.row))
     clusters = _clusters(columns, layout, given, options)
     breakdowns = _breakdowns(table, given, remarks)
     groups = _rater_groups(columns, layout, given, models, options.group_column)

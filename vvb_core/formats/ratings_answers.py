@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from vvb_core.errors import InputError, some_of
 from vvb_core.formats.cells import (
+    NO_AND_YES,
     NO_ANSWER,
     as_number,
     as_yes_or_no,
@@ -22,8 +23,13 @@ _SPREADSHEET_ERROR = re.compile(r"#(DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!)")
 _ANCHORED_NUMBER = re.compile(
     r"(-?\d{1,3})\s*(?:[-–=:.)]\s*|\(|\s)[^\W\d].*|[^\W\d][^()]*\((-?\d{1,3})\)"
 )
-_USUAL_PAIRS = ({"no", "yes"}, {"n", "y"}, {"f", "t"}, {"false", "true"}, {"0", "1"}, {"否", "是"})
-_MAYBE_NO_ANSWER = ("?", "none", "missing", "nil", "no answer", "<na>", "--")
+_USUAL_PAIRS = (*map(set, NO_AND_YES), {"f", "t"})
+_MAYBE_NO_ANSWER = ("?", "none", "missing", "nil", "<na>", "--")
+_SAID_FOR_NO_ANSWER = {
+    *("no answer", "no response", "not answered", "not applicable", "prefer not to say"),
+    *("prefer not to answer", "don't know", "don’t know", "dont know", "do not know"),
+    *("i don't know", "keine angabe", "weiß nicht", "ne sais pas", "no sé", "不适用", "未作答"),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,7 +90,7 @@ def _one_label(text: str, where: Callable[[str], str]) -> str:
     if entries and len(entries) == 1 and isinstance(entries[0], str | int | float):
         return str(entries[0])
     if entries and all(as_number(str(entry)) is not None for entry in entries):
-        return f"[{' '.join(label_key(str(entry)) for entry in entries)}]"
+        return label_key(text)
     raise InputError(
         f"{where(text)}: {text:.80} is not one label. Agreement needs a question with a single "
         "choice; choose another label column (--label-column)."
@@ -112,9 +118,12 @@ def _with_one_yes_and_one_no(labels: dict[str, str], declared: set[str]) -> dict
         meanings = {key: said for key, said in meanings.items() if not key.isdigit()}
     if any(len(key) == 1 and key.isalpha() for key in others):
         meanings = {key: said for key, said in meanings.items() if key not in ("y", "n", "t", "f")}
+    if any(len(key) == 2 and key.isalpha() for key in others):  # Codes of languages or countries.
+        meanings = {key: said for key, said in meanings.items() if key not in ("ja", "si")}
     if any(meanings.keys() <= pair for pair in _USUAL_PAIRS):
         return labels
-    words = {False: "no", True: "yes"} | {meanings[key]: key for key in declared & meanings.keys()}
+    named = sorted(declared & meanings.keys())
+    words = {False: "no", True: "yes"} | {meanings[key]: key for key in named}
     return {
         text: label
         if (key := label_key(label)) in declared or key not in meanings
@@ -142,7 +151,7 @@ def _refuse_labels_taken_for_no_answer(
             whole = scale_of([*scale.labels, mark]).labels
             raise UnclearReadingError(
                 f"{where(mark)}: {mark!r} could be a label, or mean that no answer was given.",
-                [*_as_labels(whole), _as_missing([mark])],
+                [*as_labels(whole), as_missing([mark])],
             )
 
 
@@ -160,7 +169,7 @@ def _refuse_no_answer_taken_for_labels(
     raise UnclearReadingError(
         f"{where(texts[0])}: {some_of(map(repr, texts))} is unlike the other labels "
         f"({some_of(rest, 10)}), so it may be a code for no answer, or a slip.",
-        [_as_missing(texts), *_as_labels(whole)] if len(texts) <= 10 else [],
+        [as_missing(texts), *as_labels(whole)] if len(texts) <= 10 else [],
     )
 
 
@@ -176,7 +185,7 @@ def _refuse_choices_in_two_orders(
             raise UnclearReadingError(
                 f"{where(text)}: {text!r:.80} has the same choices as {earlier!r:.80}. If they are "
                 "one answer, write them alike.",
-                _as_labels(scale.labels),
+                as_labels(scale.labels),
             )
 
 
@@ -187,10 +196,13 @@ def _strays(counts: Counter[str]) -> set[str]:
     if 2 * sum(counts[key] for key in numbers) > counts.total() and len(numbers) > 1:
         return words | _outlying(numbers)
     codes = {key for key, number in numbers.items() if number < 0 or is_missing_code(number)}
-    marks = words & set(_MAYBE_NO_ANSWER)
+    said = words & set(map(label_key, _SAID_FOR_NO_ANSWER))
+    marks = said | (words & set(_MAYBE_NO_ANSWER))
     if words - marks and all(as_yes_or_no(key) is not None for key in words - marks):
         return marks | set(numbers)
-    return codes if words else set()
+    if len(numbers) == 1 and words and words == marks:
+        return marks
+    return codes | said | (marks & {"?"}) if words - marks else set()
 
 
 def _outlying(numbers: dict[str, float]) -> set[str]:
@@ -212,11 +224,11 @@ def _outlying(numbers: dict[str, float]) -> set[str]:
     return {key for key in suspects if is_outside(numbers[key])}
 
 
-def _as_missing(texts: Collection[str]) -> Reading:
+def as_missing(texts: Collection[str]) -> Reading:
     return Reading(layout="no answer", options=[("--missing", text) for text in texts])
 
 
-def _as_labels(labels: Collection[str]) -> list[Reading]:
+def as_labels(labels: Collection[str]) -> list[Reading]:
     if any("," in label for label in labels):
         return []
     return [Reading(layout="a label", options=[("--labels", ",".join(labels))])]

@@ -4,18 +4,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from vvb_core.errors import InputError
-from vvb_core.formats.cells import as_number, label_key
+from vvb_core.formats.cells import NO_AND_YES, as_number, label_key
 
 _NEGATIVE_THEN_POSITIVE = (
-    ("no", "yes"),
-    ("false", "true"),
-    ("n", "y"),
+    *(pair for pair in NO_AND_YES if pair != ("0", "1")),
     ("not supported", "supported"),
     ("not_supported", "supported"),
     ("reject", "accept"),
     ("fail", "pass"),
     ("incorrect", "correct"),
-    ("否", "是"),
     ("-", "+"),
 )
 _ORDERED_WORDS = (

@@ -45,13 +45,16 @@ ITEM_PART_WORDS = (
 SUMMARY_NAMES = ("total", "totals", "grand total", "sum", "mean", "average", "合计", "总计", "平均")
 NEVER_RATINGS = (
     *(*SUMMARY_NAMES, *ITEM_NAMES, *BREAKDOWN_NAMES, ASSIGNED_COLUMN, FILE, SHEET, KEY, PLACE),
-    *("annotator_origin", "cluster", "simulated", "note", "notes", "comment", "comments"),
+    *("annotator_origin", "cluster", "simulated", "notes", "comment", "comments"),
     *("remark", "remarks", "text", "prompt", "scenario", "timestamp", "date"),
 )
 PERSON_WORDS = (
     *("age", "gender", "sex", "country", "nationality", "culture", "ethnicity", "language"),
     *("region", "group", "team", "site", "role", "expertise", "experience", "education", "name"),
-    *("email", "consent", "kind", "type", "source"),
+    *("email", "consent", "kind", "type", "source", "familiarity", "income", "occupation"),
+    *("year", "jahr", "année", "año"),
+    *("alter", "geschlecht", "âge", "sexe", "edad", "sexo", "género", "idade", "gênero", "età"),
+    *("sesso", "возраст", "пол", "年龄", "年齡", "年齢", "性别", "性別", "学历", "나이", "성별"),
 )
 BOOKKEEPING_WORDS = (
     *("time", "seconds", "secs", "ms", "rt", "duration", "spent", "date", "timestamp", "at"),
@@ -60,17 +63,33 @@ BOOKKEEPING_WORDS = (
     *("id", "seed", "batch", "order", "index", "session", "trial", "version", "status", "split"),
     *("progress", "attention", "weight", "category", "difficulty", "level", "length", "size"),
     *("priority", "rank", "block", "round", "wave", "fold", "number", "position"),
+    *("kommentar", "bemerkung", "commentaire", "comentario", "комментарий", "备注", "備考"),
 )
 DERIVED_WORDS = (
-    *("majority", "maj", "consensus", "median", "mode", "mean", "avg", "average", "sum", "total"),
-    *("sd", "std", "count", "n", "votes", "final", "agreed", "agreement", "agree", "adjudicated"),
-    *("resolved", "aggregate", "aggregated", "agg", "overall", "mos", "gold", "golden", "truth"),
-    *("gt", "true", "groundtruth", "reference", "expected", "correct", "target", "actual", "key"),
-    *("result", "outcome", "winner", "combined", "pooled", "plurality", "modal"),
-    *("mehrheit", "majorité", "mayoría", "maioria", "多数", "共识", "真值"),
+    *("maj", "mv", "mode", "sum", "total", "sd", "std", "count", "n", "votes", "agreed"),
+    *("agreement", "agree", "resolved", "agg", "overall", "mos", "gt", "true", "target", "actual"),
+    *("key", "result", "outcome", "winner", "combined", "pooled", "modal", "ref"),
 )
-"""What is worked out from the ratings, or known beforehand, and so is nobody's rating."""
+"""In a title, these suggest what `is_derived` finds. As a rater's name, they may be initials."""
 
+_DERIVED = re.compile(
+    # Whole words, then the starts of words, then what is written with no spaces between words.
+    r"\b(gold(en)?|truth|groundtruth|goldstandard|answer key|mean|avg|average|final[e]?|expected"
+    r"|correct[aeo]?|corre[t]+[ao]|corrig[ée]|media|média|moyenne|moda|facit|soll|gabarito|doğru"
+    r"|v[ée]rit[éeà]|verdade?|prawda|waarheid|ergebnis|résultat|resultado|risultato)\b"
+    r"|\b(majorit|mayor[ií]a|maioria|maggioranza|mehrheit|meerderheid|większoś|çoğunluk"
+    r"|plurality|[ck]onsens|m[ée]dian|mittelwert|durchschnitt|promedio|gemiddeld|adjudicat"
+    r"|aggregat|r[ée]f[ée]ren[czt]|riferimento|wahrheit|(muster)?lösung|richtig|korrekt|solu[tcz]i"
+    r"|большинств|консенсус|эталон|правильн|итог|средн|истин)"
+    r"|多数|多數|共识|共識|真值|真实|标准|標準|正确|正確|正解|参考|參考|最终|最終|平均|均值|众数|合意"
+    r"|정답|다수결|최종|평균"
+)
+_MODEL_NAME = re.compile(
+    r"\b((chat)?gpt|claude|gemini|gemma|llava|llama|qwen|intern ?vl|cog ?vlm|mistral|pixtral"
+    r"|deepseek|openai|m?llm|vlm|clip(score)?|blip|siglip|vqa(score)?|auto(matic)?|machine"
+    r"|classifier|model[leo]{0,2}|modèle|pred|pr[eé]di[ck]\w+|vorhersage|модель)\b"
+    r"|模型|预测|預測|予測|モデル|모델|예측"
+)
 _RATER_LIKE = re.compile(
     r"(rater|reviewer|annotator|worker|coder|observer|user|judge|evaluator|expert|human"
     r"|participant|respondent|labell?er)s?(?![a-z]).*|(r|h|ann)[ _-]?\d+|\S+@\S+"
@@ -78,7 +97,7 @@ _RATER_LIKE = re.compile(
 )
 _ITEM_LIKE = re.compile(
     r"(q|question|item|image|img|pic|picture|photo|stimulus|stim|sample|prompt|video|clip|task)"
-    r"[ _.#-]*\d.*|.*\?.*"
+    r"[ _.#-]*\d.*|.*\?.*|(bild|frage|imagen|imagem|pregunta|图片?|题目?|画像)[ _.#-]*\d.*"
     r"|(image[ _])?(quality|alignment|realism|fidelity|aesthetics?|relevance|fluency|coherence)"
 )
 _FILE_NAME = re.compile(r".+\.(png|jpe?g|webp|avif|gif|bmp|tiff?|mp[34]|wav|txt|pdf)", re.I)
@@ -113,6 +132,17 @@ def ends_with_word(title: str, words: Collection[str]) -> bool:
     return any(word in words for word in words_of(title)[-1:])
 
 
+def is_derived(name: str) -> bool:
+    """Whether it names what is worked out from the ratings or known beforehand, so is nobody's."""
+    return bool(_DERIVED.search(" ".join(words_of(name))))
+
+
+def is_model_name(name: str) -> bool:
+    words = " ".join(words_of(name))
+    # In capitals only, since Ai and Ki are people's names.
+    return "@" not in name and bool(_MODEL_NAME.search(words) or re.match(r"(AI|KI)\b", name))
+
+
 def is_file_name(name: str) -> bool:
     return bool(_FILE_NAME.fullmatch(name))
 
@@ -129,15 +159,20 @@ def look_like_labels(names: Iterable[str]) -> bool:
     return _most(has_word(name, _LABEL_WORDS) for name in names)
 
 
-def outside_the_series(wording: dict[str, str]) -> list[str]:
+def outside_the_series(wording: dict[str, str], fewest: int) -> list[str]:
     """The titles that break a series such as `Q1`, `Q2`, `Q3`, if most are in one."""
-    stems = {
-        title: re.sub(r"[\d\s()]+", "", re.split(r" - | \[", name_key(text))[0])
-        for title, text in wording.items()
-    }
+    stems = {title: _stem(text) for title, text in wording.items()}
     stem, count = Counter(stems.values()).most_common(1)[0]
-    is_series = count >= 3 and 2 * count > len(stems)
+    is_series = count >= fewest and 2 * count > len(stems)
     return [title for title in stems if stems[title] != stem] if is_series else []
+
+
+def _stem(title: str) -> str:
+    """What the titles of a series share: `Q1` with `Q2`, `coder A` with `coder B`, two files."""
+    if is_file_name(title):
+        return "a file"
+    opening = re.split(r" - | \[", name_key(title))[0]
+    return re.sub(r"[\d\s()]+|(?<=[ _])[a-z]$", "", opening)
 
 
 def _most(found: Iterable[bool]) -> bool:

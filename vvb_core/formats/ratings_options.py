@@ -74,8 +74,9 @@ def flag_of(option: str) -> str:
 def proposed_options(proposal: Reading) -> dict[str, Any]:
     """A proposal's flags as keywords of `ReadingOptions.of`."""
     given = {each.name: proposal.values(flag_of(each.name)) for each in fields(ReadingOptions)}
+    given["models"] = [name for names in given["models"] for name in names.split(",")]
     return {
-        name: values[0] if name in (*_SINGLE, *_COMMA_SEPARATED) else values
+        name: values[0] if name in (*_SINGLE, "labels") else values
         for name, values in given.items()
         if values
     }

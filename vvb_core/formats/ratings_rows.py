@@ -9,11 +9,13 @@ from vvb_core.formats.cells import list_in, name_key
 from vvb_core.formats.ratings_columns import TableColumns
 from vvb_core.formats.ratings_exports.export import Export, cell_text
 from vvb_core.formats.ratings_names import (
+    HEADER_NAMES,
     LABEL_NAMES,
     NONE,
     PLACE,
     RATER_NAMES,
     ends_with_word,
+    has_word,
     is_named,
     words_of,
 )
@@ -23,9 +25,16 @@ from vvb_core.formats.tables import Row, too_many_rows
 from vvb_core.limits import MAX_TABLE_ROWS
 from vvb_core.wording import counted
 
-_DISOWNED = ("rejected", "returned", "timed-out", "timed out", "discarded", "draft", "spam")
+_DISOWNED = (
+    *("rejected", "declined", "returned", "timed-out", "timed out", "discarded", "draft", "spam"),
+    *("excluded", "invalid", "abgelehnt", "rejeté", "refusé", "rechazado", "rejeitado"),
+    *("rifiutato", "отклонено", "拒绝", "已拒绝", "驳回", "无效", "却下", "거부"),
+)
+_STATUS_WORDS = ("status", "state", "statut", "estado", "stato", "статус", "状态", "状態", "상태")
+_CHECK_WORDS = ("attention", "attn", "qc", "screener")
 _FLAGS_OF_DISOWNED = ("rejected", "is_rejected", "excluded", "exclude", "was_cancelled", "is_spam")
 _FLAGS_OF_ACCEPTED = ("valid", "is_valid", "approved", "is_approved", "accepted", "is_accepted")
+_TRUE, _FALSE, _FAILED = ("true", "yes", "1", "x"), ("false", "no", "0"), ("fail", "failed")
 _PLURAL_RATERS = tuple(f"{name}s" for name in RATER_NAMES)
 
 
@@ -58,13 +67,7 @@ def without_unwanted_rows(export: Export, options: ReadingOptions) -> Export:
 def _refuse_disowned_rows(columns: TableColumns, options: ReadingOptions) -> None:
     """Work that a column marks as rejected is neither counted nor dropped unasked."""
     for title in columns.titles:
-        if ends_with_word(title, ("status", "state")):
-            marks: tuple[str, ...] = _DISOWNED
-        elif is_named(title, _FLAGS_OF_DISOWNED):
-            marks = ("true", "yes", "1", "x")
-        elif is_named(title, _FLAGS_OF_ACCEPTED) and _has_labels_elsewhere(columns):
-            marks = ("false", "no", "0")
-        else:
+        if not (marks := _marks_of_disowned(columns, title)):
             continue
         found = {name_key(text): text for text in set(columns.values(title))}
         rules = [f"{title}={found[mark]}" for mark in marks if mark in found]
@@ -79,9 +82,19 @@ def _refuse_disowned_rows(columns: TableColumns, options: ReadingOptions) -> Non
             )
 
 
-def _has_labels_elsewhere(columns: TableColumns) -> bool:
-    """Without that, a column such as `valid` may be the question that was asked."""
-    return any(is_named(title, LABEL_NAMES) for title in columns.titles)
+def _marks_of_disowned(columns: TableColumns, title: str) -> tuple[str, ...]:
+    if is_named(title, _FLAGS_OF_DISOWNED):
+        return _TRUE
+    if has_word(title, _CHECK_WORDS) and len(columns.labels(title)) == 2:
+        return _TRUE if has_word(title, _FAILED) else (*_FALSE, *_FAILED)
+    if ends_with_word(title, _STATUS_WORDS):
+        return _DISOWNED
+    # With no labels elsewhere, a column such as `valid` may be the question that was asked.
+    if is_named(title, (*HEADER_NAMES, *LABEL_NAMES)) or not any(
+        is_named(t, LABEL_NAMES) for t in columns.titles
+    ):
+        return ()
+    return _FALSE if is_named(title, _FLAGS_OF_ACCEPTED) else _DISOWNED
 
 
 def with_lists_unpacked(export: Export, options: ReadingOptions) -> Export:

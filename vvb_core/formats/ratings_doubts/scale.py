@@ -10,6 +10,7 @@ from vvb_core.errors import some_of
 from vvb_core.formats.cells import as_number, as_yes_or_no, is_missing_code
 from vvb_core.formats.ratings_columns import TableColumns
 from vvb_core.formats.ratings_doubts.clues import Clues, DoubtError
+from vvb_core.formats.ratings_doubts.worked_out import worked_out
 from vvb_core.formats.ratings_layout import Layout
 from vvb_core.formats.ratings_names import (
     BOOKKEEPING_WORDS,
@@ -18,15 +19,14 @@ from vvb_core.formats.ratings_names import (
     PERSON_WORDS,
     ends_with_word,
     has_word,
+    is_derived,
+    is_model_name,
     is_named,
-    look_like_raters,
     outside_the_series,
 )
 
 _LONGEST_LABEL = 60
 _MOST_CENTRES = 20
-_CHANCE = 0.01
-"""A column is doubted if a rater would match the others' majority so well less often than this."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,7 +108,13 @@ def rating_columns(
     """The layout in which each column that holds ratings is a `role`: a rater or an item."""
     scale = one_scale(clues.columns, titles)
     on_scale = set(scale)
-    others = [title for title in titles if title not in on_scale and not _is_about(title)]
+    used = {key for title in scale for key in clues.columns.labels(title)}
+    others = [
+        title
+        for title in titles
+        if title not in on_scale and not _is_about(title)
+        if could_be_labels(clues.columns, title) or used & clues.columns.labels(title).keys()
+    ]
     reasons = dict.fromkeys(others, "has values that the other columns lack")
     reasons |= _doubtful(clues, scale, role)
     reasons = {title: why for title, why in reasons.items() if title not in clues.models}
@@ -136,50 +142,25 @@ def _doubtful(clues: Clues, scale: list[str], role: str) -> dict[str, str]:
     titled = [
         title
         for title, text in wording.items()
-        if has_word(text, DERIVED_WORDS) or _is_about(text) or is_named(text, LABEL_NAMES)
+        if has_word(text, DERIVED_WORDS)
+        or is_derived(text)
+        or _is_about(text)
+        or is_named(text, LABEL_NAMES)
     ]
     # A word that every column has, as in `ana_correct` and `bo_correct`, is the question.
     reasons = dict.fromkeys(titled if len(titled) < len(scale) else (), "is titled unlike ratings")
-    if scale and role == "an item":
-        reasons = dict.fromkeys(outside_the_series(wording), "is not in the series") | reasons
-    people = [title for title in scale if title not in reasons and title not in clues.models]
-    if how := _worked_out(clues.columns, people):
-        reasons[people[-1]] = f"is always the {how} of the columns before it"
+    are_items = role == "an item"
+    # A column with a model's name is asked about later, when it can be offered as a model.
+    models = clues.models | {title for title in scale if not are_items and is_model_name(title)}
+    if series := {title: text for title, text in wording.items() if title not in models}:
+        apart = outside_the_series(series, fewest=3 if are_items else 2)
+        reasons = dict.fromkeys(apart, "is not in the series") | reasons
+    people = [title for title in series if title not in reasons]
+    keys = sorted({key for title in people for key in clues.columns.labels(title)})
+    codes = [clues.columns.places_among(title, keys) for title in people]
+    if codes and (found := worked_out(np.column_stack(codes), keys)):
+        column, how = found
+        # An item that is rated in the middle is the others' median for every rater.
+        if not are_items or (how in ("mean", "sum") and column in (0, len(people) - 1)):
+            reasons[people[column]] = f"is always the {how} of the others"
     return reasons
-
-
-def _worked_out(columns: TableColumns, titles: list[str]) -> str | None:
-    """What the last column is of the others, if that holds in every row and is no accident."""
-    if len(titles) < 3:
-        return None
-    keys = sorted({key for title in titles for key in columns.labels(title)})
-    numbers = [as_number(key) for key in keys]
-    codes = np.column_stack([columns.places_among(title, keys) for title in titles])
-    codes = codes[(codes >= 0).all(axis=1)]
-    others, last = codes[:, :-1], codes[:, -1]
-    contested = (others != others[:, :1]).any(axis=1)
-    if not contested.any():
-        return None
-    if None not in numbers:
-        values = np.array(numbers, dtype=np.float64)
-        given, claimed = values[others], values[last]
-        # A value that no rater gave is evidence. Without one, it takes more rows to show.
-        enough = len(codes) > 1 if (~np.isin(claimed, given)).any() else contested.sum() > 3
-        for name, made in (("mean", given.mean(axis=1)), ("sum", given.sum(axis=1))):
-            if enough and np.allclose(claimed, made, atol=0.051):
-                return name
-        # A rater often gives the middle answer, but seldom in every row.
-        middle_value = np.median(given, axis=1)
-        if given.shape[1] > 2 and len(keys) > 2 and np.allclose(claimed, middle_value):
-            as_a_rater = float((given == middle_value[:, None]).mean())
-            if as_a_rater ** len(codes) < _CHANCE:
-                return "median"
-    decided = 2 * (others == last[:, None]).sum(axis=1) > others.shape[1]
-    middle = np.sort(others, axis=1)[:, others.shape[1] // 2]
-    has_majority = 2 * (others == middle[:, None]).sum(axis=1) > others.shape[1]
-    if others.shape[1] < 3 or (has_majority & ~decided).any() or not (decided & contested).any():
-        return None
-    # How often one of the others agrees with the last is how often a rater would.
-    usual = float((others[has_majority] == last[has_majority, None]).mean())
-    misnamed = look_like_raters(titles[:-1]) and outside_the_series({t: t for t in titles})
-    return "majority" if usual ** has_majority.sum() < _CHANCE or misnamed == titles[-1:] else None

@@ -18,6 +18,7 @@ from vvb_core.formats.ratings_doubts.named_rater import (
     with_rater_column,
 )
 from vvb_core.formats.ratings_doubts.scale import could_be_labels, one_scale, rating_columns
+from vvb_core.formats.ratings_doubts.sideways import Likeness
 from vvb_core.formats.ratings_layout import Layout
 from vvb_core.formats.ratings_names import (
     ITEM_NAMES,
@@ -35,9 +36,7 @@ from vvb_core.formats.ratings_names import (
 _OF_A_PERSON = ("email", "age", "gender", "sex", "nationality", "consent", "ip")
 _MOST_GUESSED = 12
 """How many columns are tried in each role, where no title says which is which."""
-_FEWEST_TO_MATCH = 3
-_MOST_LABELS_MATCHED = 30
-_CLEAR_EXCESS = 0.1
+_FEWEST_QUESTIONS = 3
 
 
 def of_counts(clues: Clues) -> Layout:
@@ -85,6 +84,8 @@ def without_rater_column(clues: Clues) -> Layout:
     if not _a_row_each(clues, key, titles):
         return _of_repeated_items(clues, key, titles)
     scale = one_scale(columns, titles)
+    if len(scale) < 2 <= len(titles) and _look_like_counts(clues, titles):
+        scale = titles
     if len({*scale, *clues.models}) < 2:
         everything = [Layout(item=key, rater=tuple(titles))] if len(titles) > 1 else []
         raise DoubtError(no_such_columns(clues, "the rater"), [*_guesses(clues), *everything])
@@ -93,7 +94,7 @@ def without_rater_column(clues: Clues) -> Layout:
         raise DoubtError(
             f"each of {some_of(scale, 12)} could be a count of the raters who gave that label, or "
             "one rater's labels.",
-            [Layout(item=key, count=tuple(scale)), wide],
+            [Layout(item=key, count=tuple(scale)), wide, *_as_survey(clues, key)[:1]],
         )
     _refuse_several_questions(key, scale)
     if not clues.item:
@@ -241,7 +242,8 @@ def _guesses(clues: Clues) -> Iterator[Layout]:
 def _look_like_counts(clues: Clues, titles: list[str]) -> bool:
     columns = clues.columns
     keys = {key for title in titles for key in columns.labels(title)}
-    if look_like_raters(titles) or not all(key.isascii() and key.isdigit() for key in keys):
+    named = look_like_raters(titles) or look_like_items(titles)
+    if named or not all(key.isascii() and key.isdigit() for key in keys):
         return False
     rows = [[as_number(text) for text in columns.values(title)[:1000]] for title in titles]
     written = np.array(rows, dtype=np.float64)
@@ -297,20 +299,10 @@ def _refuse_several_questions(key: Titles, titles: list[str]) -> None:
             )
 
 
-def _agree_down_the_columns(clues: Clues, titles: list[str]) -> bool:
-    """Whether two cells of a column match far more often than two of a row, as an item's do."""
-    cells = np.array([clues.columns.values(title)[:200] for title in titles], dtype=object)
-    labels, codes = np.unique(cells, return_inverse=True)
-    if min(cells.shape) < _FEWEST_TO_MATCH or len(labels) > _MOST_LABELS_MATCHED:
-        return False
-    given = codes.reshape(cells.shape)[..., None] == np.flatnonzero(labels.astype(bool))
-    shares = []
-    for counts in (given.sum(axis=1), given.sum(axis=0)):
-        sizes = counts.sum(axis=1)
-        shares.append((counts * (counts - 1)).sum() / max((sizes * (sizes - 1)).sum(), 1))
-    down, across = shares
-    # A small table must show more, because its shares vary by chance.
-    return bool(down - across > max(_CLEAR_EXCESS, 1.5 / np.sqrt(max(given.sum(), 1))))
+def _as_survey(clues: Clues, key: Titles) -> list[Layout]:
+    if clues.item:
+        return []
+    return clues.attempts(lambda told: with_rater_column(told, key[:1]), [{"item": ()}])
 
 
 def _refuse_either_way_round(clues: Clues, key: Titles, titles: list[str]) -> None:
@@ -327,17 +319,16 @@ def _refuse_either_way_round(clues: Clues, key: Titles, titles: list[str]) -> No
     rows_are_raters = look_like_items(scale) or look_like_raters(names)
     rows_are_raters |= weak and personal and not look_like_raters(scale)
     named = look_like_raters(scale) or look_like_items(names) or bool(clues.models)
-    rows_are_raters |= weak and not named and _agree_down_the_columns(clues, scale)
-    rows_are_items = (
-        named
-        or (is_named(key[0], ITEM_NAMES) and not weak)
-        or (weak and len(columns) >= len(scale))
-    )
-    if rows_are_items and not rows_are_raters:
+    if not rows_are_raters and (named or (is_named(key[0], ITEM_NAMES) and not weak)):
         return
-    survey = clues.attempts(lambda told: with_rater_column(told, key[:1]), [{"item": ()}])
+    likeness = Likeness.of(columns, scale)
+    # Two columns beside an id are hardly a survey. More must show that each row is one thing.
+    shown = likeness.rows_are_clearly_alike or len(scale) < _FEWEST_QUESTIONS
+    if weak and shown and not rows_are_raters and len(columns) >= len(scale):
+        return
+    survey = _as_survey(clues, key)
     wide = clues.attempts(lambda told: _wide(told, key, titles), [{}])
-    survey_first = rows_are_raters or len(columns) < len(scale)
+    survey_first = rows_are_raters or likeness.of_columns >= likeness.of_rows
     first, second = (survey, wide) if survey_first else (wide, survey)
     raise DoubtError(
         f"nothing settles whether the columns {some_of(scale)} are raters or items.",

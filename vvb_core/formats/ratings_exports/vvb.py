@@ -3,6 +3,8 @@
 from vvb_core.formats.ratings_exports.export import Export, named_cells
 from vvb_core.formats.tables import Table
 
+TOOL = "a vvb study's ratings"
+
 _MARKS = {"item", "rater", "label", "cluster", "orientation", "reviewers_assigned", "simulated"}
 _METHODS = ("sae", "iae")
 
@@ -18,7 +20,7 @@ def from_table(table: Table) -> Export | None:
     }
     return Export(
         table=table,
-        tool="a vvb study's ratings",
+        tool=TOOL,
         items=[("item",)],
         rater="rater",
         questions=["label"],

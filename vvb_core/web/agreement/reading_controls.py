@@ -45,6 +45,7 @@ _HELP = {
     "leave_out": "Type COLUMN=VALUE, such as status=rejected, and press Enter.",
     "models": "The first two are compared.",
 }
+_ADDED_TO = ("missing", "leave_out")
 _PREVIEWED = 6
 _PREVIEWED_COLUMNS = 12
 
@@ -62,7 +63,10 @@ def show_refusal(upload: UploadedRatings, error: InputError) -> None:
     proposals: Sequence[Reading] = getattr(error, "proposals", ())
 
     def accept(proposal: Reading) -> None:
-        upload.choices.update(proposed_options(proposal))
+        for name, value in proposed_options(proposal).items():
+            # As a flag that is pasted again does, a second code adds to the first.
+            earlier = upload.choices.get(name, []) if name in _ADDED_TO else []
+            upload.choices[name] = [*earlier, *value] if earlier else value
         upload.needed_help = False
 
     for number, proposal in enumerate(proposals):
