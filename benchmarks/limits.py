@@ -8,11 +8,11 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks.analysis_speed import run
-from tests.readers.oversized import OVERSIZED
+from tests.readers.oversized import OVERSIZED, OVERSIZED_RATINGS
 
 
 def main():
-    for make in OVERSIZED:
+    for make in (*OVERSIZED, *OVERSIZED_RATINGS):
         with tempfile.TemporaryDirectory() as folder:
             # In another process: a child's peak memory starts from its parent's.
             with ProcessPoolExecutor(1) as pool:

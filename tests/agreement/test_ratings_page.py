@@ -1,5 +1,7 @@
 """Uploaded ratings on the Agreement page, in process."""
 
+import gzip
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -76,6 +78,20 @@ def test_a_wrong_choice_keeps_the_others_and_withdraws_the_report(opened):
     assert app.multiselect(key="k_item_column").value == ["item"]
     assert app.text_input(key="k_labels").value == "low, mid"
     assert app.session_state[KEPT].report is None
+
+
+def test_the_limit_on_labels_holds_and_another_column_can_still_be_chosen(opened):
+    rows = (f"i{n // 2},{'ab'[n % 2]},{n},{n // 2 % 2}" for n in range(202))
+    app = opened("\n".join(["item,rater,label,fit", *rows]).encode())
+    assert "the limit for 101 items is 200" in said(app)
+    app.multiselect(key="k_label_column").select("fit").run()
+    assert "101 items, 2 raters, 202 ratings" in said(app)
+
+
+def test_a_packed_upload_is_measured_unpacked_before_it_is_parsed(opened, monkeypatch):
+    monkeypatch.setattr(uploaded, "read_parts", lambda _: pytest.fail("It was parsed."))
+    app = opened(gzip.compress(b"item,a,b\n" + b"x,1,2\n" * 1_000_000))
+    assert "the page's limit of 5 MB" in said(app)
 
 
 def test_a_legacy_encoding_is_chosen_beside_a_preview(opened):

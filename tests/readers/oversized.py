@@ -130,6 +130,45 @@ def long_manifest(folder):
     )
 
 
+def _rated_by_panel(opening, row, *, panels, last):
+    """1,000 items are rated over and over, so that what breaks the limit stands at the very end."""
+    panel = b"".join(row % (item, item % 3, item % 5) for item in range(1000))
+    return gzip.compress(opening) + gzip.compress(panel) * panels + gzip.compress(last, 1)
+
+
+def many_items(folder, size=4700):
+    """4,950,001 rows."""
+    row = b"img%d,r%d,%d\n"
+    last = b"".join(row % (item, 0, 1) for item in range(250_001))
+    data = _rated_by_panel(b"item,rater,label\n", row, panels=size, last=last)
+    return "agreement", write(folder / "items.csv.gz", data), "limit of 250,000 items"
+
+
+def many_items_in_json(folder, size=4700):
+    row = b'{"item": "img%d", "rater": "r%d", "label": %d}\n'
+    last = b"".join(row % (item, 0, 1) for item in range(250_001))
+    data = _rated_by_panel(b"", row, panels=size, last=last)
+    return "agreement", write(folder / "items.jsonl.gz", data), "limit of 250,000 items"
+
+
+def many_labels(folder, size=4900):
+    row = b"img%d,r%d,%d\n"
+    last = b"".join(row % (0, label, label) for label in range(201))
+    data = _rated_by_panel(b"item,rater,label\n", row, panels=size, last=last)
+    return "agreement", write(folder / "labels.csv.gz", data), "the limit for 1,000 items is 158"
+
+
+def many_labels_for_so_many_items(folder, size=78):
+    """A wide table of 19,750,000 cells, whose last row brings the eleventh label."""
+    header = ",".join(["item", *(f"r{number}" for number in range(size))]).encode()
+    rows = (b"img%d" % item + b",%d" % (item % 10) * size for item in range(249_999))
+    data = gzip.compress(b"\n".join([header, *rows, b"last" + b",10" * size]), 1)
+    return "agreement", write(folder / "wide.csv.gz", data), "the limit for 250,000 items is 10"
+
+
+OVERSIZED_RATINGS = [many_items, many_items_in_json, many_labels, many_labels_for_so_many_items]
+"""Within every limit of a table. A smaller `size` gives fewer panels or raters."""
+
 OVERSIZED = [
     *(pixels, unpacked_size, zip_entry, crowded_zip, nesting, endless_nesting),
     *(field, endless_line, endless_cell, cells, sparse_workbook),

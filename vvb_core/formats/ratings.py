@@ -20,13 +20,13 @@ from vvb_core.formats.ratings_exports import vvb
 from vvb_core.formats.ratings_exports.export import ORIGIN_COLUMN, Export
 from vvb_core.formats.ratings_labels import Scale
 from vvb_core.formats.ratings_layout import Cell, Layout, rating_cells
+from vvb_core.formats.ratings_limits import check_items, check_labels, check_large_files
 from vvb_core.formats.ratings_names import ASSIGNED_COLUMN, BREAKDOWN_NAMES, NONE
 from vvb_core.formats.ratings_options import ReadingOptions
 from vvb_core.formats.ratings_rows import with_lists_unpacked, without_unwanted_rows
-from vvb_core.formats.ratings_sources import Part, joined, read_parts
+from vvb_core.formats.ratings_sources import Part, is_frame, joined, paths_in, read_parts
 from vvb_core.formats.reading import Reading
 from vvb_core.formats.tables import Table
-from vvb_core.limits import MAX_COINCIDENCES, MAX_LABELS, MAX_RATED_ITEMS
 from vvb_core.wording import counted
 
 GROUP_COLUMN = "rater_group"
@@ -61,6 +61,8 @@ class RatingsFile:
 def read_ratings(source: object, options: ReadingOptions) -> RatingsFile:
     """`source` is a path, several paths or a pandas frame."""
     named = (*options.item_column, *options.rater_column, *options.label_column)
+    if not is_frame(source):
+        check_large_files(paths_in(source), named, options)
     return ratings_in(read_parts(source, named), options)
 
 
@@ -75,7 +77,7 @@ def ratings_in(parts: Sequence[Part], options: ReadingOptions) -> RatingsFile:
     table, columns = export.table, TableColumns(export.table)
     _require_ratings(table, len(table.rows))
     layout = settle_layout(export, columns, options)
-    _check_items(table.name, columns.distinct(*layout.item))
+    check_items(table.name, columns.distinct(*layout.item), layout)
     cells = list(rating_cells(columns, layout))
     answers = _answers(table, cells, options)
     remarks = [*export.remarks, *answers.remarks]
@@ -88,8 +90,8 @@ def ratings_in(parts: Sequence[Part], options: ReadingOptions) -> RatingsFile:
         given = _seated(given, answers)
     ratings = _without_repeats(table, given, answers.places, remarks)
     items = len({item for item, _ in ratings})
-    _check_items(table.name, items)
-    _check_labels(table.name, items, answers.scale)
+    check_items(table.name, items, layout)
+    check_labels(table.name, items, answers.scale.labels)
     asked_models = [name for name in options.models if name != NONE]
     models = _models(export, given, asked_models, named=bool(layout.rater))
     if layout.rater and export.tool != vvb.TOOL:
@@ -184,23 +186,6 @@ def _without_repeats(
     if repeats := len(cells) - len(first):
         remarks.append(f"{counted(repeats, 'repeated rating')} counted once")
     return {key: places[cell.label] for key, cell in first.items()}
-
-
-def _check_items(name: str, items: int) -> None:
-    if items > MAX_RATED_ITEMS:
-        raise InputError(
-            f"{name} has {items:,} items; the limit is {MAX_RATED_ITEMS:,}. Split it, or sample it."
-        )
-
-
-def _check_labels(name: str, items: int, scale: Scale) -> None:
-    labels = len(scale.labels)
-    if labels > MAX_LABELS or items * labels**2 > MAX_COINCIDENCES:
-        most = min(MAX_LABELS, int((MAX_COINCIDENCES / items) ** 0.5))
-        raise InputError(
-            f"{name} has {labels:,} different labels ({some_of(scale.labels)}); the limit for "
-            f"{counted(items, 'item')} is {most}. Check the label column, or bin its values."
-        )
 
 
 def _models(export: Export, cells: list[Cell], asked: Sequence[str], *, named: bool) -> list[str]:

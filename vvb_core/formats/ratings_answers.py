@@ -48,7 +48,7 @@ def read_answers(
     missing = {label_key(code) for code in options.missing}
     if both := declared & missing:
         raise InputError(f"{some_of(both)} is given both in --labels and as --missing. Choose one.")
-    no_answer = (NO_ANSWER - declared) | missing
+    no_answer = no_answer_keys(options)
     marks = sorted(text for text in uses if text and label_key(text) in no_answer)
     labels = {
         text: _one_label(text, where) for text in uses if text and label_key(text) not in no_answer
@@ -76,6 +76,20 @@ def read_answers(
         _refuse_no_answer_taken_for_labels(merged, scale, uses, where)
     places = {text: place[label_key(label)] for text, label in merged.items()}
     return Answers(scale=scale, places=places, remarks=remarks)
+
+
+def distinct_labels(texts: Collection[str], options: ReadingOptions) -> list[str]:
+    """The labels that these answers come to. Nothing is doubted, and no line is known."""
+    if options.labels:
+        return list(options.labels)
+    labels = {text: _one_label(text, lambda _: "") for text in texts}
+    merged = _with_one_yes_and_one_no(_with_anchors_as_numbers(labels, set()), set())
+    return list(scale_of(merged.values()).labels) if merged else []
+
+
+def no_answer_keys(options: ReadingOptions) -> frozenset[str]:
+    declared = set(map(label_key, options.labels))
+    return (NO_ANSWER - declared) | set(map(label_key, options.missing))
 
 
 def _one_label(text: str, where: Callable[[str], str]) -> str:

@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from vvb_core.errors import InputError
 from vvb_core.formats.json_files import check_shape, check_table_size, parse_json, stream_json_lines
 from vvb_core.formats.ratings_exports import FROM_RECORDS, recognised
 from vvb_core.formats.ratings_exports.export import Export, Records, cell_text, table_of
 from vvb_core.formats.ratings_names import ITEM_NAMES, KEY, is_named
-from vvb_core.formats.text import Notify, opening_text, read_text
+from vvb_core.formats.text import Notify, opening_text, read_text, text_pieces
+from vvb_core.limits import MAX_LINE_BYTES
 
 _JSON_START = re.compile(r'\[\s*[{\]]|\[\s*\[|\{\s*["}]')
 _OPENING_BYTES = 1 << 20
@@ -36,6 +40,22 @@ def read_json_export(path: Path, notify: Notify) -> Export:
         for number, record in enumerate(_records_in(document), start=1)
     ]
     return _export(path.name, "record", numbered)
+
+
+def record_batches(path: Path, shape: Any) -> Iterator[list[Any]]:
+    """A quick pass over JSON Lines or a list of objects. It ends early at anything else."""
+    of_line, of_list = msgspec.json.Decoder(shape), msgspec.json.Decoder(list[shape])
+    is_list, unread = opening_text(path, 4096).startswith("["), ""
+    for piece in text_pieces(path):
+        unread += piece
+        whole, end, rest = unread.rpartition("}")
+        records = (whole + end).lstrip("[, \r\n\t")
+        # A cut inside a text or an inner object does not parse, and is tried again further on.
+        with suppress(msgspec.MsgspecError, RecursionError):
+            yield of_list.decode(f"[{records}]") if is_list else of_line.decode_lines(records)
+            unread = rest
+        if len(unread) > MAX_LINE_BYTES // 4:
+            return
 
 
 def _export(name: str, unit: str, records: Records) -> Export:

@@ -50,16 +50,25 @@ class _Joined(Table):
         return self.origins[row.cells[-1]].where(row)
 
 
-def read_parts(source: object, expected: Sequence[str] = ()) -> list[Part]:
-    """`source` is a path, several paths or a pandas frame. `expected` are likely column titles."""
-    if hasattr(source, "columns") and hasattr(source, "reset_index"):
-        return [Part(file="the frame", content=recognised(_frame_table(source)))]  # type: ignore[arg-type]
+def is_frame(source: object) -> bool:
+    return hasattr(source, "columns") and hasattr(source, "reset_index")
+
+
+def paths_in(source: object) -> list[Path]:
+    """Each file once."""
     given: Sequence[Any] = source if isinstance(source, list | tuple) else [source]
     if not given or not all(isinstance(each, str | os.PathLike) for each in given):
         raise InputError(
             f"Ratings come from a path, a list of paths or a pandas frame, not {source!r:.60}."
         )
-    paths = list({Path(each).resolve(): Path(each) for each in given}.values())
+    return list({Path(each).resolve(): Path(each) for each in given}.values())
+
+
+def read_parts(source: object, expected: Sequence[str] = ()) -> list[Part]:
+    """`source` is a path, several paths or a pandas frame. `expected` are likely column titles."""
+    if is_frame(source):
+        return [Part(file="the frame", content=recognised(_frame_table(source)))]  # type: ignore[arg-type]
+    paths = paths_in(source)
     names = Counter(path.name for path in paths)
     return [
         replace(part, file=path.as_posix()) if names[path.name] > 1 else part

@@ -114,6 +114,19 @@ def table_pieces(path: Path, notify: Notify, expected: Collection[str] = ()) -> 
         yield Table(name=path.name, header=titles, rows=piece)
 
 
+def table_start(
+    path: Path, expected: Collection[str], cells: int
+) -> tuple[Table, Iterator[list[str]]]:
+    """A CSV's first so many cells, and all its rows untidied, which may raise `csv.Error`."""
+    keys = set(map(column_key, expected))
+    delimiter, rows = _delimited_rows(path, keys, whole=True)
+    _, titles, rows = _header_and_rows(path.name, rows, keys)
+    start = list(islice(rows, max(1, cells // len(titles))))
+    lines = islice(lines_of(text_pieces(path), path.name), start[0].line - 1, None) if start else ()
+    untidied = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    return Table(name=path.name, header=titles, rows=start), untidied
+
+
 def too_many_cells(name: str) -> InputError:
     return InputError(
         f"{name} has more than the limit of {MAX_TABLE_CELLS:,} cells. "
@@ -157,7 +170,7 @@ def _titles(header: Row) -> list[str]:
 
 def _sheets(path: Path, keys: set[str], *, whole: bool) -> list[_Sheet]:
     if not is_workbook(read_bytes(path, first=4)):
-        return [_Sheet(title="", rows=_delimited_rows(path, keys, whole=whole))]
+        return [_Sheet(title="", rows=_delimited_rows(path, keys, whole=whole)[1])]
     read = read_sheets(read_bytes(path), path.name)
     filled = {title: list(_filled(rows)) for title, rows in read.items()}
     sheets = [_Sheet(title=title, rows=iter(rows)) for title, rows in filled.items() if rows]
@@ -185,7 +198,8 @@ def _only_sheet(path: Path, sheets: list[_Sheet], keys: set[str], notify: Notify
     return _Sheet(title=best, rows=iter(rows[best]))
 
 
-def _delimited_rows(path: Path, keys: set[str], *, whole: bool) -> Iterator[Row]:
+def _delimited_rows(path: Path, keys: set[str], *, whole: bool) -> tuple[str, Iterator[Row]]:
+    """The delimiter, and the rows."""
     name = path.name
     most_lines = _most_lines(path) if whole else 0
     # Each of several files pasted end to end brings its byte order mark.
@@ -211,7 +225,8 @@ def _delimited_rows(path: Path, keys: set[str], *, whole: bool) -> Iterator[Row]
         most_rows = MAX_TABLE_CELLS // len(_titles(rows[start])) + start + 1
         if most_lines > min(most_rows, MAX_TABLE_ROWS):
             _check_rows(path, delimiter, most_rows)
-    return iter(_filled(_records(chain(top, lines), delimiter, name, strict=True), text=True))
+    records = _records(chain(top, lines), delimiter, name, strict=True)
+    return delimiter, iter(_filled(records, text=True))
 
 
 def _most_lines(path: Path) -> int:

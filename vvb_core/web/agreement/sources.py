@@ -10,12 +10,9 @@ from vvb_core.analysis.agreement.ratings_report import RatingsReport
 from vvb_core.errors import InputError
 from vvb_core.formats.text import is_utf8_or_packed
 from vvb_core.web.agreement.reading_controls import pick_models, show_controls, show_refusal
-from vvb_core.web.agreement.uploaded import UploadedRatings, saved_as
+from vvb_core.web.agreement.uploaded import MOST_UPLOAD_MB, UploadedRatings, saved_as
 from vvb_core.web.encoding_choice import encoding_selector
 from vvb_core.web.widgets import plain
-
-MOST_UPLOAD_MB = 5
-"""Uploads are read in the server's process, where a long one would stall reviewers."""
 
 KEPT = "uploaded_ratings"
 _UPLOADER = "ratings_files"
@@ -82,13 +79,6 @@ def _ask_for_files() -> UploadedRatings | None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(f"Still using {', '.join(name for name, _ in upload.files)}.")
             st.button("Remove", on_click=st.session_state.pop, args=(KEPT, None), type="tertiary")
-    if upload and sum(len(data) for _, data in upload.files) > MOST_UPLOAD_MB * 2**20:
-        st.error(
-            f"Together, the files are over the page's limit of {MOST_UPLOAD_MB} MB. "
-            "Run `vvb agreement FILE...` instead.",
-            icon=":material/error:",
-        )
-        return None
     return upload
 
 

@@ -12,7 +12,10 @@ from vvb_core.errors import InputError
 from vvb_core.formats.ratings import RatingsFile, ratings_in
 from vvb_core.formats.ratings_options import ReadingOptions
 from vvb_core.formats.ratings_sources import Part, read_parts
-from vvb_core.formats.text import decoding_as, is_utf8_or_packed
+from vvb_core.formats.text import decoding_as, is_utf8_or_packed, read_bytes
+
+MOST_UPLOAD_MB = 5
+"""Uploads are read in the server's process, where a long one would stall reviewers."""
 
 
 @contextmanager
@@ -74,6 +77,7 @@ class UploadedRatings:
 
     def _parsed(self) -> list[Part]:
         parts: list[Part] = []
+        room = MOST_UPLOAD_MB * 2**20
         for number, (name, data) in enumerate(self.files, start=1):
             repeated = any(name == earlier for earlier, _ in self.files[: number - 1])
             encoding = None if is_utf8_or_packed(data) else self.encoding
@@ -81,5 +85,11 @@ class UploadedRatings:
                 saved_as(f"{number} {name}" if repeated else name, data) as path,
                 decoding_as(encoding),
             ):
+                # A gzipped file counts as unpacked, whatever its name.
+                if (room := room - len(read_bytes(path, first=room + 1))) < 0:
+                    raise InputError(
+                        f"Together, the files hold more than the page's limit of {MOST_UPLOAD_MB} "
+                        "MB. Run the command vvb agreement on them instead."
+                    )
                 parts += read_parts(path)
         return parts

@@ -5,7 +5,8 @@ import streamlit as st
 from vvb_core.formats.text import decoding_as
 from vvb_core.studies.imported_decisions import NewNamesError, blank_sheet, import_decisions
 from vvb_core.studies.record import load_study
-from vvb_core.web.agreement.sources import MOST_UPLOAD_MB, on_disk
+from vvb_core.web.agreement.sources import on_disk
+from vvb_core.web.agreement.uploaded import MOST_UPLOAD_MB
 from vvb_core.web.context import current
 from vvb_core.web.encoding_choice import encoding_selector
 from vvb_core.web.widgets import plain, shown_errors
