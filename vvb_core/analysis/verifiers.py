@@ -1,5 +1,6 @@
 """How much the scores owe to the vote rule and to single verifiers."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -13,7 +14,11 @@ from vvb_core.benchmark.dimensions import DIMENSIONS, ORIENTATIONS
 from vvb_core.benchmark.judges import Judge
 from vvb_core.benchmark.methods import VOTE_RULES, VoteRule, votes_needed
 from vvb_core.stats.scores import Counts, count_states, counts_by_dimension, supported_masks
-from vvb_core.store.votes import NO_ANSWER
+from vvb_core.store.decisions import Masks, SampleIds
+from vvb_core.store.evaluations import find_evaluation
+from vvb_core.store.placements import read_placements
+from vvb_core.store.votes import NO_ANSWER, read_votes
+from vvb_core.store.workspace import Workspace
 
 
 class Panel(NamedTuple):
@@ -51,25 +56,43 @@ class VerifierChecks:
 
     def by_rule(self) -> list[RuleSensitivity]:
         """Each profile under each vote rule, then by each verifier alone."""
-        rows = []
+        return list(self.departures())
+
+    def departures(self) -> dict[RuleSensitivity, int]:
+        """For each row of `by_rule`, how many samples have another state than by majority."""
+        found = {}
         for ballot in self._ballots:
+            majority = ballot.supported("majority")
             ways = [
                 *((rule, None, ballot.supported(rule)) for rule in VOTE_RULES),
                 *((None, *each) for each in zip(ballot.verifiers, ballot.yes.T, strict=True)),
             ]
-            rows += [
-                RuleSensitivity(
-                    system=ballot.system,
-                    judge=ballot.judge,
-                    dimension=code,
-                    rule=rule or "alone",
-                    verifier=verifier,
-                    counts=counts,
-                )
-                for rule, verifier, supported in ways
-                for code, counts in _counted(supported)
-            ]
-        return rows
+            for rule, verifier, supported in ways:
+                differing = dict(_counted(supported ^ majority))
+                for code, counts in _counted(supported):
+                    row = RuleSensitivity(
+                        system=ballot.system,
+                        judge=ballot.judge,
+                        dimension=code,
+                        rule=rule or "alone",
+                        verifier=verifier,
+                        counts=counts,
+                    )
+                    found[row] = differing[code].supported
+        return found
+
+    def lone_samples(self) -> Counter[tuple[Judge, str, bool]]:
+        """By judge, verifier and vote: on how many samples it was the only one to cast that vote.
+
+        A sample counts once, on however many orientations that happened.
+        """
+        found: Counter[tuple[Judge, str, bool]] = Counter()
+        for ballot in self._ballots:
+            majority = ballot.supported("majority")
+            for verifier, yes in zip(ballot.verifiers, ballot.yes.T, strict=True):
+                found[ballot.judge, verifier, True] += int(np.count_nonzero(yes & ~majority))
+                found[ballot.judge, verifier, False] += int(np.count_nonzero(majority & ~yes))
+        return found
 
     def dissent(self) -> list[Dissent]:
         rows = []
@@ -89,6 +112,15 @@ class VerifierChecks:
                 )
                 rows.append(row)
         return rows
+
+
+def votes_by_verifier(workspace: Workspace, judge: Judge) -> tuple[SampleIds, dict[str, Masks]]:
+    """The ids of all the workspace's samples, and each verifier's votes on them."""
+    with workspace.results.read() as connection:
+        evaluation = find_evaluation(connection, judge.evaluation)
+        yes = read_votes(connection, evaluation, judge.method)
+        sample_ids = read_placements(connection).sample_ids
+    return sample_ids, dict(zip(evaluation.verifiers, yes.T, strict=True))
 
 
 def total_dissent(rows: Sequence[Dissent]) -> list[Dissent]:

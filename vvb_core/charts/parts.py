@@ -38,6 +38,8 @@ class Subject:
     """Systems that are not shown, but keep their colours free."""
     grid_query: Mapping[str, str] | None = None
     """What every link to the grid carries. None if there are no images to open."""
+    on_same_images: Sequence[Judge] = ()
+    """All the judges, if they are scored only on the images that every one was given."""
 
     @cached_property
     def styles(self) -> dict[str, Style]:
@@ -48,15 +50,26 @@ class Subject:
 
     def link(self, cell: Cell, conditions: Iterable[Condition], **filters: str) -> str | None:
         """The grid's query for the samples behind a number."""
-        keys, judge = [each.key for each in conditions], cell.judge
+        return self.pooled_link(
+            cell.judge, [cell.system], conditions, dimension=cell.dimension, **filters
+        )
+
+    def pooled_link(
+        self, judge: Judge, systems: Sequence[str], conditions: Iterable[Condition], **filters: str
+    ) -> str | None:
+        """The grid's query for these systems' samples under these conditions."""
+        keys = [each.key for each in conditions]
         if self.grid_query is None or not keys:
             return None
-        source = (
-            {"evaluation": judge.evaluation, "method": judge.method}
-            if judge.evaluation
-            else {"judge": judge.name}
-        )
-        where = {"dimension": cell.dimension, "system": cell.system, "condition": keys}
+        source: Mapping[str, object]
+        if self.on_same_images:
+            names = [each.name for each in self.on_same_images]
+            source = {"judge": names, "method": judge.name, "same_images": 1}
+        elif judge.evaluation:
+            source = {"evaluation": judge.evaluation, "method": judge.method}
+        else:
+            source = {"judge": judge.name}
+        where = {"system": systems, "condition": keys}
         return urlencode({**source, **where, **filters, **self.grid_query}, doseq=True)
 
     def hover(self, cell: Cell, *lines: str) -> str:

@@ -1,14 +1,17 @@
 """How the scores depend on the vote rule and on the scenarios, and which verifier dissents."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from vvb_core.analysis.rows import Cell, Dissent, RuleSensitivity, SourceSensitivity
 from vvb_core.benchmark.conditions import Condition
+from vvb_core.benchmark.judges import Judge
 from vvb_core.charts import parts
 from vvb_core.charts.chart import Chart
 from vvb_core.charts.ladder import Ladder, Mark
 from vvb_core.charts.parts import NAME_CHARACTERS, Subject
 from vvb_core.charts.theme import INK, STATE_COLOURS, Spec, plain
+from vvb_core.wording import counted
 
 # In the order of drawing, so that the majority lies on top.
 _RULES = {
@@ -23,9 +26,17 @@ _SUBSETS = {"other": "Other scenarios", "source": "Scenarios written for the dim
 _Pool = Mapping[str, Sequence[Condition]]
 
 
+class _Bar(NamedTuple):
+    votes: int
+    images: int
+    link: str | None
+
+
 def rules_chart(
-    subject: Subject, rows: Sequence[RuleSensitivity], *, pool: _Pool, scope: str
+    subject: Subject, departures: Mapping[RuleSensitivity, int], *, pool: _Pool, scope: str
 ) -> Chart:
+    """`departures` has, for each row, how many images have another state than by majority."""
+    rows = list(departures)
     ladder = Ladder(subject, rows)
     scores: dict[Cell, list[float]] = {row.cell: [] for row in rows}
     for row in rows:
@@ -35,9 +46,12 @@ def rules_chart(
 
     def mark(row: RuleSensitivity) -> Mark:
         rule = f"{plain(row.verifier)} alone" if row.verifier else _RULES[row.rule][0]
-        # The grid decides by majority. Another rule can differ from it only where votes split.
-        filters = {} if row.rule == "majority" else {"only": "verifiers_split"}
-        opens = "Opens the images on which the verifiers split" if filters else ""
+        # The grid decides by majority, so another rule leads to the images that move its score.
+        filters, opens = {}, ""
+        if departures[row]:
+            filters = {"outvoted": row.verifier} if row.verifier else {"differs_under": row.rule}
+            images = counted(departures[row], "image")
+            opens = f"Opens the {images} that the majority decides otherwise"
         hover = subject.hover(row, rule, parts.score_text(row, row.counts), opens)
         return Mark(row, row.counts.score, hover, subject.link(row, pool[row.system], **filters))
 
@@ -93,14 +107,34 @@ def sources_chart(
 
 
 def dissent_chart(
-    subject: Subject, rows: Sequence[Dissent], totals: Sequence[Dissent], *, scope: str
+    subject: Subject,
+    rows: Sequence[Dissent],
+    totals: Sequence[Dissent],
+    images: Mapping[tuple[Judge, str, bool], int],
+    *,
+    conditions: Sequence[Condition],
+    scope: str,
 ) -> Chart:
-    """`totals` are the rows summed over the systems."""
+    """`totals` are the rows summed over the systems.
+
+    `images` has, by judge, verifier and vote, on how many images it alone cast that vote. The bars
+    lead to those, under the `conditions`.
+    """
+    systems = list(dict.fromkeys(row.system for row in rows))
+
+    def bar(total: Dissent, vote: bool) -> _Bar:
+        lone = {"lone_yes" if vote else "lone_no": total.verifier}
+        return _Bar(
+            votes=total.lone_yes if vote else total.lone_no,
+            images=images[total.judge, total.verifier, vote],
+            link=subject.pooled_link(total.judge, systems, conditions, **lone),
+        )
+
     judges = list(dict.fromkeys(each.judge for each in totals))
     verifiers = [[each.verifier for each in totals if each.judge == judge] for judge in judges]
     same_verifiers = all(each == verifiers[0] for each in verifiers)
     shares = [max(each.lone_yes, each.lone_no) / (each.votes or 1) for each in totals]
-    reach = 1.4 * max(0.01, *shares)
+    reach = 1.9 * max(0.01, *shares)
     layout: Spec = {
         "height": 110 + 60 * max(map(len, verifiers)) + 90,
         "margin": {"t": 110, "b": 90, "l": 16, "r": 16},
@@ -120,7 +154,9 @@ def dissent_chart(
         layout |= parts.panel_axes(panel, x, y)
         layout["annotations"].append(parts.heading(parts.judge_heading(judge, len(judges)), domain))
         layout["shapes"].append(parts.rule(panel, 0))
-        traces += _bars([each for each in totals if each.judge == judge], panel)
+        own = [each for each in totals if each.judge == judge]
+        for vote in (False, True):
+            traces.append(_bars([bar(each, vote) for each in own], vote, own[0].votes, panel))
     return subject.chart(
         "verifiers-dissent",
         "Who stands alone",
@@ -128,35 +164,39 @@ def dissent_chart(
         caption=(
             "How often each verifier was outvoted by the other two, over the chosen systems. A "
             "long bar to the right is a lenient verifier, and to the left a strict one; neither "
-            "says who was right."
+            "says who was right. A verifier votes twelve times on an image, once for each "
+            "orientation."
         ),
         drawing=(traces, layout),
         rows=rows,
     )
 
 
-def _bars(totals: Sequence[Dissent], panel: int) -> list[Spec]:
-    sides = (
-        ("The only no", -1, STATE_COLOURS["second_only"], [each.lone_no for each in totals]),
-        ("The only yes", 1, STATE_COLOURS["first_only"], [each.lone_yes for each in totals]),
-    )
-    votes = totals[0].votes
-    return [
-        {
-            "type": "bar",
-            "orientation": "h",
-            "name": name,
-            "legendgroup": name,
-            "showlegend": panel == 0,
-            "marker": {"color": colour, "line": {"width": 0}},
-            "y": list(range(len(counts))),
-            "x": [side * count / (votes or 1) for count in counts],
-            "text": [f"{count / votes:.1%}" if votes else "undefined" for count in counts],
-            "textposition": "outside",
-            "cliponaxis": False,
-            "hoverinfo": "text",
-            "hovertext": [f"{name} in {count:,} of {votes:,} votes" for count in counts],
-            **parts.on_panel(panel),
-        }
-        for name, side, colour, counts in sides
-    ]
+def _bars(bars: Sequence[_Bar], vote: bool, votes: int, panel: int) -> Spec:
+    """One side of a panel. `votes` is how many each verifier cast in all."""
+    name, side = ("The only yes", 1) if vote else ("The only no", -1)
+    colour = STATE_COLOURS["first_only" if vote else "second_only"]
+    images = [counted(each.images, "image") for each in bars]
+    return {
+        "type": "bar",
+        "orientation": "h",
+        "name": name,
+        "legendgroup": name,
+        "showlegend": panel == 0,
+        "marker": {"color": colour, "line": {"width": 0}},
+        "y": list(range(len(bars))),
+        "x": [side * each.votes / (votes or 1) for each in bars],
+        "text": [
+            f"{each.votes / votes:.1%}<br>{on}" if votes else "undefined"
+            for each, on in zip(bars, images, strict=True)
+        ],
+        "textposition": "outside",
+        "cliponaxis": False,
+        "hoverinfo": "text",
+        "hovertext": [
+            f"{name} in {each.votes:,} of {votes:,} votes, on {on}"
+            for each, on in zip(bars, images, strict=True)
+        ],
+        "customdata": [each.link if each.images else None for each in bars],
+        **parts.on_panel(panel),
+    }

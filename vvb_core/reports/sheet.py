@@ -183,7 +183,8 @@ def _name(source: GridSource, axis: Axis, code: int) -> str:
 
 def _caption(source: GridSource, view: GridView, images: int, *, verdicts: bool) -> Iterator[str]:
     yield f"{counted(images, 'image')}."
-    if view.states or view.only or view.search or view.samples or view.page:
+    by_verdict = view.states or view.only or view.verifier_filters
+    if by_verdict or view.search or view.samples or view.page:
         yield "They are a selection from the results."
     if verdicts:
         yield f"The labels show what each judge found on {view.dimension.name.lower()}."

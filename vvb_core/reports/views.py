@@ -10,6 +10,7 @@ from typing import Literal
 
 from vvb_core.analysis.base import Analysis, Pool, describe_conditions
 from vvb_core.analysis.choices import Choices
+from vvb_core.analysis.evaluated import JudgedAnalysis
 from vvb_core.analysis.findings import contrast_findings, profile_findings, refinement_findings
 from vvb_core.analysis.published import published_analysis
 from vvb_core.analysis.query import Parameters, Query
@@ -48,13 +49,17 @@ class View:
 
 
 def subject_of(analysis: Analysis) -> Subject:
-    return Subject(
+    subject = Subject(
         source=analysis.source.label,
         names=analysis.names,
         controls={each.id for each in analysis.systems.values() if each.is_control},
         neighbours=analysis.neighbours,
         grid_query=analysis.grid_query,
     )
+    if isinstance(analysis, JudgedAnalysis) and analysis.same_images:
+        retired = {} if analysis.judged.left_out else {"retired": "1"}
+        return replace(subject, grid_query=retired, on_same_images=analysis.judges)
+    return subject
 
 
 def overlay_warning(pool: Pool) -> str:
@@ -122,13 +127,27 @@ def _refinement(c: Choices) -> Chart:
 
 
 def _rules(c: Choices) -> Chart:
-    rows = c.voted_by_three.verifier_checks(c.pool).by_rule()
-    return rules_chart(subject_of(c.analysis), rows, pool=c.pool, scope=_scope(c))
+    departures = c.voted_by_three.verifier_checks(c.pool).departures()
+    return rules_chart(subject_of(c.analysis), departures, pool=c.pool, scope=_scope(c))
 
 
 def _dissent(c: Choices) -> Chart:
-    rows = c.voted_by_three.verifier_checks(c.pool).dissent()
-    return dissent_chart(subject_of(c.analysis), rows, total_dissent(rows), scope=_scope(c))
+    checks = c.voted_by_three.verifier_checks(c.pool)
+    rows = checks.dissent()
+    # A link has one list of conditions for all its systems, which must add no image to any of them.
+    conditions = {each for own in c.pool.values() for each in own}
+    is_exact = all(
+        conditions.intersection(c.judged.judged.by_system[system].conditions) <= set(own)
+        for system, own in c.pool.items()
+    )
+    return dissent_chart(
+        subject_of(c.analysis),
+        rows,
+        total_dissent(rows),
+        checks.lone_samples(),
+        conditions=sorted(conditions) if is_exact else [],
+        scope=_scope(c),
+    )
 
 
 def _sources(c: Choices) -> Chart:

@@ -2,20 +2,29 @@
 
 from collections.abc import Iterable
 from itertools import combinations
+from weakref import WeakKeyDictionary
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from vvb_core.analysis.grid.index import SampleIndex
 from vvb_core.analysis.grid.source import GridSource
 from vvb_core.analysis.grid.verdicts import BOTH_ENDS, UNRESOLVED, Flags, Numbers
 from vvb_core.analysis.grid.view import GridView, Pattern, StateFilter
+from vvb_core.analysis.verifiers import votes_by_verifier
 from vvb_core.benchmark.conditions import Condition
 from vvb_core.benchmark.dimensions import state_of
+from vvb_core.benchmark.judges import Judge
+from vvb_core.store.decisions import Masks
 
 STATE_OF_ENDS: dict[int, StateFilter] = {
     UNRESOLVED: "unresolved",
     **{ends: state_of(bool(ends & 1), bool(ends & 2)) for ends in range(BOTH_ENDS + 1)},
 }
+
+# Few views ask about one verifier, so single votes are read on first use and go with their source.
+_VOTES: WeakKeyDictionary[GridSource, dict[Judge, dict[str, Masks]]] = WeakKeyDictionary()
 
 
 def counted_samples(source: GridSource, view: GridView) -> Flags:
@@ -41,6 +50,9 @@ def counted_samples(source: GridSource, view: GridView) -> Flags:
             for each in index.scenarios
         )
         counted &= _by_code(scenarios, index.scenario_codes)
+    if view.same_images and len(index.verdicts) > 1:
+        for each in index.verdicts.values():
+            counted &= each.given
     if view.paired:
         counted &= source.ends(view) != UNRESOLVED
         pairs = pair_numbers(index)
@@ -56,6 +68,8 @@ def shown_samples(source: GridSource, view: GridView, counted: Flags) -> Flags:
         shown &= _by_code(wanted, source.ends(view) - UNRESOLVED) & ~source.index.hidden
     for pattern in view.only:
         shown &= _matching(source, view, pattern, counted)
+    if view.verifier_filters:
+        shown &= _matching_votes(source, view)
     if view.search:
         shown &= source.mentioning(view.search)
     return shown
@@ -94,6 +108,43 @@ def _matching(source: GridSource, view: GridView, pattern: Pattern, counted: Fla
     # One orientation alone is 1 or 2; only those two multiply to 2.
     flips: Flags = own * partner == 2
     return _differ(own, partner) & (flips | (pattern == "changes"))
+
+
+def _matching_votes(source: GridSource, view: GridView) -> Flags:
+    judge = source.judge(view)
+    if judge is None or not judge.evaluation:
+        return np.zeros(len(source.index), bool)
+    # Only split votes can match, and a hidden sample has none.
+    verdicts = source.index.verdicts[judge.name]
+    lone_yes, lone_no = verdicts.split & ~verdicts.supported, verdicts.split & verdicts.supported
+    on_dimension = BOTH_ENDS << view.dimension.first.index
+
+    def outvoted(verifier: str) -> Numbers:
+        yes = _single_votes(source, judge).get(verifier, verdicts.supported)
+        return yes ^ verdicts.supported
+
+    masks = []
+    if view.differs_under:
+        masks.append((lone_yes if view.differs_under == "any" else lone_no) & on_dimension)
+    if view.outvoted:
+        masks.append(verdicts.split & outvoted(view.outvoted) & on_dimension)
+    if view.lone_yes:
+        masks.append(lone_yes & outvoted(view.lone_yes))
+    if view.lone_no:
+        masks.append(lone_no & outvoted(view.lone_no))
+    found: Flags = np.all(masks, axis=0)
+    return found
+
+
+def _single_votes(source: GridSource, judge: Judge) -> dict[str, Masks]:
+    """Each verifier's yes votes, along the source's samples."""
+    known = _VOTES.setdefault(source, {})
+    if judge not in known:
+        sample_ids, votes = votes_by_verifier(source._workspace, judge)
+        ids = source.index.ids
+        places = pc.index_in(ids, pa.array(sample_ids, ids.type)).fill_null(-1).to_numpy()
+        known[judge] = {name: np.append(yes, np.int16(0))[places] for name, yes in votes.items()}
+    return known[judge]
 
 
 def _differ(ours: Numbers, theirs: Numbers) -> Flags:

@@ -21,6 +21,9 @@ Pattern = Literal[
 PATTERNS: tuple[Pattern, ...] = get_args(Pattern)
 PAIR_PATTERNS: tuple[Pattern, ...] = ("flips", "changes")
 
+OtherRule = Literal["any", "unanimous"]
+OTHER_RULES: tuple[OtherRule, ...] = get_args(OtherRule)
+
 MAX_COMPARED = 4
 MAX_SEARCH_CHARACTERS = 200
 
@@ -42,8 +45,17 @@ class GridView:
     paired: bool = False
     retired: bool = False
     """Whether removed and replaced scenarios are shown too."""
+    same_images: bool = False
+    """Whether only the samples that every judge was given are counted."""
     states: tuple[StateFilter, ...] = ()
     only: tuple[Pattern, ...] = ()
+    differs_under: OtherRule | None = None
+    """Keeps the samples to which this vote rule gives another state than the majority does."""
+    outvoted: str = ""
+    """Keeps the samples on which this verifier was outvoted, on the view's dimension."""
+    lone_yes: str = ""
+    lone_no: str = ""
+    """Each keeps the samples on which this verifier alone said so, on any dimension."""
     search: str = ""
     rows: Axis | None = None
     columns: Axis | None = None
@@ -65,6 +77,17 @@ class GridView:
     def has_two_conditions(self) -> bool:
         return len(self.conditions) == 2
 
+    @property
+    def verifier_filters(self) -> dict[str, str]:
+        """The filters on single votes that are in use, by field."""
+        filters = {
+            "differs_under": self.differs_under,
+            "outvoted": self.outvoted,
+            "lone_yes": self.lone_yes,
+            "lone_no": self.lone_no,
+        }
+        return {field: value for field, value in filters.items() if value}
+
     def without_impossible_choices(self) -> "GridView":
         """After one control changed: let go of what that ruled out."""
         if self.has_two_conditions:
@@ -85,8 +108,10 @@ class GridView:
             "not_written_for": self.not_written_for,
             "paired": [int(self.paired)],
             "retired": [int(self.retired)],
+            "same_images": [int(self.same_images)],
             "state": self.states,
             "only": self.only,
+            **{field: [value] for field, value in self.verifier_filters.items()},
             "search": [self.search],
             "rows": [self.rows],
             "columns": [self.columns],
@@ -112,8 +137,13 @@ def parse_view(query: Query) -> GridView:
         not_written_for=choices("not_written_for", DIMENSION_BY_CODE),
         paired=parameters.flag("paired"),
         retired=parameters.flag("retired"),
+        same_images=parameters.flag("same_images"),
         states=choices("state", STATE_FILTERS),
         only=choices("only", PATTERNS),
+        differs_under=choice("differs_under", OTHER_RULES),
+        outvoted=parameters.last("outvoted") or "",
+        lone_yes=parameters.last("lone_yes") or "",
+        lone_no=parameters.last("lone_no") or "",
         search=" ".join(values("search")).strip(),
         rows=choice("rows", AXES),
         columns=choice("columns", AXES),

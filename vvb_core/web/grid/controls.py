@@ -10,6 +10,7 @@ from vvb_core.analysis.grid.source import GridSource
 from vvb_core.analysis.grid.view import (
     AXES,
     MAX_SEARCH_CHARACTERS,
+    OTHER_RULES,
     PAIR_PATTERNS,
     Axis,
     GridView,
@@ -31,6 +32,12 @@ _PATTERN_LABELS: dict[Pattern, tuple[str, str]] = {
     "people_disagree": ("People disagree", "In a study, one reviewer found support, one did not."),
     "flips": ("Flips between the two conditions", "From one orientation alone to the other."),
     "changes": ("Changes between the two conditions", "From any state to any other."),
+}
+_VOTE_LABELS = {
+    "differs_under": "Another state under the vote rule “{}”",
+    "outvoted": "{} is outvoted on this dimension",
+    "lone_yes": "{} is the only yes, on any dimension",
+    "lone_no": "{} is the only no, on any dimension",
 }
 
 
@@ -77,12 +84,14 @@ def show_controls(source: GridSource, view: GridView) -> None:
     )
     lists += (view.written_for, view.not_written_for)
     in_use = sum(map(bool, lists)) + len(view.only) + view.paired + view.retired
+    in_use += view.same_images + len(view.verifier_filters)
     with st.popover(f"Filters ({in_use})" if in_use else "Filters", key="grid_filters"):
         which, patterns = st.container(width=620).columns(2, gap="medium")
         with which:
             _sample_filters(bound)
         with patterns:
             _verdict_filters(bound)
+            _vote_filter(bound)
             unfiltered = GridView(
                 method=view.method, dimension=view.dimension, rows=view.rows, columns=view.columns
             )
@@ -118,6 +127,12 @@ def _sample_filters(bound: Binder) -> None:
             "Include removed and replaced scenarios",
             bound.view.retired,
             **bound("retired", bound.view.retired),
+        )
+    if bound.view.same_images or len({each.source for each in bound.source.judges}) > 1:
+        st.checkbox(
+            "Only images that every judge was given",
+            bound.view.same_images,
+            **bound("same_images", bound.view.same_images),
         )
 
 
@@ -170,6 +185,29 @@ def _verdict_filters(bound: Binder) -> None:
             disabled=pattern in PAIR_PATTERNS and not view.has_two_conditions,
             **bound(pattern, pattern in view.only, partial(_ticked, pattern)),
         )
+
+
+def _vote_filter(bound: Binder) -> None:
+    judge, chosen = bound.source.judge(bound.view), list(bound.view.verifier_filters.items())
+    own = (each for each in bound.source.evaluations if judge and each.name == judge.evaluation)
+    verifiers = next((each.verifiers for each in own), ())
+    options = [
+        (field, value)
+        for field in _VOTE_LABELS
+        for value in (OTHER_RULES if field == "differs_under" else verifiers)
+        if len(verifiers) > 1
+    ]
+    if not (options or chosen):
+        return
+    unset = {field: getattr(GridView(), field) for field in _VOTE_LABELS}
+    st.multiselect(
+        "Single votes",
+        list(dict.fromkeys([*options, *chosen])),
+        chosen,
+        format_func=lambda option: _VOTE_LABELS[option[0]].format(option[1]),
+        placeholder="Any",
+        **bound("votes", chosen, lambda picked, _: unset | dict(picked)),
+    )
 
 
 def _dimension_name(code: str) -> str:
