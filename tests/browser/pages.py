@@ -9,9 +9,14 @@ from vvb_core.resources import APP_ROOT
 PAGES = sorted("" if path.stem == "home" else path.stem for path in APP_ROOT.glob("pages/*.py"))
 
 
+def wait_for(page, selector):
+    """Looks 20 times a second. Playwright's own waits back off to once a second."""
+    found = "selector => Boolean(document.querySelector(selector))"
+    page.wait_for_function(found, arg=selector, polling=50, timeout=120_000)
+
+
 def settle(page):
-    page.locator("[data-testid=stSidebarNav]").wait_for(state="attached")
-    page.locator("[data-test-script-state=notRunning]").wait_for(timeout=120_000)
+    wait_for(page, "[data-test-script-state=notRunning] [data-testid=stSidebarNav]")
 
 
 def open_every_page(page, server):

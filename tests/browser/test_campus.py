@@ -71,8 +71,8 @@ PRESS_EACH_KEY = """async (keys) => {
 }"""
 
 
-def review(page, link, record, said):
-    """Presses 1 for yes, 2 for no, and Enter to confirm each screen."""
+def start_reviewing(page, link, record, said):
+    """The page goes on by itself: it presses 1 for yes, 2 for no, and Enter to confirm."""
     keys = {}
     for image, question in ((i, q) for i in record.images for q in i.questions):
         if question.kind == "orientation":
@@ -81,8 +81,8 @@ def review(page, link, record, said):
         elif question.kind == "confirm":
             keys[question.id] = "Enter"
     Reviewing(page, link).start()
-    page.evaluate(PRESS_EACH_KEY, keys)
-    expect(page.get_by_test_id("vvb-code")).to_be_visible()
+    page.evaluate(f"keys => {{ window.pressing = ({PRESS_EACH_KEY})(keys); }}", keys)
+    return page
 
 
 def drawn_traces(page, address):
@@ -110,8 +110,13 @@ def test_five_scripted_reviewers_judge_real_images_with_no_evaluation(
     server = serve("serve", "-w", folder)
     links = json.loads(vvb("study", "links", "campus", "--json").stdout)
     answers, record = scripted_answers(samples), load_study(Workspace(folder), "campus")
-    for link, (_, own) in zip(links, answers.groupby("reviewer"), strict=True):
-        review(new_page(), link["url"], record, own.set_index(ITEM)["yes"])
+    reviewing = [
+        start_reviewing(new_page(), link["url"], record, own.set_index(ITEM)["yes"])
+        for link, (_, own) in zip(links, answers.groupby("reviewer"), strict=True)
+    ]
+    for page in reviewing:
+        page.evaluate("window.pressing")
+        expect(page.get_by_test_id("vvb-code")).to_be_visible()
     vvb("study", "close", "campus")
 
     printed = vvb("study", "report", "campus", "--out", "report").stdout

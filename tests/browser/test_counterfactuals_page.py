@@ -14,8 +14,7 @@ def open_tab(page, name, expected):
     expect(page.get_by_role("tabpanel", name=name)).to_contain_text(expected)
 
 
-@pytest.mark.slow
-def test_the_demo_shows_each_measure_and_folds_the_models_words(page, demo_server, tmp_path):
+def test_the_demo_shows_each_measure_and_folds_the_replies(page, demo_server, tmp_path):
     page.goto(f"{demo_server.url}/counterfactuals?probe=should")
     shown = page.get_by_test_id("vvb-set")
     expect(shown.locator("img")).to_have_count(5)

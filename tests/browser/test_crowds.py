@@ -51,3 +51,19 @@ def test_a_declined_seat_goes_to_the_next_worker_and_the_organiser_sees_who_has_
     organiser.goto(f"{lab.server.url}/studies?study={lab.name}&part=progress")
     row = organiser.get_by_role("row").filter(has_text="worker").get_by_role("cell")
     expect(row).to_have_text(["R1", "open link", "-", "worker", "C1A2B3", "yes"])
+
+
+def test_reviewers_choose_among_the_groups_that_the_command_named(lab, vvb, new_page):
+    lab.name = "in-groups"
+    choices = ["--images", "1", "--reviewers", "2", "--no-practice", "-w", lab.workspace.folder]
+    groups = ["--groups", "India, 日本", "--group-question", "Where did you <b>grow up</b>?"]
+    vvb("study", "create", lab.name, *groups, *choices)
+    for seat, group in enumerate(("日本", "India")):
+        reviewer = Reviewing(page := new_page(), lab.link(seat))
+        offered = page.get_by_role("radiogroup", name="Where did you <b>grow up</b>?")
+        expect(offered.locator("label")).to_have_text(["India", "日本"])
+        expect(page.get_by_test_id("vvb-start")).to_be_disabled()
+        offered.get_by_label(group).check()
+        reviewer.start().answer()
+        reviewer.expect_state("saved")
+    assert [each.group for each in lab.record.reviewers] == ["日本", "India"]

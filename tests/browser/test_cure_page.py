@@ -9,7 +9,6 @@ def open_tab(page, name):
     page.get_by_role("tab", name=name).click()
 
 
-@pytest.mark.slow
 def test_the_demo_shows_every_tab_and_lets_a_visitor_rate(demo, serve, page):
     server = serve("demo", env={"VVB_CACHE_DIR": demo.folder.parent})
     page.goto(f"{server.url}/cure")

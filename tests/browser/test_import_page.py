@@ -22,13 +22,14 @@ def choose(page, label, option):
 def open_import(page, serve, tmp_path):
     workspace = Workspace(tmp_path / "w")
     server = serve("serve", "-w", workspace.folder)
-    page.request.get(server.link)
-    page.goto(f"{server.url}/import")
+    page.goto(server.link)
+    page.get_by_test_id("stMain").locator("a[href$=import]").first.click()
+    page.get_by_role("textbox", name="Paths on the server").wait_for()
     settle(page)
     return workspace
 
 
-def test_an_uploaded_folder_survives_mistakes_and_a_reload(tmp_path, serve, page):
+def test_home_leads_to_an_upload_that_survives_mistakes_and_a_reload(tmp_path, serve, page):
     write(fill(tmp_path / "pictures", *STUDY) / "prompts.csv", PROMPTS)
     workspace = open_import(page, serve, tmp_path)
     page.locator("input[type=file]").last.set_input_files(tmp_path / "pictures")
@@ -58,13 +59,26 @@ def test_an_uploaded_folder_survives_mistakes_and_a_reload(tmp_path, serve, page
         assert read_cue_order(connection)[0] == "inclusive"
 
     button(page, "Import more").click()
-    rows = f"which,orientation,said\nflux__P1__en_us__neutral,{HIGH},yes\n"
-    paths.fill(str(write(tmp_path / "mine.csv", rows)))
+    said = [
+        ("flux__P1__en_us__neutral", HIGH, True),
+        ("flux__P2__en_us__neutral", HIGH, False),
+    ]
+    rows = (f"{sample},{end},{'yes' if yes else 'no'}\n" for sample, end, yes in said)
+    table = write(tmp_path / "mine.csv", "which,orientation,said\n" + "".join(rows))
     page.get_by_role("textbox", name="Name of the judge").fill("mine")
+    page.locator("input[type=file]").first.set_input_files(table)
+    expect(page.get_by_test_id("stFileChip")).to_contain_text("mine.csv")
+    page.wait_for_load_state("networkidle")
     button(page, "Preview").click()
     expect(page.get_by_role("cell", name="flux__P1__en_us__neutral")).to_be_visible()
     button(page, "Import").click()
-    expect(page.get_by_text("Added 1 judge, 1 decision.")).to_be_visible()
+    expect(page.get_by_text("Added 1 judge, 2 decisions.")).to_be_visible()
+    stored = "SELECT sample_id, orientation, supported FROM judge_decisions"
+    assert query(workspace, stored) == said
+
+    page.get_by_role("link", name="Home").click()
+    expect(page.get_by_text("The workspace holds 8 images from 2 systems")).to_be_visible()
+    expect(page.get_by_text("There are decisions from 1 judge")).to_be_visible()
 
 
 def test_the_campus_images_come_in_as_proposed(tmp_path, serve, page, reference):

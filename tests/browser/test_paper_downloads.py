@@ -1,6 +1,6 @@
 import zipfile
 
-from tests.browser.pages import settle
+from tests.browser.pages import settle, wait_for
 from tests.made_up import answer_all, evaluated_workspace, new_study
 
 
@@ -23,6 +23,16 @@ def test_the_pages_offer_a_papers_section_and_the_sheet_on_screen(page, serve, t
     with zipfile.ZipFile(downloaded(page, "A paper's section")) as section:
         assert {"main.tex", "table-judges.tex", "radar.pdf"} <= set(section.namelist())
         assert section.read("agreement.pdf").startswith(b"%PDF")
+
+    page.keyboard.press("Escape")
+    page.get_by_role("link", name="Profiles").click()
+    wait_for(page, "[data-drawn=profiles-radar]")
+    with zipfile.ZipFile(downloaded(page, "A paper's section")) as section:
+        assert {name for name in section.namelist() if "-" in name} == {
+            "table-profiles.tex",
+            "figure-radar.tex",
+        }
+        assert "we scored 4 images" in section.read("methods.tex").decode()
 
     page.goto(f"{server.url}/grid?scenario=s002")
     sheet = downloaded(page, "Contact sheet as web page").read_text(encoding="utf-8")

@@ -2,13 +2,16 @@
 
 import re
 import zipfile
+from typing import get_args
+from urllib.parse import urlencode
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import settle
+from tests.browser.pages import settle, wait_for
 from vvb_core.demo.workspace import EVALUATION, FINISHED_STUDY
+from vvb_core.reports.presentation.saved import SavablePage
 from vvb_core.reports.views import VIEWS, views_of
+from vvb_core.store.steps import list_steps
 from vvb_core.store.systems import amend_system, list_systems
 from vvb_core.studies.management import close_study
 from vvb_core.studies.overview import list_studies
@@ -16,24 +19,28 @@ from vvb_core.studies.overview import list_studies
 NUMBER = re.compile(r"\d[\d,.]*\d|\d")
 
 
-def save(page, caption):
-    page.get_by_role("button", name="Save as a step").click()
-    box = page.get_by_role("textbox", name="Caption")
+def save(page, caption, within=None):
+    (within or page).get_by_role("button", name="Save as a step").click()
+    wait_for(page, "[role=dialog] input")
+    box = page.locator("[role=dialog] input")
     box.fill(caption)
     box.press("Enter")
-    expect(box).to_have_count(0)
+    page.wait_for_function("!document.querySelector('[role=dialog]')")
     settle(page)
 
 
 def on_screen(page):
-    """The charts, and all the numbers in the text."""
+    """The charts and the text."""
     settle(page)
     main = page.get_by_test_id("stMain")
     charts = main.get_by_test_id("vvb-chart").evaluate_all("all => all.map((c) => c.data.spec)")
-    return charts, set(NUMBER.findall(main.inner_text()))
+    return charts, squeezed(main.text_content())
 
 
-@pytest.mark.slow
+def squeezed(text):
+    return "".join(text.split())
+
+
 def test_a_step_from_every_view_has_the_same_figures_in_the_downloaded_site(
     page, demo, serve, tmp_path
 ):
@@ -47,18 +54,20 @@ def test_a_step_from_every_view_has_the_same_figures_in_the_downloaded_site(
     server, seen = serve("serve", "-w", demo.folder), {}
     page.request.get(server.link)
 
+    # No view is the usual one, so a step that forgets a choice has other figures.
+    chosen = urlencode({"evaluation": EVALUATION, "system": [bare.id, refined.id]}, doseq=True)
     for name in dict.fromkeys(view.page for view in VIEWS.values()):
-        page.goto(f"{server.url}/{name}?evaluation={EVALUATION}")
+        page.goto(f"{server.url}/{name}?{chosen}")
         for chart in views_of(name):
             if chart != views_of(name)[0]:
                 page.get_by_role("radio", name=VIEWS[chart].label, exact=True).click()
                 expect(page).to_have_url(re.compile(f"chart={chart}"))
-            expect(page.locator("[data-testid=vvb-chart][data-drawn]")).to_be_visible()
+            wait_for(page, "[data-testid=vvb-chart][data-drawn]")
             settle(page)
             save(page, chart)
             seen[chart] = on_screen(page)
 
-    page.goto(f"{server.url}/agreement?study={FINISHED_STUDY}")
+    page.goto(f"{server.url}/agreement?study={FINISHED_STUDY}&reference=sae&epsilon=0.1")
     expect(page.get_by_test_id("vvb-headline")).to_be_visible()
     settle(page)
     for tab in page.get_by_role("tab").all_inner_texts():
@@ -70,6 +79,10 @@ def test_a_step_from_every_view_has_the_same_figures_in_the_downloaded_site(
     page.goto(f"{server.url}/grid?dimension=IDV&method=sae&state=both")
     counts = page.get_by_test_id("vvb-counts").inner_text()
     save(page, "The grid")
+    page.locator("[data-sample]").nth(1).click()
+    opened = page.locator("[data-opened]").get_attribute("data-opened")
+    save(page, "One image", within=page.get_by_role("dialog"))
+    assert {step.page for step in list_steps(demo)} == set(get_args(SavablePage))
 
     page.goto(f"{server.url}/present")
     page.get_by_role("combobox", name="Results").click()
@@ -89,15 +102,21 @@ def test_a_step_from_every_view_has_the_same_figures_in_the_downloaded_site(
     steps = page.locator(".vvb-step").evaluate_all(
         """steps => steps.map((step) => [step.querySelector("h1").textContent, {
           chart: step.querySelector(".vvb-figure")?.dataset.spec,
+          image: step.querySelector("[data-opened]")?.dataset.opened,
+          passages: [...step.querySelectorAll(".vvb-body :is(table, p)")].map((e) => e.textContent),
           text: step.querySelector(".vvb-body")?.innerHTML.replace(/<[^>]*>|&#?\\w+;/g, " "),
         }])"""
     )
     steps = dict(steps)
     assert len({repr(steps[caption]) for caption in seen}) == len(seen) > len(VIEWS) + 7
-    for caption, (charts, numbers) in seen.items():
+    for caption, (charts, text) in seen.items():
         if chart := steps[caption]["chart"]:
             assert chart in charts, caption
         else:
-            assert set() < set(NUMBER.findall(steps[caption]["text"])) <= numbers, caption
+            assert steps[caption]["passages"], caption
+            for passage in steps[caption]["passages"]:
+                # A slide has room for only a few of the page's items, and says how many.
+                assert squeezed(re.sub(r"\d+ of (?=\d+ items?\. )", "", passage)) in text, caption
     shown = NUMBER.findall(counts)
     assert NUMBER.findall(steps["The grid"]["text"])[: len(shown)] == shown
+    assert steps["One image"]["image"] == opened

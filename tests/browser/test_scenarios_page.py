@@ -62,7 +62,6 @@ def test_a_person_rules_on_each_flag_and_a_double_click_rules_on_one(studio, pag
     expect(card).to_have_count(0)
 
 
-@pytest.mark.slow
 def test_a_person_writes_and_edits_a_scenario_and_loses_no_word(studio, page):
     go_to(page, "Write one")
     expect(page.get_by_text("Describe one still picture")).to_be_visible()

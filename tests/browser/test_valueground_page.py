@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -11,13 +12,18 @@ from vvb_core.demo.examples.valueground import EXAMPLE
 from vvb_core.store.workspace import Workspace
 
 
-@pytest.mark.slow
-def test_the_demo_gains_its_example_on_the_first_visit(demo, serve, page):
+def test_the_demo_leads_from_an_accuracy_to_replies_and_pairs(demo, serve, page):
     server = serve("demo", env={"VVB_CACHE_DIR": demo.folder.parent})
     assert not EXAMPLE.is_in(demo)
-    page.goto(f"{server.url}/valueground?model=pipit&kind=harmful")
+    page.goto(f"{server.url}/valueground")
     expect(page.get_by_test_id("vvb-summary")).to_contain_text("pictures lower accuracy")
-    expect(page.locator("[data-drawn=accuracy-accuracy]")).to_contain_text("Simulated data")
+    accuracy = page.locator("[data-drawn=accuracy-accuracy]")
+    expect(accuracy).to_contain_text("Simulated data")
+    accuracy.locator(".scatterlayer .point").first.click(force=True)
+    expect(page).to_have_url(re.compile("tab=replies.*setting=visual"))
+    expect(page.get_by_role("tabpanel", name="Replies")).to_contain_text("in the visual setting")
+    page.go_back()
+    expect(accuracy).to_be_visible()
     for tab, chart in (
         ("Countries", "by_country-accuracy-map"),
         ("Position bias", "position-first_position"),
@@ -29,10 +35,15 @@ def test_the_demo_gains_its_example_on_the_first_visit(demo, serve, page):
     with page.expect_download() as download:
         page.get_by_role("button", name="Every reversal").click()
     listed = csv.DictReader(io.StringIO(download.value.path().read_text(encoding="utf-8")))
-    harmful = [each for each in listed if (each["model"], each["kind"]) == ("pipit", "harmful")]
     page.keyboard.press("Escape")
     page.get_by_role("tab", name="Reversals").click()
-    expect(page.get_by_text(f"{len(harmful)} reversals")).to_be_visible()
+    expect(page).to_have_url(re.compile("tab=reversals"))
+    page.locator("a[href*='model=pipit']").first.click()
+    kinds = [each["kind"] for each in listed if each["model"] == "pipit"]
+    expect(page.get_by_text(f"{len(kinds)} reversals")).to_be_visible()
+    page.get_by_role("combobox", name="Kind").click()
+    page.get_by_role("option", name="Harmful", exact=True).click()
+    expect(page.get_by_text(f"{kinds.count('harmful')} reversals")).to_be_visible()
     first = page.get_by_test_id("vvb-pictures").first
     expect(first.locator(".vvb-marked")).to_contain_text("Chosen as text. The survey's answer")
     expect(first.locator("img").first).to_have_js_property("naturalWidth", 768)
