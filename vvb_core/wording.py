@@ -1,9 +1,17 @@
 """Small helpers for sentences that hold numbers."""
 
+from collections.abc import Iterable
+
 
 def counted(number: int, singular: str, plural: str | None = None) -> str:
     """`1 image`, `1,200 images`."""
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+def in_series(names: Iterable[str]) -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    *others, last = list(names) or [""]
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def dollars(amount: float) -> str:

@@ -123,6 +123,8 @@ def test_any_two_judges_stand_side_by_side_and_link_to_their_own_images(workspac
     assert [each["text"].split("<br>")[0] for each in chart.layout["annotations"]] == [
         "<b>IAE</b>",
         "<b>mine</b>",
+        "−1",
+        "−1",
     ]
     assert chart.layout["polar2"]["angularaxis"]["ticktext"][1] == "<b>IDV</b><br>not judged"
     assert "its own images (IAE: 16; mine: 7)" in chart.scope

@@ -84,6 +84,8 @@ def test_the_demos_section_compiles_and_says_that_it_is_simulated(vvb, demo, tmp
     vvb("export", "paper", "--out", "paper", "-w", demo.folder)
     text = compiled(tmp_path / "paper")
     assert "we scored 288 images of 12 scenarios from 4 systems" in text
+    assert "SAE, or Scenario-Anticipated Evaluation, rests on" in text
+    assert "See Tables 3, 4 and 5 and Figure 3." in text
     assert "prediction-powered" not in text  # The scores in its table are not corrected.
     for path in (tmp_path / "paper").glob("*.tex"):
         if path.stem not in ("main", "preamble"):
@@ -111,6 +113,30 @@ def test_the_tables_and_paragraphs_hold_the_numbers_worked_by_hand(people_alone,
     assert "1 of 2 scores keeps its direction under People (pilot)" in files["results.tex"]
     assert "Pairwise agreement & 100.0" in files["table-reviewers.tex"]
     assert "IDV" not in files["table-profiles.tex"]
+    assert "The median absolute change is 1.000." in files["results.tex"]
+    assert "agree 100.0\\% of the time, and Krippendorff's alpha is 1.000" in files["results.tex"]
+
+
+def test_the_section_tells_only_of_what_happened(people_alone, texts):
+    files = texts(paper_results(people_alone))
+    for said in ("dimensions: power distance (PDI).", "No eligible image was left out", "Nobody"):
+        assert said in files["methods.tex"]
+    assert re.findall("at random, out of|sensitivity|0 were", files["methods.tex"]) == []
+    # Five dimensions were not judged, and the two systems lie far apart on the sixth.
+    assert "A gap in an outline" in files["figure-radar.tex"]
+    assert "side by side" not in files["figure-radar.tex"]
+
+
+def test_the_results_give_the_reviewers_beside_the_judges(tmp_path, texts):
+    workspace = evaluated_workspace(tmp_path)
+    said = ("holds", "holds", "unsure")
+    for reviewer, given in zip(new_study(workspace, depth="quick").reviewers, said, strict=True):
+        answer_all(workspace, reviewer, lambda *_, given=given: given)
+    results = texts(paper_results(workspace))["results.tex"]
+    # Of each image's 12 orientations, 2 have cards, and on those one pair in three agrees.
+    assert "Two reviewers agree 88.9" in results  # (10 + 2/3) / 12
+    assert "One reviewer agrees with the majority of the others" in results
+    assert "as missing, SAE's agreement is 91.7" in results  # It misses 1 of 12.
 
 
 def test_of_several_studies_none_is_chosen_in_silence(tmp_path, texts):

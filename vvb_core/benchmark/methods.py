@@ -6,6 +6,10 @@ from typing import Literal, get_args
 Method = Literal["sae", "iae"]
 METHODS: tuple[Method, ...] = get_args(Method)
 
+METHOD_FULL_NAMES: dict[str, str] = {
+    "sae": "Scenario-Anticipated Evaluation",
+    "iae": "Image-Adaptive Evaluation",
+}
 METHOD_DESCRIPTIONS: dict[Method, str] = {
     "sae": "evidence anticipated from the scenario",
     "iae": "evidence proposed from the image",

@@ -91,14 +91,17 @@ def glance_chart(found: Agreement, source: str, scope: str = "") -> Chart:
             (f"Always saying '{label}'", _point(baseline, "accuracy"), MUTED)
             for label, baseline in found.baselines.items()
         ]
-        caption = "A good judge is near the reviewer, and well above always giving one answer."
+        caption = "Always giving one answer is the baseline." + (
+            " The human ceiling is one reviewer's agreement with the majority of the others."
+            * (not isinstance(ceiling, Undefined))
+        )
     else:
         level, _ = found.humans.fitting_alpha
-        title, statistic, form = f"The reviewers' {level} alpha", f"alpha_{level}", ".2f"
+        title, statistic, form = f"The reviewers' {level} alpha", f"alpha_{level}", ".3f"
         parts = _dimensions(found) if len(found.by.get("dimension", ())) > 1 else {}
         lines = [("All items", _point(found.humans, statistic), INK)]
         lines += [(name, _point(part.humans, statistic), SERIES[0]) for name, part in parts.items()]
-        caption = "1 is perfect and 0 is chance. Alpha is customarily relied on from 0.8."
+        caption = "Alpha is 1 if perfect and 0 by chance, and is customarily relied on from 0.8."
     lines = [line for line in lines if isinstance(line[1].value, float)]
     labelled = {"mode": "markers+text", "texttemplate": f"%{{x:{form}}}", "cliponaxis": False}
     return Chart(

@@ -153,15 +153,14 @@ def _axes(panel: int, domain: list[float], reach: float) -> Spec:
 
 
 def _threshold_label(panel: int) -> Spec:
+    """Above the plot, where no curve can cross it."""
     suffix = parts.axis_suffix(panel)
     return {
         "x": CHANGE_THRESHOLD,
-        "y": 0,
+        "y": 1,
         "xref": f"x{suffix}",
-        "yref": f"y{suffix}",
-        "xanchor": "left",
+        "yref": f"y{suffix} domain",
         "yanchor": "bottom",
-        "xshift": 2,
         "text": f"{CHANGE_THRESHOLD:.2f}",
         "font": {"size": 11, "color": MUTED},
     }

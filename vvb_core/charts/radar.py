@@ -53,6 +53,7 @@ def radar_chart(
         "annotations": [],
     }
     traces: list[Spec] = []
+    centres, is_fanned = [], False
     for line, (table, own_judges) in enumerate(lines):
         top = 1 - (line * (_ABOVE + _DIAMETER + _BELOW) + _ABOVE) / plot
         for judge, (left, right) in zip(own_judges, parts.domains(columns, 0), strict=False):
@@ -61,6 +62,8 @@ def radar_chart(
             decided = {each.dimension for each in own if each.counts.samples}
             domain = {"x": [left + 0.1, right - 0.1], "y": [top - _DIAMETER / plot, top]}
             layout[polar] = _polar(domain, decided)
+            centres.append(centre_label(domain))
+            is_fanned |= any(at != _SPOKES[code] for (_, code), at in _angles(own).items())
             title = parts.judge_heading(judge, columns)
             if wider:
                 size = max(len(each.conditions) for each in own)
@@ -70,21 +73,32 @@ def radar_chart(
             drawn = [_zero_ring(), *grey, *_outlines(subject, own)]
             traces += [trace | {"subplot": polar} for trace in drawn]
     _list_each_once(traces)
+    layout["annotations"] += centres
+    has_gap = any(None in trace["r"] for trace in traces)
     chart = subject.chart(
         "profiles-radar",
         "Value profiles",
         scope=scope,
         caption=(
             "Each spoke runs from the dimension's − end at the centre to its + end at the rim. The "
-            "dashed ring is zero. Marks with the same score stand side by side. A gap in an "
-            "outline is an undefined score: no image showed either end, or the judge did not "
-            "decide that dimension."
+            "dashed ring is zero."
+            + " Marks with nearly the same score stand side by side."
+            * is_fanned
+            + " A gap in an outline is an undefined score: no image showed either end, or the "
+            "judge did not decide that dimension." * has_gap
         ),
         drawing=(traces, layout),
         rows=[*rows, *wider],
         row_groups=[row.system for row in (*rows, *wider)],
     )
     return _with_published(chart, *behind) if behind else chart
+
+
+def centre_label(domain: Spec, size: int = 10) -> Spec:
+    """The −1 of a radar, written in its hole, clear of the outlines."""
+    place = {"x": sum(domain["x"]) / 2, "y": sum(domain["y"]) / 2, "xref": "paper", "yref": "paper"}
+    anchors = {"xanchor": "center", "yanchor": "middle"}
+    return {"text": "−1", "font": {"size": size, "color": MUTED}, **place, **anchors}
 
 
 def _with_published(chart: Chart, published: Subject, rows: Sequence[Profile]) -> Chart:
@@ -200,7 +214,7 @@ def _polar(domain: Spec, decided: Set[str]) -> Spec:
             "range": [-1, 1],
             "tickvals": [-1, -0.5, 0, 0.5, 1],
             # Padded, so that no ring runs through its own label.
-            "ticktext": ["\u2003\u2003−1", "", "\u2003 0", "", "\u2003\u2003+1"],
+            "ticktext": ["", "", "\u2003 0", "", "\u2003\u2003+1"],
             "tickfont": {"size": 10, "color": MUTED},
             "angle": 0,
             "showline": False,

@@ -43,7 +43,7 @@ def cards_verdict(about: AboutStudy, found: Agreement, with_cards: Part | None) 
     ]
     rest_of_items = counted(about.items - about.items_without_cards, "item")
     yield (
-        f"{about.items_without_cards:,} of {counted(about.items, 'item')} had no card, so the "
+        f"Of {counted(about.items, 'item')}, {about.items_without_cards:,} had no card, so the "
         "answer was no unless a reviewer added evidence."
         + (f" On the other {rest_of_items}, {'; '.join(figures)}." if figures else "")
     )

@@ -11,7 +11,7 @@ from vvb_core.stats.undefined import Undefined
 from vvb_core.studies.design import Design
 from vvb_core.studies.kinds import kind_of
 from vvb_core.studies.record import StudyRecord
-from vvb_core.wording import counted
+from vvb_core.wording import counted, in_series
 
 _ASKED = {
     "standard": "card by card until one held for that method and orientation",
@@ -23,24 +23,22 @@ _ASKED = {
 def study_methods(report: StudyReport) -> str:
     about, record = report.about, report.study.record
     fewest, most = about.reviewers_per_image
+    missing = counted(n, "was", "were") if (n := about.missing_decisions) else "none was"
     sentences = [
         *_status(about),
-        f"{counted(about.reviewers, 'reviewer')} judged {counted(about.images, 'image')} from "
-        f"{counted(about.scenarios, 'scenario')} on {record.design.dimensions_in_words}, "
-        f"{fewest if fewest == most else f'{fewest} to {most}'} for each image.",
-        f"The images were {record.design.sampling_in_words}"
-        + ("" if about.sampling == "picked" else f", out of {about.population:,}")
-        + f" (seed {about.seed}).",
+        f"In all, {counted(about.reviewers, 'reviewer')} judged {counted(about.images, 'image')} "
+        f"from {counted(about.scenarios, 'scenario')} on {record.design.dimensions_in_words}.",
+        f"Each image went to {f'{fewest} to ' * (fewest != most)}{counted(most, 'reviewer')}.",
+        _sampling(about, record.design),
         *_judges(report),
         *_weighting(about, record.design),
         *_procedure(about, record),
         f"The unit is one image and one orientation ({about.items:,} items), and the reference "
         "is the decision of more than half of the reviewers assigned.",
         *_without_cards(about),
-        f"'Can't tell' ({counted(about.unsure_answers, 'answer')}) counted as no support, and as "
-        "missing in a sensitivity check.",
+        _unsure(about),
         f"Of {about.decisions + about.missing_decisions:,} decisions, "
-        f"{about.missing_decisions:,} were missing; {_left_out(report.agreement)}",
+        f"{missing} missing; {_left_out(report.agreement)}",
         *departures(about, record),
         *_adjudication(about),
         *_statistics(report.agreement, about.epsilon, "scenarios"),
@@ -76,11 +74,27 @@ def _status(about: AboutStudy) -> Iterator[str]:
         scripted = counted(about.scripted_reviewers, "reviewer")
         yield f"This study is simulated: the answers of {scripted} are scripted."
     if simulated := [each.title for each in about.judges.values() if each.simulated]:
-        yield f"The decisions of {' and '.join(simulated)} are simulated."
+        yield f"The decisions of {in_series(simulated)} are simulated."
     elif about.simulated and not about.scripted_reviewers:
         yield "This study was drawn from simulated data."
     if about.provisional:
         yield "The study is unfinished, so these figures are provisional."
+
+
+def _sampling(about: AboutStudy, design: Design) -> str:
+    if about.sampling == "random" and about.images == about.population:
+        return "No eligible image was left out."
+    out_of = f", out of {about.population:,}" * (about.sampling != "picked")
+    return f"The images were {design.sampling_in_words}{out_of} (seed {about.seed})."
+
+
+def _unsure(about: AboutStudy) -> str:
+    if not about.unsure_answers:
+        return "Nobody answered 'Can't tell'."
+    return (
+        f"'Can't tell' ({counted(about.unsure_answers, 'answer')}) counted as no support, and as "
+        "missing in a sensitivity check."
+    )
 
 
 def _judges(report: StudyReport) -> Iterator[str]:
@@ -90,9 +104,9 @@ def _judges(report: StudyReport) -> Iterator[str]:
     described = (
         f"{each.title} ({each.description}; {each.source})" for each in about.judges.values()
     )
-    yield f"We compared their majority with {' and '.join(described)}."
+    yield f"We compared their majority with {in_series(described)}."
     if any(each.frozen for each in report.study.judges.values()):
-        yield f"The verifiers of evaluation {about.evaluation} were {', '.join(about.verifiers)}."
+        yield f"The verifiers of evaluation {about.evaluation} were {in_series(about.verifiers)}."
 
 
 def _weighting(about: AboutStudy, design: Design) -> Iterator[str]:

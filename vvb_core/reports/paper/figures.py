@@ -11,7 +11,7 @@ from vvb_core.benchmark.dimensions import DIMENSIONS
 from vvb_core.charts.agreement import glance_chart
 from vvb_core.charts.chart import Chart
 from vvb_core.charts.parts import axis_suffix
-from vvb_core.charts.radar import radar_chart
+from vvb_core.charts.radar import centre_label, radar_chart
 from vvb_core.charts.theme import MUTED, TEMPLATE, Spec, plain
 from vvb_core.reports.agreement.document import Document
 from vvb_core.reports.paper.results import Results
@@ -104,9 +104,10 @@ def _radar(scores: Choices, *, labelled: bool) -> Figure:
             "radialaxis": polar["radialaxis"] | {"tickfont": {"size": 12, "color": MUTED}},
         }
         heading = _heading(f"<b>{plain(judge.title, wrap=18)}</b>", top + 62 / plot, rise=0)
-        layout["annotations"].append(
-            heading | {"x": 0, "xanchor": "left", "yanchor": "top", "align": "left"}
-        )
+        layout["annotations"] += [
+            heading | {"x": 0, "xanchor": "left", "yanchor": "top", "align": "left"},
+            centre_label(layout[name]["domain"], size=12),
+        ]
     return _figure("radar", chart, chart.traces, layout, labelled=labelled)
 
 

@@ -24,8 +24,7 @@ def paper_files(results: Results, progress: Progress = no_progress) -> dict[str,
     floats |= {f"figure-{each.key}.tex": latex.figure_file(each) for each in figures}
     labels = {f"tab:{each.key}" for each in tables} | {f"fig:{each.key}" for each in figures}
     methods = prose.methods(results.scores, document, shifts="tab:shifts" in labels)
-    reference = results.report.about.primary_reference if results.report else ""
-    findings = prose.results(results.scores, document, reference=reference)
+    findings = prose.results(results, document)
     texts = {
         "main.tex": latex.main_file(floats),
         "methods.tex": latex.paragraphs_file(methods, labels),

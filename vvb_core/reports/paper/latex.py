@@ -10,6 +10,7 @@ from vvb_core.reports.paper.prose import Paragraph
 from vvb_core.reports.paper.tables import PaperTable
 from vvb_core.reports.tables import Entry, Footnotes, Grid
 from vvb_core.stats.undefined import Undefined
+from vvb_core.wording import in_series
 
 _CHARACTERS_IN_A_COLUMN = 52
 _UNBROKEN_CHARACTERS = 20
@@ -25,6 +26,7 @@ _MAIN = r"""% Compile with: pdflatex main && pdflatex main
 \usepackage[letterpaper,margin=0.8in,columnsep=0.3in]{geometry}
 \usepackage[font=small,labelfont=bf,skip=5pt]{caption}
 \input{preamble.tex}
+\setcounter{dbltopnumber}{5}\setcounter{topnumber}{5}\setcounter{totalnumber}{8}
 \renewcommand{\topfraction}{0.95}
 \renewcommand{\dbltopfraction}{0.9}
 \renewcommand{\textfraction}{0.05}
@@ -53,9 +55,11 @@ def preamble_file(everything: str) -> str:
 def paragraphs_file(paragraphs: Iterable[Paragraph], labels: Collection[str]) -> str:
     def pointers(paragraph: Paragraph) -> str:
         present = [each for each in paragraph.shown_in if each in labels]
-        named = [f"{'Table' if e.startswith('tab') else 'Figure'}~\\ref{{{e}}}" for e in present]
-        listed = " and ".join(filter(None, (", ".join(named[:-1]), *named[-1:])))
-        return f"\nSee {listed}." if named else ""
+        named = []
+        for prefix, kind in (("tab:", "Table"), ("fig:", "Figure")):
+            if own := [f"\\ref{{{each}}}" for each in present if each.startswith(prefix)]:
+                named.append(f"{kind}{'s' * (len(own) > 1)}~{in_series(own)}")
+        return f"\nSee {in_series(named)}." if named else ""
 
     return "\n".join(
         f"\\paragraph{{{_text(each.title)}.}}\n{_text(each.text)}{pointers(each)}\n"

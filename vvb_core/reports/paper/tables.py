@@ -23,6 +23,10 @@ _CAPTIONS = {
     "one image and one orientation. Always giving one answer is the baseline",
     "reviewers": "Agreement among the reviewers, with 95% intervals in brackets. An item is one "
     "image and one orientation",
+    "group_pairs": "Agreement between groups of reviewers, with 95% intervals in brackets: how "
+    "often one reviewer from each group gave the same answer. Cross-replication kappa corrects it "
+    "for chance. The test permutes reviewers between the two groups, on agreement within minus "
+    "agreement between, in percentage points",
 }
 _NO_EVIDENCE = Undefined("no image was found to show either end")
 
@@ -52,7 +56,7 @@ def paper_tables(results: Results, document: Document | None) -> list[PaperTable
 
 
 def _caption(table: Table, document: Document, *, weighted: bool) -> str:
-    """The report's notes on the two main tables are advice to its reader, and not a caption."""
+    """The report's notes on the main tables are advice to its reader, and not a caption."""
     source = document.source * (document.simulated or document.provisional)
     if table.key not in _CAPTIONS:
         return f"{table.title}. {table.note}{f' {source}.' * bool(source)}"
