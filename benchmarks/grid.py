@@ -21,6 +21,8 @@ from benchmarks.grid_workspace import build_workspace
 from tests.servers import Server, launch_chromium
 from vvb_core.benchmark.conditions import SHARED_CONDITIONS
 from vvb_core.benchmark.systems import PAPER_SYSTEMS
+from vvb_core.store.search_index import build_index, delete_indexes
+from vvb_core.store.workspace import Workspace
 
 REPEATS = 15
 SIX_BY_SIX = "&".join(
@@ -28,6 +30,14 @@ SIX_BY_SIX = "&".join(
         *(f"system={system}" for system in list(PAPER_SYSTEMS)[:6]),
         *(f"condition={condition.key}" for condition in SHARED_CONDITIONS),
     ]
+)
+SEARCHES = (
+    ("a word", ["teacher", "12345", "prize", "999", "neighbour"]),
+    ("a phrase", [f"at table {number}" for number in range(11, 16)]),
+    (
+        "a phrase that every sample has",
+        ["others look", "the others", "while the", "others look on"],
+    ),
 )
 
 _WATCH = """(grid, id) => {
@@ -97,10 +107,10 @@ def evidence_openings(page, *, rests=True):
     return times
 
 
-def searches(page):
+def searches(page, phrases):
     box, times = page.get_by_role("textbox", name="Search"), []
-    for number in range(11, 16):
-        box.fill(f"at table {number}")
+    for phrase in phrases:
+        box.fill(phrase)
         times.append(timed(page, "scroller", lambda: box.press("Enter")))
     return times
 
@@ -112,6 +122,10 @@ def peak_memory(server):
 
 
 def measure(browser, folder):
+    start = time.perf_counter()
+    delete_indexes(Workspace(folder))
+    build_index(Workspace(folder))
+    print(f"The search index was made in {time.perf_counter() - start:.0f} s")
     with Server("serve", "-w", folder) as server:
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.set_default_timeout(120_000)
@@ -128,7 +142,7 @@ def measure(browser, folder):
             ("6 x 6 grid, cached thumbnails", SIX_BY_SIX, page_turns),
             ("Evidence opens, after the pointer rests on it", "", evidence_openings),
             ("Evidence opens, on a sudden click", "", partial(evidence_openings, rests=False)),
-            ("New search in all evidence", "", searches),
+            *((f"New search, {kind}", "", partial(searches, phrases=p)) for kind, p in SEARCHES),
         ):
             page.goto(f"{server.url}/grid?{query}")
             page.locator(".vvb-tile").first.wait_for()

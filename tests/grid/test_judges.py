@@ -15,6 +15,7 @@ from tests.made_up import HIGH, LOW, answer_all
 from vvb_core.analysis.grid.source import chosen_source
 from vvb_core.reports.grid import blocks_html, counts_html, samples_html
 from vvb_core.store import rows
+from vvb_core.store.search_index import build_index, delete_indexes
 from vvb_core.studies.management import close_study
 from vvb_core.studies.record import load_study
 
@@ -83,6 +84,19 @@ def test_an_opened_image_has_the_tables_reasons_and_nothing_of_verifiers(compare
     assert "High power distance Supported She stands <above>. Not supported" in words
     assert "Individualism No decision Not supported" in words
     assert not [each for each in ("SAE", "IAE", "verifier") if each in words]
+
+
+@pytest.mark.parametrize("indexed", [False, True])
+def test_a_judges_reasons_are_searched_only_while_it_is_chosen(
+    workspace, compare, indexed, request
+):
+    if indexed:
+        build_index(workspace)
+        request.addfinalizer(lambda: delete_indexes(workspace))
+    phrase = "STANDS <ab" + "o" * indexed
+    page = compare([EVALUATION, "mine"], f"search={phrase}")
+    assert (ids(page), *page.passages.values()) == ({CLASS}, ("mine", "She stands <above>."))
+    assert ids(compare([EVALUATION], f"search={phrase}")) == set()
 
 
 def test_the_prompt_that_came_with_an_image_is_shown_and_searched(compare):

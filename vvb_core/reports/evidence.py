@@ -1,5 +1,6 @@
 """One image's evidence as HTML: SAE beside IAE, and the verifiers beside each other."""
 
+import re
 from collections.abc import Mapping
 
 from markupsafe import Markup
@@ -25,8 +26,12 @@ def evidence_html(
     *,
     only: Dimension | Orientation | None = None,
     first: Dimension | None = None,
+    sought: re.Pattern[str] | None = None,
 ) -> Markup:
-    """`only` leaves the rest out. `first` comes first and open, with the others folded below it."""
+    """`only` leaves the rest out. `first` comes first and open, with the others folded below it.
+
+    What is `sought` is marked, and unfolded.
+    """
     shown: list[tuple[Dimension, tuple[Orientation, ...]]]
     if isinstance(only, Orientation):
         shown = [(DIMENSION_BY_CODE[only.dimension], (only,))]
@@ -39,6 +44,7 @@ def evidence_html(
         descriptions=METHOD_DESCRIPTIONS,
         dimensions=shown,
         opened=shown[0][0] if only or first else None,
+        sought=sought,
         verdict_name=_verdict_name,
     )
 

@@ -6,10 +6,11 @@ from functools import partial
 from markupsafe import Markup
 
 from vvb_core.analysis.grid.page import GridPage
+from vvb_core.analysis.grid.search import search_pattern
 from vvb_core.analysis.grid.source import GridSource
 from vvb_core.analysis.grid.tiles import OpenedSample
 from vvb_core.analysis.grid.view import STATE_FILTERS, GridView
-from vvb_core.benchmark.dimensions import DIMENSIONS, Dimension
+from vvb_core.benchmark.dimensions import DIMENSIONS
 from vvb_core.reports.evidence import EVIDENCE_STYLES, evidence_html
 from vvb_core.reports.templating import render
 from vvb_core.store.images import Size
@@ -30,7 +31,8 @@ def counts_html(page: GridPage, *, as_filters: bool = False) -> Markup:
 def blocks_html(page: GridPage, image_url: ImageUrl) -> Markup:
     index = page.source.index
     values = {"scenario": index.scenarios, "system": index.systems, "condition": index.conditions}
-    return render("grid.html", page=page, values=values, image_url=image_url)
+    sought = search_pattern(page.view.search)
+    return render("grid.html", page=page, values=values, sought=sought, image_url=image_url)
 
 
 def samples_html(
@@ -49,18 +51,17 @@ def samples_html(
         opened=opened,
         source=source,
         dimensions=DIMENSIONS,
-        evidence=partial(
-            _evidence_html, source, view.dimension, all_dimensions and len(opened) < 2
-        ),
+        evidence=partial(_evidence_html, source, view, all_dimensions and len(opened) < 2),
+        sought=search_pattern(view.search),
         image_url=image_url,
     )
 
 
 def _evidence_html(
-    source: GridSource, dimension: Dimension, all_dimensions: bool, sample: OpenedSample
+    source: GridSource, view: GridView, all_dimensions: bool, sample: OpenedSample
 ) -> Markup:
     """What the judges said of one sample: plain decisions, then each evaluation's evidence."""
-    parts = []
+    parts, dimension, sought = [], view.dimension, search_pattern(view.search)
     if plain := [each for each in source.judges if not each.evaluation]:
         said = {
             each.name: sample.tile.said[each.name]
@@ -80,6 +81,7 @@ def _evidence_html(
                 judges=plain,
                 titles=source.titles,
                 said=said,
+                sought=sought,
                 reasons=sample.details.reasons,
                 orientations=[*dimension.orientations, *decided] if said else [],
             )
@@ -89,5 +91,5 @@ def _evidence_html(
             parts.append(Markup("<p><b>Evaluation {}</b></p>").format(evaluation.label))
         assessments = sample.details.assessments[evaluation.name]
         only = None if all_dimensions else dimension
-        parts.append(evidence_html(assessments, only=only, first=dimension))
+        parts.append(evidence_html(assessments, only=only, first=dimension, sought=sought))
     return Markup("<div>{}</div>").format(Markup().join(parts))

@@ -6,6 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from vvb_core.reports.marking import excerpt, marked
 from vvb_core.wording import counted
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -21,7 +22,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters["counted"] = counted
+    environment.filters |= {"counted": counted, "marked": marked, "excerpt": excerpt}
     return environment
 
 

@@ -1,4 +1,4 @@
-"""What the grid reads: the samples as columns, their prompts, split votes, and text search."""
+"""What the grid reads: the samples as columns, their prompts and split votes."""
 
 from dataclasses import dataclass
 
@@ -47,32 +47,3 @@ def read_split_votes(connection: Connection, evaluation: str, method: str) -> pa
         """,
         params=[evaluation, method],
     ).to_arrow_table()
-
-
-def scenarios_mentioning(connection: Connection, text: str) -> pa.ChunkedArray:
-    """Ids of the scenarios with the text in their sentence, a translation or a prompt."""
-    query = f"""
-        SELECT scenario_id FROM scenarios WHERE {_mentions("sentence", text)}
-        UNION SELECT scenario_id FROM translations WHERE {_mentions("sentence", text)}
-        UNION SELECT scenario_id FROM prompts WHERE {_mentions("prompt", text)}
-    """
-    return connection.sql(query, params={"text": text}).to_arrow_table()["scenario_id"]
-
-
-def samples_with_evidence_mentioning(
-    connection: Connection, evaluation: str, text: str
-) -> pa.ChunkedArray:
-    query = f"""
-        SELECT DISTINCT sample_id FROM candidates WHERE evaluation = $evaluation
-            AND ({_mentions("observation", text)} OR {_mentions("interpretation", text)})
-    """
-    found = connection.sql(query, params={"evaluation": evaluation, "text": text})
-    return found.to_arrow_table()["sample_id"]
-
-
-def _mentions(column: str, text: str) -> str:
-    """A condition on the parameter `$text`."""
-    # A substring, not words: Chinese and Thai put no spaces between theirs.
-    if text.lower() == text.upper():
-        return f"contains({column}, $text)"
-    return f"regexp_matches({column}, $text, 'il')"  # Quicker than lower().

@@ -25,6 +25,7 @@ from vvb_core.store.removal_plan import (
 )
 from vvb_core.store.results import Connection
 from vvb_core.store.run_locks import no_run_of_calls
+from vvb_core.store.search_index import delete_indexes
 from vvb_core.store.unused_images import delete_unused_images
 from vvb_core.store.workspace import Workspace
 
@@ -103,6 +104,7 @@ def _finish(workspace: Workspace) -> None:
         with workspace.results.read() as connection:
             if _is_held(connection, removal):
                 continue
+        delete_indexes(workspace)
         delete_unused_images(workspace, json.loads(removal.images))
         mark_finished(workspace, removal)
 

@@ -71,7 +71,7 @@ def shown_samples(source: GridSource, view: GridView, counted: Flags) -> Flags:
     if view.verifier_filters:
         shown &= _matching_votes(source, view)
     if view.search:
-        shown &= source.mentioning(view.search)
+        shown &= source.searches.mentioning(view.search)
     return shown
 
 

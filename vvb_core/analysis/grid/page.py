@@ -14,6 +14,7 @@ from vvb_core.analysis.grid.view import GridView
 from vvb_core.benchmark.judges import Judge
 from vvb_core.errors import some_of
 from vvb_core.stats.scores import score_change
+from vvb_core.store.passages import Passage
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +24,8 @@ class GridPage:
     layout: Layout
     tiles: Mapping[int, Tile]
     """By position in the source's index, as the layout's cells name them."""
+    passages: Mapping[int, Passage]
+    """For each tile, where the search found its phrase."""
     tallies: list[Tally]
     counted: int
     shown: int
@@ -62,6 +65,7 @@ def grid_page(source: GridSource, view: GridView) -> GridPage:
         view=view,
         layout=layout,
         tiles=read_tiles(source, layout.positions),
+        passages=source.searches.passages(view.search, layout.positions) if view.search else {},
         tallies=tally_states(source, view, counted),
         counted=int(counted.sum()),
         shown=int(shown.sum()),

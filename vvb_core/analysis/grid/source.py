@@ -1,18 +1,17 @@
 """Everything that the grid of some judges draws on."""
 
-import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow.compute as pc
 
 from vvb_core.analysis.audience import hidden_samples
 from vvb_core.analysis.base import Source
 from vvb_core.analysis.grid.index import build_index
 from vvb_core.analysis.grid.prompts import PromptFinder
+from vvb_core.analysis.grid.search import Searches
 from vvb_core.analysis.grid.verdicts import UNRESOLVED, Flags, Numbers, Verdicts
 from vvb_core.analysis.grid.view import GridView, parse_view
 from vvb_core.analysis.query import Parameters, Query
@@ -26,19 +25,13 @@ from vvb_core.judges import judges_revision, read_decisions, read_reasons
 from vvb_core.store.assessments import read_assessments
 from vvb_core.store.evaluations import find_evaluation
 from vvb_core.store.generations import Wording, read_refusals, read_wordings
-from vvb_core.store.grid import (
-    read_grid_tables,
-    read_split_votes,
-    samples_with_evidence_mentioning,
-    scenarios_mentioning,
-)
+from vvb_core.store.grid import read_grid_tables, read_split_votes
 from vvb_core.store.languages import read_cue_order
 from vvb_core.store.systems import list_systems
 from vvb_core.store.workspace import Workspace
 from vvb_core.studies.overview import samples_where_people_disagree
 
 _SOURCES_KEPT = 3
-_SEARCHES_KEPT = 16
 _DETAILS_KEPT = 100
 
 
@@ -96,7 +89,8 @@ class GridSource:
         self.prompts = PromptFinder(tables.prompts, tables.translations)
         self.aspect_ratio = tables.aspect_ratio
         self._details: dict[int, Details] = {}
-        self.mentioning = lru_cache(_SEARCHES_KEPT)(self._search)
+        writers = [*names, *(each.name for each in self.judges if each.method == "table")]
+        self.searches = Searches(workspace, self.index, writers)
 
     @property
     def label(self) -> str:
@@ -157,20 +151,6 @@ class GridSource:
             )
             for at, sample_id in ids.items()
         }
-
-    def _search(self, text: str) -> Flags:
-        """Samples with the text in their id, their prompt, their scenario or their evidence."""
-        index, text = self.index, unicodedata.normalize("NFC", text)
-        found = np.zeros(len(index), bool)
-        for column in (index.ids, index.prompts):
-            found |= np.array(pc.match_substring(column, text, ignore_case=True).fill_null(False))
-        with self._workspace.results.read() as connection:
-            scenario_ids = set(scenarios_mentioning(connection, text).to_pylist())
-            for evaluation in self.evaluations:
-                sample_ids = samples_with_evidence_mentioning(connection, evaluation.name, text)
-                found |= index.among(sample_ids) & ~index.hidden
-        mentioned: Flags = np.array([each.id in scenario_ids for each in index.scenarios], bool)
-        return found | mentioned[index.scenario_codes]
 
 
 def chosen_source(workspace: Workspace, query: Query, *, for_audience: bool) -> GridSource:

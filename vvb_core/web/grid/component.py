@@ -27,6 +27,7 @@ def show_grid() -> None:
         controls = st.container(horizontal=True, vertical_alignment="center")
         page = grid_page(source, view)
         _show(page)
+        source.searches.prepare()
         with controls:
             show_controls(source, view)
             offer_sheet(current().workspace, page)

@@ -69,7 +69,7 @@ def show_controls(source: GridSource, view: GridView) -> None:
     st.text_input(
         "Search",
         view.search,
-        placeholder="Search scenarios and evidence",
+        placeholder="Search scenarios, evidence, reasoning",
         max_chars=MAX_SEARCH_CHARACTERS,
         icon=":material/search:",
         label_visibility="collapsed",
