@@ -50,6 +50,23 @@ def test_an_end_that_goes_with_its_neighbour_is_a_label(low, high):
     assert scale.values == tuple(range(low, high + 1))
 
 
+def test_a_scale_from_zero_to_five_is_read_where_raters_agree_only_fairly():
+    chance, refused = np.random.default_rng(0), 0
+    for _ in range(40):
+        scores = chance.normal(2.5, 1, (30, 1)) + chance.normal(0, 1, (30, 3))
+        frame = pd.DataFrame(np.rint(scores).clip(0, 5), columns=["ana", "bo", "cy"])
+        try:
+            read_ratings(frame.rename_axis("item"), ReadingOptions())
+        except UnclearReadingError:
+            refused += 1
+    assert refused <= 4
+
+
+def test_raters_who_always_agree_may_agree_on_zero():
+    frame = pd.DataFrame({name: [0, 1, 2, 3, 4, 5] * 4 for name in ("ana", "bo", "cy")})
+    assert len(read_ratings(frame.rename_axis("item"), ReadingOptions()).scale.labels) == 6
+
+
 @pytest.mark.parametrize("high", [1, 2, 3, 4, 6, 10, 100])
 def test_a_usual_scale_from_zero_is_read_even_where_nobody_agrees(high):
     given = np.random.default_rng(0).integers(0, high + 1, (60, 3))

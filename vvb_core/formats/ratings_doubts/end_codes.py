@@ -17,12 +17,13 @@ from vvb_core.stats.undefined import Integers
 
 _FEWEST_LABELS = 4
 _MOST_LABELS = 12
-_ODDS_TO_ACCEPT = 10
-"""Where codes often lie, the ratings must favour a label by this much."""
-_ODDS_IN_DISPUTES = 5
-"""And where raters differ on it, they must not favour a code by this much."""
-_ODDS_TO_DOUBT = 300
-"""Elsewhere, they must favour a code by this much."""
+_ODDS_IN_DISPUTES = 10
+"""Where codes often lie, an end is doubted if the ratings favour a code, or the disputed ones do
+by this much."""
+_ODDS_ELSEWHERE = 300
+"""At any other end, the ratings must favour a code by this much."""
+_MANY_UNDISPUTED = 9
+"""So many ratings that nobody ever differs from are unlike those of a label."""
 
 
 def refuse_code_at_an_end(
@@ -36,8 +37,8 @@ def refuse_code_at_an_end(
     for end, is_usual in _ends(scale.values).items():
         overall, in_disputes = _log_odds_of_a_label(counts, end)
         # Everyone gives the end to a broken image too, so agreeing on it is not enough.
-        shown = overall > np.log(_ODDS_TO_ACCEPT) and in_disputes > -np.log(_ODDS_IN_DISPUTES)
-        if not shown if is_usual else overall < -np.log(_ODDS_TO_DOUBT):
+        like_a_code = overall < 0 or in_disputes < -np.log(_ODDS_IN_DISPUTES)
+        if like_a_code if is_usual else overall < -np.log(_ODDS_ELSEWHERE):
             texts = [text for text, place in answers.places.items() if place == end]
             first = next(cell for cell in cells if cell.label in texts)
             codes = {label_key(text): text for text in texts}.values()
@@ -99,7 +100,10 @@ def _log_odds_of_a_label(counts: Integers, end: int) -> tuple[float, float]:
         usual = np.average(attraction[among], weights=pairs.sum(axis=0)[among])
         return float(pairs[end, among] @ np.log(attraction[among] / usual))
 
-    return log_odds(places), log_odds(others) if pairs[end, others].any() else -np.inf
+    if pairs[end, others].any():
+        return log_odds(places), log_odds(others)
+    stands_apart = pairs[end, end] >= _MANY_UNDISPUTED and np.trace(rest) < 0.75 * rest.sum()
+    return log_odds(places), -np.inf if stands_apart else 0.0
 
 
 def _falling(met: np.ndarray, expected: np.ndarray) -> np.ndarray:
