@@ -297,5 +297,4 @@ def test_holm_runs_across_the_six_dimensions(twenty_report):
 
 def test_an_open_comparison_is_followed_by_the_exact_tests_power(report):
     # Two scenarios can never reach p = 0.05.
-    assert "With these 2 scenarios, the exact test" in study_document(report).verdicts[0]
-    assert "under 1% of studies" in study_document(report).verdicts[0]
+    assert "With only 2 scenarios, the exact test has little" in study_document(report).verdicts[0]

@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import betabinom, binom, binomtest
+from scipy.stats import beta, betabinom, binom, binomtest
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.agreement_simulation import simulated
+from benchmarks.study_power import finds_the_gap, leads_of, study
 from tests.agreement.scripted import add_judge, plain_workspace
 from tests.made_up import HIGH, answer_all, assessment, evaluated_workspace, new_study
-from vvb_core.analysis.agreement.pilots import outlook_sentence, pilot
+from vvb_core.analysis.agreement.pilots import outlook_sentence, own_power, pilot
 from vvb_core.analysis.study_drafts import compare_judges
 from vvb_core.analysis.study_plans import Budget, Planner, Rates, workspace_material
 from vvb_core.benchmark.dimensions import ORIENTATIONS
@@ -97,7 +98,32 @@ def test_a_report_gives_the_power_on_its_own_clusters():
     assert said.startswith("With these 20 scenarios, the exact test would find a true gap of 5 ")
     assert float(said.split("about ")[1].split("%")[0]) == pytest.approx(61.7, abs=2.5)
     assert "Reaching 80% takes about 3" in said
-    assert said.endswith("from so few scenarios they are only a rough guide.")
+    # Every scenario has one such item, so nothing is left uncertain but the rounding.
+    assert "(95% range 60 to 65%)" in said
+
+
+def test_the_correlation_is_the_mean_of_its_posterior():
+    wins = np.array([(4, 0), (0, 3), (2, 2), (5, 1), (0, 0), (1, 4), (3, 0)])
+    first, second = (np.arange(12) < wins[:, :1]), (np.arange(12)[::-1] < wins[:, 1:])
+    means, correlations = np.meshgrid(*[np.linspace(0.001, 0.999, 500)] * 2)
+    # Squared, so that the grid is fine where the prior has its pole.
+    density = beta.pdf(correlations**2, 0.5, 2.5) * correlations
+    size = 1 / correlations**2 - 1
+    for a, b in wins:
+        density *= betabinom.pmf(a, a + b, means * size, (1 - means) * size)
+    expected = np.average(correlations**2, weights=density)
+    found = pilot(with_errors(first, second)).disagreements.correlation
+    assert found == pytest.approx(expected, abs=0.005)
+
+
+def test_the_range_of_a_small_pilot_holds_the_power_that_its_own_figure_misses():
+    random = np.random.default_rng(0)
+    studies = [study(random, 12, 72, 0.165, 0.1) for _ in range(400)]
+    truth = np.mean([finds_the_gap(leads_of(each)) for each in studies])
+    stated = [own_power(pilot(each), 0.05) for each in studies[:10]]
+    assert max(abs(each.value - truth) for each in stated) > 0.1
+    assert sum(each.low <= truth <= each.high for each in stated) >= 9
+    assert np.median([each.high - each.low for each in stated]) < 0.8
 
 
 def planner_of(workspace, **choices):

@@ -6,11 +6,7 @@ from dataclasses import dataclass, field, replace
 import msgspec
 import numpy as np
 
-from vvb_core.analysis.agreement.pilots import (
-    USUAL_GAP,
-    USUAL_LEAD_CORRELATION,
-    Pilot,
-)
+from vvb_core.analysis.agreement.pilots import USUAL_GAP, Pilot
 from vvb_core.analysis.study_drafts import Comparison
 from vvb_core.benchmark.dimensions import DIMENSIONS
 from vvb_core.errors import InputError
@@ -42,7 +38,7 @@ class Rates:
     """Known only from a pilot. No judge can lead by more than this one lacks."""
     correlation: float = 0.14
     """Between two items of one cluster, in whether a judge is right."""
-    lead_correlation: float = USUAL_LEAD_CORRELATION
+    lead_correlation: float = 0.1
     """Between two items of one cluster on which the judges differ, in which of them is right."""
     differing_share: float = 0.165
     """Used only where the workspace has no two judges to count it from."""

@@ -47,7 +47,8 @@ def rules_chart(
     def mark(row: RuleSensitivity) -> Mark:
         rule = f"{plain(row.verifier)} alone" if row.verifier else _RULES[row.rule][0]
         # The grid decides by majority, so another rule leads to the images that move its score.
-        filters, opens = {}, ""
+        filters: dict[str, str] = {}
+        opens = ""
         if departures[row]:
             filters = {"outvoted": row.verifier} if row.verifier else {"differs_under": row.rule}
             images = counted(departures[row], "image")

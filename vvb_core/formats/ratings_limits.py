@@ -169,8 +169,8 @@ class _Tally:
         self._left_out = [(title, name_key(value)) for title, equals, value in rules if equals]
         self.titles = [*layout.item, *layout.answers, *(title for title, _ in self._left_out)]
         # Each of several label columns makes items of its own.
-        questions = [(title,) for title in layout.label] or [layout.answers]
-        self._items: dict[tuple[str, ...], set[str]] = {each: set() for each in questions}
+        questions: list[tuple[str, ...]] = [(title,) for title in layout.label]
+        self._items = {each: set[str]() for each in questions or [layout.answers]}
         self._no_answer = no_answer_keys(options)
         self._answers: set[str] = set()
         self._blanks: set[str] = set()

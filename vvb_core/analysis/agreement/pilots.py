@@ -3,22 +3,21 @@
 import math
 from dataclasses import dataclass
 from itertools import islice
-from statistics import fmean
 
 import numpy as np
 
 from vvb_core.analysis.agreement.items import RatedItems
 from vvb_core.stats.agreement import power
+from vvb_core.stats.agreement.power_range import likely_correlations, range_ends
 from vvb_core.stats.agreement.ratings import MISSING
 from vvb_core.stats.undefined import Floats, Mask, Statistic, Undefined
 from vvb_core.wording import counted
 
 USUAL_GAP = 0.05
-USUAL_LEAD_CORRELATION = 0.1
-"""An assumption, for where no pilot can tell."""
-_PAIRS_FOR_THE_USUAL = 50
-"""The weight of that assumption. An estimate from n pairs has an SD of about 1 / sqrt(n)."""
-_CLUSTERS_FOR_STEADY_RATES = 60
+_RANGE_STEPS = 20
+"""The ends of a range of power are rough, so they are rounded outwards to five points."""
+_ROUGH_RUNS = 600
+_FEWEST_FOR_A_RANGE = 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +36,8 @@ class Pilot:
     """Of all items, those on which just one of the judges is right."""
     clusters_by_differing_items: list[int]
     """Entry n counts the clusters that hold n such items."""
+    clusters_by_wins: tuple[list[int], list[int]]
+    """For each judge, entry n counts the clusters in which it is right on n such items."""
     lead_correlation: Statistic
     """Between two such items of one cluster, in which of the judges is right."""
 
@@ -45,19 +46,26 @@ class Pilot:
         return power.Disagreements(
             clusters_by_count=np.array(self.clusters_by_differing_items, float),
             share=self.differing_share,
-            correlation=self._steadied_lead_correlation(),
+            # From a few pairs of items `lead_correlation` is noise, and may be undefined.
+            correlation=float(self._correlations().mean()),
         )
 
-    def _steadied_lead_correlation(self) -> float:
-        """From a few pairs of items the estimate is noise, so it is drawn to the usual value."""
-        if isinstance(self.lead_correlation, Undefined):
-            return USUAL_LEAD_CORRELATION
-        by_count = enumerate(self.clusters_by_differing_items)
-        pairs = sum(clusters * math.comb(count, 2) for count, clusters in by_count)
-        steadied = fmean(
-            (self.lead_correlation, USUAL_LEAD_CORRELATION), (pairs, _PAIRS_FOR_THE_USUAL)
-        )
-        return min(max(steadied, 0.0), 1.0)
+    def plausible_disagreements(self, gap: float) -> list[power.Disagreements]:
+        """Those that were seen, then those at the ends of a 95% range of the power."""
+        seen = self.disagreements
+        return [seen, *range_ends(seen, self._correlations(), gap)]
+
+    def _correlations(self) -> Floats:
+        return likely_correlations(self.clusters_by_differing_items, self.clusters_by_wins)
+
+
+@dataclass(frozen=True)
+class Ranged:
+    """A figure at a pilot's own rates, with the 95% range that their uncertainty leaves."""
+
+    value: float
+    low: float
+    high: float
 
 
 def pilot(items: RatedItems) -> Pilot | None:
@@ -77,6 +85,9 @@ def pilot(items: RatedItems) -> Pilot | None:
     def sums(values: Floats | Mask) -> Floats:
         return np.bincount(cluster, values).astype(float)
 
+    def clusters_by(found: Mask) -> list[int]:
+        return list(np.bincount(sums(found).astype(np.int64)).tolist())
+
     sizes, asked, counts = sums(weights), sums(np.ones_like(weights)), sums(differing)
     first_rate, second_rate = (sums(weights * each) / sizes for each in (first_right, second_right))
     return Pilot(
@@ -87,7 +98,11 @@ def pilot(items: RatedItems) -> Pilot | None:
         correlation=power.within_cluster_correlation(second_rate * asked, asked),
         weaker_accuracy=float(min(weights @ first_right, weights @ second_right) / weights.sum()),
         differing_share=float(weights @ differing / weights.sum()),
-        clusters_by_differing_items=np.bincount(counts.astype(np.int64)).tolist(),
+        clusters_by_differing_items=clusters_by(differing),
+        clusters_by_wins=(
+            clusters_by(differing & first_right),
+            clusters_by(differing & second_right),
+        ),
         lead_correlation=power.within_cluster_correlation(sums(differing & second_right), counts),
     )
 
@@ -99,21 +114,32 @@ def _spread(gaps: Floats) -> Statistic:
     return spread if spread > 1e-12 else Undefined("the judges differ alike in every cluster")
 
 
+def own_power(found: Pilot, gap: float) -> Ranged:
+    """Of the exact test on as many clusters as the pilot has. The gap must be a possible one."""
+    rates = found.plausible_disagreements(gap)
+    chances = [power.power(each, found.clusters, gap) for each in rates]
+    low, high = math.floor(min(chances) * _RANGE_STEPS), math.ceil(max(chances) * _RANGE_STEPS)
+    return Ranged(chances[0], low / _RANGE_STEPS, high / _RANGE_STEPS)
+
+
+def clusters_needed(found: Pilot, gap: float) -> Ranged | None:
+    """For 80% power. None if a million might not do."""
+    # Any further rates matter only among too few clusters to reach that power.
+    seen, hardest, easiest, *_ = found.plausible_disagreements(gap)
+    likely = power.clusters_for_power(seen, gap)
+    most, fewest = (power.clusters_for_power(each, gap, _ROUGH_RUNS) for each in (hardest, easiest))
+    if likely and most and fewest:
+        return Ranged(likely, min(fewest, likely), max(most, likely))
+    return None
+
+
 def outlook_sentence(
     found: Pilot | None, gap: float = USUAL_GAP, *, unit: str = "scenario"
 ) -> str | None:
     """The exact test's power on the pilot's own clusters, and how many more it would take."""
     if found is None:
         return None
-    caution = "These figures take the rates seen here as the true ones"
-    if found.clusters < _CLUSTERS_FOR_STEADY_RATES:
-        caution += f", so from so few {unit}s they are only a rough guide"
-    return f"{_power_sentences(found, gap, unit)} {caution}."
-
-
-def _power_sentences(found: Pilot, gap: float, unit: str) -> str:
-    disagreements, own = found.disagreements, counted(found.clusters, unit)
-    room = 1 - found.weaker_accuracy
+    own, room = counted(found.clusters, unit), 1 - found.weaker_accuracy
     if gap > (largest := min(room, found.differing_share)) + 1e-9:
         why = (
             f"the weaker judge already agrees on {found.weaker_accuracy:.1%} of items"
@@ -121,24 +147,34 @@ def _power_sentences(found: Pilot, gap: float, unit: str) -> str:
             else f"the judges differ on only {found.differing_share:.1%} of items"
         )
         impossible = f"At these rates neither judge can lead by {points(gap)}, because {why}."
-        if not largest:
+        if not largest or found.clusters < _FEWEST_FOR_A_RANGE:
             return impossible
-        chance = percent(power.power(disagreements, found.clusters, largest))
         return (
             f"{impossible} With these {own}, the exact test would find the largest possible "
-            f"gap, {points(largest)}, in {chance} of studies."
+            f"gap, {points(largest)}, in {_of_studies(own_power(found, largest))}."
         )
-    chance_now = power.power(disagreements, found.clusters, gap)
+    if found.clusters < _FEWEST_FOR_A_RANGE:
+        return (
+            f"With only {own}, the exact test has little or no power: it finds a gap only if one "
+            "judge leads in at least six."
+        )
+    chance = own_power(found, gap)
     sentence = (
         f"With these {own}, the exact test would find a true gap of {points(gap)} in "
-        f"{percent(chance_now)} of studies."
+        f"{_of_studies(chance)}."
     )
-    if chance_now >= power.WANTED_POWER:
+    if chance.value >= power.WANTED_POWER or not (needed := clusters_needed(found, gap)):
         return sentence
-    if (needed := power.clusters_for_power(disagreements, gap)) is None:
-        return sentence
-    needed = max(needed, found.clusters + 1)
-    return f"{sentence} Reaching 80% takes about {counted(needed, unit)} like them."
+    likely = max(int(needed.value), found.clusters + 1)
+    return (
+        f"{sentence} Reaching 80% takes about {counted(likely, unit)} like them (95% range "
+        f"{needed.low:,} to {max(needed.high, likely):,})."
+    )
+
+
+def _of_studies(chance: Ranged) -> str:
+    within = f" (95% range {100 * chance.low:.0f} to {chance.high:.0%})"
+    return f"{percent(chance.value)} of studies" + within * (chance.low < chance.high)
 
 
 def points(share: float) -> str:

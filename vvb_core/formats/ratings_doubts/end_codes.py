@@ -76,7 +76,7 @@ def _counts(cells: Sequence[Cell], answers: Answers) -> Integers:
     width = len(answers.scale.labels)
     flat = [row[cell.item] * width + answers.places[cell.label] for cell in cells]
     counts = np.bincount(flat, minlength=len(row) * width).reshape(len(row), width)
-    return counts[counts.sum(axis=1) > 1]
+    return np.asarray(counts[counts.sum(axis=1) > 1])
 
 
 def _log_odds_of_a_label(counts: Integers, end: int) -> tuple[float, float]:

@@ -35,26 +35,26 @@ class Disagreements:
     """Between two such items of one cluster, in which of the judges is right."""
 
 
-def power(disagreements: Disagreements, clusters: int, gap: float) -> float:
+def power(disagreements: Disagreements, clusters: int, gap: float, runs: int = _RUNS) -> float:
     """The chance that the exact test finds a true gap, which is at most `disagreements.share`."""
     if not disagreements.share:
         return 0.0
     leads, chances = _lead_chances(disagreements, gap)
-    counts = np.random.default_rng(0).multinomial(clusters, chances, _RUNS)
+    counts = np.random.default_rng(0).multinomial(clusters, chances, runs)
     found = (sign_flip_ps(counts, leads) <= SIGNIFICANCE) & (counts @ leads > 0)
     return float(found.mean())
 
 
-def clusters_for_power(disagreements: Disagreements, gap: float) -> int | None:
+def clusters_for_power(disagreements: Disagreements, gap: float, runs: int = _RUNS) -> int | None:
     """The clusters that give `WANTED_POWER`, to within 3%. None if a million would not."""
     too_few, enough = 5, 24
-    while power(disagreements, enough, gap) < WANTED_POWER:
+    while power(disagreements, enough, gap, runs) < WANTED_POWER:
         if enough > MOST_CLUSTERS:
             return None
         too_few, enough = enough, 3 * enough
     while enough - too_few > max(1, 0.03 * enough):
         middle = (too_few + enough) // 2
-        if power(disagreements, middle, gap) < WANTED_POWER:
+        if power(disagreements, middle, gap, runs) < WANTED_POWER:
             too_few = middle
         else:
             enough = middle
