@@ -48,6 +48,9 @@ def compiled(folder):
         width = re.search(r"Page size: +([\d.]+)", run("pdfinfo", figure))[1]
         assert float(width) == pytest.approx(237.6, abs=1)
         assert len(run("pdfimages", "-list", figure).splitlines()) == 2  # Its heading alone.
+        boxes = run("pdftotext", "-bbox", figure, "-")
+        lowest = max(map(float, re.findall(r'yMax="([\d.]+)"', boxes)))
+        assert lowest <= float(re.search(r'height="([\d.]+)"', boxes)[1]), "A label is cut off."
     return " ".join(run("pdftotext", "main.pdf", "-", cwd=folder).split())
 
 
