@@ -5,10 +5,13 @@ import shutil
 import subprocess
 
 import pytest
+from PIL import Image
 
 from tests.made_up import HIGH, answer_all, evaluated_workspace, new_study
 from vvb_core.errors import InputError
+from vvb_core.progress import no_progress
 from vvb_core.reports.browser import has_browser
+from vvb_core.reports.figure_images import column_pdfs
 from vvb_core.reports.paper import files as paper
 from vvb_core.reports.paper.results import paper_results
 from vvb_core.store.removal import remove
@@ -48,9 +51,6 @@ def compiled(folder):
         width = re.search(r"Page size: +([\d.]+)", run("pdfinfo", figure))[1]
         assert float(width) == pytest.approx(237.6, abs=1)
         assert len(run("pdfimages", "-list", figure).splitlines()) == 2  # Its heading alone.
-        boxes = run("pdftotext", "-bbox", figure, "-")
-        lowest = max(map(float, re.findall(r'yMax="([\d.]+)"', boxes)))
-        assert lowest <= float(re.search(r'height="([\d.]+)"', boxes)[1]), "A label is cut off."
     return " ".join(run("pdftotext", "main.pdf", "-", cwd=folder).split())
 
 
@@ -80,6 +80,19 @@ def texts(monkeypatch):
     return lambda results: {
         name: data.decode() for name, data in paper.paper_files(results).items()
     }
+
+
+@needs_programs
+def test_a_wide_figure_fills_its_page_down_to_the_foot(tmp_path):
+    foot = {"type": "rect", "x0": 0, "x1": 1, "y0": 0, "y1": 0.05, "fillcolor": "red"}
+    layout = {"width": 400, "height": 100, "margin": dict.fromkeys("tblr", 0)}
+    layout["shapes"] = [foot | {"xref": "paper", "yref": "paper", "line": {"width": 0}}]
+    (pdf,) = column_pdfs([{"data": [], "layout": layout}], 4, no_progress)
+    (tmp_path / "wide.pdf").write_bytes(pdf)
+    run("pdftoppm", "-r", "100", "-png", "-singlefile", "wide.pdf", "wide", cwd=tmp_path)
+    with Image.open(tmp_path / "wide.png") as page:
+        assert page.size == pytest.approx((400, 100), abs=2)
+        assert {page.getpixel((x, 97)) for x in (2, 397)} == {(255, 0, 0)}
 
 
 @needs_programs

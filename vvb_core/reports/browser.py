@@ -81,9 +81,7 @@ async def _capture(file_format: str, html: str) -> Drawn:
     from choreographer import Browser
 
     async with Browser() as browser:
-        tab = await browser.create_tab("about:blank")
-        frame = (await _ask(tab, "Page.getFrameTree"))["frameTree"]["frame"]["id"]
-        await _ask(tab, "Page.setDocumentContent", frameId=frame, html=html)
+        tab = await _opened(browser, html)
         script = joined("measure_page.js")
         found = await _ask(
             tab, "Runtime.evaluate", expression=script, awaitPromise=True, returnByValue=True
@@ -94,6 +92,27 @@ async def _capture(file_format: str, html: str) -> Drawn:
         picture = await _picture(tab, page["width"], page["height"])
     options = {"quality": 92, "subsampling": 0} if file_format == "JPEG" else {"compress_level": 3}
     return Drawn(encode(picture, file_format, **options), page["undrawable"])
+
+
+async def svg_as_pdf(browser: Any, svg: bytes, width: float, height: float) -> bytes:
+    """A page that the drawing fills. Its size is in pixels."""
+    tab = await _opened(
+        browser,
+        f"<style>@page {{ size: {width}px {height}px; margin: 0 }}"
+        f"img {{ position: fixed; inset: 0; width: {width}px; height: {height}px }}</style>"
+        f'<img src="data:image/svg+xml;base64,{base64.b64encode(svg).decode()}">',
+    )
+    await _ask(tab, "Runtime.evaluate", expression="document.images[0].decode()", awaitPromise=True)
+    printed = await _ask(tab, "Page.printToPDF", preferCSSPageSize=True, pageRanges="1")
+    await browser.close_tab(tab)
+    return base64.b64decode(printed["data"])
+
+
+async def _opened(browser: Any, html: str) -> Any:
+    tab = await browser.create_tab("about:blank")
+    frame = (await _ask(tab, "Page.getFrameTree"))["frameTree"]["frame"]["id"]
+    await _ask(tab, "Page.setDocumentContent", frameId=frame, html=html)
+    return tab
 
 
 async def _pdf(tab: Any, width: int, height: int) -> bytes:

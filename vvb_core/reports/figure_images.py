@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from vvb_core.charts.chart import EXPORT_WIDTH, PNG_SCALE, Chart
 from vvb_core.charts.theme import Spec
 from vvb_core.loops import run_to_the_end
 from vvb_core.progress import Progress, tracked
-from vvb_core.reports.browser import PIXELS_AN_INCH, explained_browser_errors
+from vvb_core.reports.browser import PIXELS_AN_INCH, explained_browser_errors, svg_as_pdf
 
 FORMATS = ("svg", "png", "pdf")
 
@@ -46,9 +47,18 @@ def _drawn(jobs: Sequence[tuple[Spec, Spec]], progress: Progress) -> list[bytes]
         # Unless told otherwise, Kaleido fetches MathJax from a CDN and reads $ as mathematics.
         async with Kaleido(mathjax=False) as browser:
             return [
-                await browser.calc_fig(spec, opts=options)
+                await _image(browser, spec, options)
                 for spec, options in tracked(jobs, len(jobs), "Drawing figures", progress)
             ]
 
     with explained_browser_errors():
         return run_to_the_end(draw())
+
+
+async def _image(browser: Any, spec: Spec, options: Spec) -> bytes:
+    if options["format"] != "pdf":
+        return bytes(await browser.calc_fig(spec, opts=options))
+    # Kaleido's own PDFs have margins, which shrink a figure and cut off the foot of a wide one.
+    svg = await browser.calc_fig(spec, opts=options | {"format": "svg", "scale": 1})
+    width, height = (options[side] * options["scale"] for side in ("width", "height"))
+    return await svg_as_pdf(browser, svg, width, height)

@@ -50,7 +50,7 @@ def paper_figures(results: Results, document: Document | None) -> Iterator[Figur
         chart = glance_chart(results.report.agreement, document.source, document.scope)
         if chart.rows:
             margin = {"t": 4, "b": 48, "l": 4, "r": 16}
-            # Plotly would cut the margins of a plot that is only one row high.
+            # Plotly takes from the margins of a plot that is only one row high.
             layout = chart.layout | {"height": 60 + 42 * max(len(chart.rows), 2), "margin": margin}
             layout["xaxis"] = chart.layout["xaxis"] | {"title": {"text": plain(chart.title)}}
             labelled = document.simulated or document.provisional
