@@ -16,7 +16,8 @@ from vvb_core.wording import counted
 USUAL_GAP = 0.05
 _RANGE_STEPS = 20
 """The ends of a range of power are rough, so they are rounded outwards to five points."""
-_ROUGH_RUNS = 600
+_ROUGH_RUNS, _ROUGH_BY = 600, 1.12
+"""From so few simulated studies, the clusters needed can be out by this factor."""
 _FEWEST_FOR_A_RANGE = 8
 
 
@@ -129,7 +130,8 @@ def clusters_needed(found: Pilot, gap: float) -> Ranged | None:
     likely = power.clusters_for_power(seen, gap)
     most, fewest = (power.clusters_for_power(each, gap, _ROUGH_RUNS) for each in (hardest, easiest))
     if likely and most and fewest:
-        return Ranged(likely, min(fewest, likely), max(most, likely))
+        low, high = min(fewest, likely), max(most, likely)
+        return Ranged(likely, math.floor(low / _ROUGH_BY), math.ceil(high * _ROUGH_BY))
     return None
 
 
