@@ -67,7 +67,8 @@ def build_demo(workspace: Workspace, seed: int = SEED, *, in_processes: bool = F
             changes.apply(connection)
             declare_systems(connection, (System(each.id, each.name) for each in SYSTEMS))
 
-    _add_studies(workspace, {each.sample.sample_id: each for each in pictures}, seed)
+    with workspace.results.snapshot():
+        _add_studies(workspace, {each.sample.sample_id: each for each in pictures}, seed)
     workspace.studies.close()
 
 
