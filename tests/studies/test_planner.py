@@ -12,6 +12,7 @@ from streamlit.testing.v1 import AppTest
 from benchmarks.agreement_simulation import simulated
 from benchmarks.study_power import finds_the_gap, leads_of, study
 from tests.agreement.scripted import add_judge, plain_workspace
+from tests.agreement.test_ratings_page import PAGE as RATINGS_PAGE
 from tests.made_up import HIGH, answer_all, assessment, evaluated_workspace, new_study
 from vvb_core.analysis.agreement.pilots import outlook_sentence, own_power, pilot
 from vvb_core.analysis.study_drafts import compare_judges
@@ -24,6 +25,8 @@ from vvb_core.studies.design import Design
 from vvb_core.studies.drafting import draft_study
 from vvb_core.studies.management import change_reviewers
 from vvb_core.studies.pace import measured_pace
+from vvb_core.web.agreement.sources import KEPT
+from vvb_core.web.agreement.uploaded import UploadedRatings
 
 
 def one_each(share):
@@ -208,3 +211,24 @@ def test_a_gap_is_planned_on_the_items_that_both_judges_decided(tmp_path):
     assert (full.items, focused.items) == (240, 20 + 0.15 * 220)
     # The leader wins 55% of the 20 differing items, and the sign test needs 15.
     assert full.power == pytest.approx(binom.sf(14, 20, 0.55), abs=0.02)
+
+
+def test_an_uploaded_file_is_the_pilot(sixty, monkeypatch):
+    # Of 40 items, the model a is wrong on 8, and b on 4 others.
+    rows = (f"i{n},{n % 2},{n % 2},{n % 2 ^ (n < 8)},{n % 2 ^ (n >= 36)}" for n in range(40))
+    table = "\n".join(["item,ana,bo,gpt-a,gpt-b", *rows]).encode()
+    monkeypatch.setenv("VVB_WORKSPACE", str(sixty.folder))
+    uploading = AppTest.from_string(RATINGS_PAGE, default_timeout=60)
+    uploading.session_state[KEPT] = UploadedRatings(files=[("r.csv", table)], key="k")
+    uploading.run()
+    next(
+        each for each in uploading.button if "people and models" in each.label.lower()
+    ).click().run()
+
+    app = AppTest.from_file(str(APP_ROOT / "pages" / "planner.py"), default_timeout=60)
+    app.session_state[KEPT] = uploading.session_state[KEPT]
+    app.query_params["study"] = "/uploaded"
+    assert not app.run().exception
+    said = " ".join(each.value for each in app.caption).replace("\\", "")
+    assert "In the file r.csv, the second judge agrees on 90.0% of items" in said
+    assert "With these 40 clusters" in said
