@@ -119,7 +119,7 @@ def test_any_two_judges_stand_side_by_side_and_link_to_their_own_images(workspac
     chart = VIEWS["radar"].draw(read_choices(workspace, {"judge": ["trial/iae", "mine"]}))
     theirs, ours = (each for each in chart.traces if each.get("name") == "a")
     assert (theirs["r"][0], ours["r"][0]) == pytest.approx((-3 / 7, 1 / 6))
-    assert ours["customdata"][0].startswith("judge=mine&dimension=PDI&system=a&")
+    assert {"judge=mine", "dimension=PDI", "system=a"} < set(ours["customdata"][0].split("&"))
     assert [each["text"].split("<br>")[0] for each in chart.layout["annotations"]] == [
         "<b>IAE</b>",
         "<b>mine</b>",

@@ -22,6 +22,7 @@ from filelock import FileLock
 from numpy.typing import NDArray
 from pyarrow import feather
 
+from vvb_core.errors import VvbError
 from vvb_core.store.passages import Passage, phrase_pattern, said_where, word_patterns
 from vvb_core.store.scratch import clear_abandoned, scratch_folder
 from vvb_core.store.workspace import Workspace
@@ -161,8 +162,15 @@ class SearchIndex:
         return tantivy.Query.regex_query(self._schema, "text", first)
 
 
-if __name__ == "__main__":
+def _main(folder: str) -> None:
     if sys.platform != "win32":
         os.nice(10)
-    with suppress(KeyboardInterrupt):
-        build_index(Workspace.existing(sys.argv[1]))
+    try:
+        with suppress(KeyboardInterrupt):
+            build_index(Workspace.existing(folder))
+    except (OSError, ValueError, VvbError) as error:
+        sys.exit(f"The search index could not be made, so searches will be slow: {error}")
+
+
+if __name__ == "__main__":
+    _main(sys.argv[1])
