@@ -10,6 +10,7 @@ import msgspec
 from vvb_core.benchmark.dimensions import DIMENSION_BY_CODE, DIMENSIONS
 from vvb_core.benchmark.evidence import vote_mask
 from vvb_core.errors import InputError
+from vvb_core.wording import in_series
 
 Depth = Literal["standard", "all", "quick"]
 Sampling = Literal["random", "stratified", "disagreement", "picked"]
@@ -97,8 +98,7 @@ class Design(msgspec.Struct, frozen=True, kw_only=True):
             return "the dimension that each image's scenario was written for"
         if self.asks_every_dimension:
             return "all six dimensions"
-        *first, last = self.dimensions
-        return f"{', '.join(first)} and {last}" if first else last
+        return in_series(self.dimensions)
 
     @property
     def is_selective(self) -> bool:

@@ -44,17 +44,21 @@ class Pilot:
 
     @property
     def disagreements(self) -> power.Disagreements:
+        return self._disagreements(self._correlations())
+
+    def plausible_disagreements(self, gap: float) -> list[power.Disagreements]:
+        """Those that were seen, then those at the ends of a 95% range of the power."""
+        correlations = self._correlations()
+        seen = self._disagreements(correlations)
+        return [seen, *range_ends(seen, correlations, gap)]
+
+    def _disagreements(self, correlations: Floats) -> power.Disagreements:
         return power.Disagreements(
             clusters_by_count=np.array(self.clusters_by_differing_items, float),
             share=self.differing_share,
             # From a few pairs of items `lead_correlation` is noise, and may be undefined.
-            correlation=float(self._correlations().mean()),
+            correlation=float(correlations.mean()),
         )
-
-    def plausible_disagreements(self, gap: float) -> list[power.Disagreements]:
-        """Those that were seen, then those at the ends of a 95% range of the power."""
-        seen = self.disagreements
-        return [seen, *range_ends(seen, self._correlations(), gap)]
 
     def _correlations(self) -> Floats:
         return likely_correlations(self.clusters_by_differing_items, self.clusters_by_wins)

@@ -2,29 +2,20 @@
 
 from collections.abc import Iterable
 from itertools import combinations
-from weakref import WeakKeyDictionary
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from vvb_core.analysis.grid.index import SampleIndex
 from vvb_core.analysis.grid.source import GridSource
 from vvb_core.analysis.grid.verdicts import BOTH_ENDS, UNRESOLVED, Flags, Numbers
 from vvb_core.analysis.grid.view import GridView, Pattern, StateFilter
-from vvb_core.analysis.verifiers import votes_by_verifier
 from vvb_core.benchmark.conditions import Condition
 from vvb_core.benchmark.dimensions import state_of
-from vvb_core.benchmark.judges import Judge
-from vvb_core.store.decisions import Masks
 
 STATE_OF_ENDS: dict[int, StateFilter] = {
     UNRESOLVED: "unresolved",
     **{ends: state_of(bool(ends & 1), bool(ends & 2)) for ends in range(BOTH_ENDS + 1)},
 }
-
-# Few views ask about one verifier, so single votes are read on first use and go with their source.
-_VOTES: WeakKeyDictionary[GridSource, dict[Judge, dict[str, Masks]]] = WeakKeyDictionary()
 
 
 def counted_samples(source: GridSource, view: GridView) -> Flags:
@@ -120,7 +111,7 @@ def _matching_votes(source: GridSource, view: GridView) -> Flags:
     on_dimension = BOTH_ENDS << view.dimension.first.index
 
     def outvoted(verifier: str) -> Numbers:
-        yes = _single_votes(source, judge).get(verifier, verdicts.supported)
+        yes = source.single_votes(judge).get(verifier, verdicts.supported)
         return yes ^ verdicts.supported
 
     masks = []
@@ -134,17 +125,6 @@ def _matching_votes(source: GridSource, view: GridView) -> Flags:
         masks.append(lone_no & outvoted(view.lone_no))
     found: Flags = np.all(masks, axis=0)
     return found
-
-
-def _single_votes(source: GridSource, judge: Judge) -> dict[str, Masks]:
-    """Each verifier's yes votes, along the source's samples."""
-    known = _VOTES.setdefault(source, {})
-    if judge not in known:
-        sample_ids, votes = votes_by_verifier(source._workspace, judge)
-        ids = source.index.ids
-        places = pc.index_in(ids, pa.array(sample_ids, ids.type)).fill_null(-1).to_numpy()
-        known[judge] = {name: np.append(yes, np.int16(0))[places] for name, yes in votes.items()}
-    return known[judge]
 
 
 def _differ(ours: Numbers, theirs: Numbers) -> Flags:

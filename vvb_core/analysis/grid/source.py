@@ -12,17 +12,19 @@ from vvb_core.analysis.base import Source
 from vvb_core.analysis.grid.index import build_index
 from vvb_core.analysis.grid.prompts import PromptFinder
 from vvb_core.analysis.grid.search import Searches
-from vvb_core.analysis.grid.verdicts import UNRESOLVED, Flags, Numbers, Verdicts
+from vvb_core.analysis.grid.verdicts import UNRESOLVED, Flags, Numbers, Verdicts, votes_along
 from vvb_core.analysis.grid.view import GridView, parse_view
 from vvb_core.analysis.query import Parameters, Query
 from vvb_core.analysis.retired import retired_scenarios
 from vvb_core.analysis.sources import focus_key, judge_in_focus, judges_query, linked_judges
+from vvb_core.analysis.verifiers import votes_by_verifier
 from vvb_core.benchmark.dimensions import DIMENSIONS, Dimension
 from vvb_core.benchmark.evidence import Assessment
 from vvb_core.benchmark.judges import Judge, titles_of
 from vvb_core.benchmark.methods import Method
 from vvb_core.judges import judges_revision, read_decisions, read_reasons
 from vvb_core.store.assessments import read_assessments
+from vvb_core.store.decisions import Masks
 from vvb_core.store.evaluations import find_evaluation
 from vvb_core.store.generations import Wording, read_refusals, read_wordings
 from vvb_core.store.grid import read_grid_tables, read_split_votes
@@ -89,6 +91,7 @@ class GridSource:
         self.prompts = PromptFinder(tables.prompts, tables.translations)
         self.aspect_ratio = tables.aspect_ratio
         self._details: dict[int, Details] = {}
+        self._single_votes: dict[Judge, dict[str, Masks]] = {}
         writers = [*names, *(each.name for each in self.judges if each.method == "table")]
         self.searches = Searches(workspace, self.index, writers)
 
@@ -126,6 +129,14 @@ class GridSource:
             known = known | self._read_details(new)
             self._details = dict(list(known.items())[-_DETAILS_KEPT:])
         return {at: known[at] for at in positions}
+
+    def single_votes(self, judge: Judge) -> dict[str, Masks]:
+        """Each verifier's yes votes, read on first use. A hidden sample has none."""
+        if judge not in self._single_votes:
+            votes = votes_by_verifier(self._workspace, judge)
+            along = votes_along(self.index.ids, *votes).items()
+            self._single_votes[judge] = {name: yes * ~self.index.hidden for name, yes in along}
+        return self._single_votes[judge]
 
     def people_disagree(self, dimension: Dimension) -> Flags:
         """Asked afresh each time, as answers arrive without a new revision of the results."""

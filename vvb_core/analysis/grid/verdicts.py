@@ -1,5 +1,6 @@
 """One judge's decisions, laid along the grid's samples."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -9,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from vvb_core.benchmark.dimensions import Dimension
-from vvb_core.store.decisions import Decisions, Masks
+from vvb_core.store.decisions import Decisions, Masks, SampleIds
 
 Flags = NDArray[np.bool_]
 """One truth value a sample."""
@@ -56,6 +57,14 @@ class Verdicts:
         shift = dimension.first.index
         is_known = self.known >> shift & BOTH_ENDS == BOTH_ENDS
         return np.where(is_known, self.supported >> shift & BOTH_ENDS, np.int16(UNRESOLVED))
+
+
+def votes_along(
+    ids: pa.ChunkedArray, sample_ids: SampleIds, votes: Mapping[str, Masks]
+) -> dict[str, Masks]:
+    """Each verifier's votes on the `sample_ids`, laid along the grid's `ids`."""
+    places = _places(ids, pa.array(sample_ids, ids.type))
+    return {verifier: _taken(yes, places) for verifier, yes in votes.items()}
 
 
 def _places(ids: pa.ChunkedArray, among: pa.Array | pa.ChunkedArray) -> Numbers:
